@@ -1,0 +1,3 @@
+//! Benchmarks of `core-tensor`.
+
+fn main() {}

@@ -1,0 +1,3 @@
+//! Benchmarks of `dualrate-data`.
+
+fn main() {}

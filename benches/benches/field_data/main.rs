@@ -1,0 +1,3 @@
+//! Benchmarks of `field-data`.
+
+fn main() {}

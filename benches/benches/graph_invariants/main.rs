@@ -1,0 +1,3 @@
+//! Benchmarks of `graph-invariants`.
+
+fn main() {}

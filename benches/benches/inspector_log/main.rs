@@ -1,0 +1,3 @@
+//! Benchmarks of `inspector-log`.
+
+fn main() {}

@@ -1,0 +1,3 @@
+//! Benchmarks of `rocpd-compare`.
+
+fn main() {}

@@ -1,0 +1,3 @@
+//! The `dualrate-data` command.
+
+fn main() {}

@@ -1,0 +1,3 @@
+//! The `field-data` command.
+
+fn main() {}

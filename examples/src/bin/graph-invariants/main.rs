@@ -1,0 +1,3 @@
+//! The `graph-invariants` command.
+
+fn main() {}

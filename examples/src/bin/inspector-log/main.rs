@@ -1,0 +1,3 @@
+//! The `inspector-log` command.
+
+fn main() {}

@@ -1,0 +1,3 @@
+//! The `rocpd-compare` command.
+
+fn main() {}

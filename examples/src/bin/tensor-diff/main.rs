@@ -1,0 +1,3 @@
+//! The `tensor-diff` command.
+
+fn main() {}
