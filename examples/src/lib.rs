@@ -1,1 +1,16 @@
-//! What the binaries share.
+//! What the binaries share: common flags, exit statuses, output, tables and progress bars.
+//!
+//! This library is no public API; depend on the six crates instead.
+
+pub mod human;
+#[cfg(doctest)]
+mod manual;
+mod output;
+mod progress;
+mod run;
+mod table;
+
+pub use output::{note, print, print_json, stdout};
+pub use progress::progress_bar;
+pub use run::{Common, Verdict, run};
+pub use table::Table;

@@ -1,0 +1,3 @@
+//! The random streams.
+
+pub(crate) fn benchmarks(_: &mut criterion::Criterion) {}

@@ -1,0 +1,24 @@
+//! File plumbing that the Assay crates share: compressed and BOM-marked text, atomic writes,
+//! progress, and the division of work among jobs. Needs the feature `io`.
+
+mod atomic_file;
+mod csv_safe;
+mod decompress;
+mod find_files;
+mod look_alikes;
+mod monitor;
+mod python_float;
+mod read_at;
+mod shard;
+mod text_reader;
+
+pub use atomic_file::AtomicFile;
+pub use csv_safe::csv_safe;
+pub use decompress::decompress;
+pub use find_files::find_files;
+pub(crate) use look_alikes::refuse_look_alike;
+pub use monitor::{Monitor, Progress, Tracker, Unit};
+pub use python_float::PythonFloat;
+pub use read_at::read_exact_at;
+pub use shard::Shard;
+pub use text_reader::TextReader;

@@ -1,0 +1,95 @@
+//! Decompression, chosen by a stream's first bytes.
+
+use std::io::{self, Chain, Cursor, Read};
+
+use flate2::read::MultiGzDecoder;
+
+use super::look_alikes::HEAD_LEN;
+use crate::{Error, Result};
+
+/// Reads through gzip, and through zstd with the feature `zstd`. Other data passes unchanged.
+///
+/// Concatenated members and frames are read to the end.
+///
+/// # Errors
+/// [`Unsupported`](crate::ErrorKind::Unsupported) for another well-known compression. Reading a
+/// damaged or cut stream gives an `io::Error` that converts into
+/// [`Malformed`](crate::ErrorKind::Malformed).
+pub fn decompress<R: Read>(reader: R) -> Result<impl Read> {
+    Decompressed::new(reader)
+}
+
+/// A stream whose first bytes were looked at and put back.
+pub(super) type Peeked<R> = Chain<Cursor<Vec<u8>>, R>;
+
+pub(super) fn peek<R: Read>(mut reader: R) -> io::Result<Peeked<R>> {
+    let mut head = Vec::with_capacity(HEAD_LEN);
+    (&mut reader).take(HEAD_LEN as u64).read_to_end(&mut head)?;
+    Ok(Cursor::new(head).chain(reader))
+}
+
+pub(super) fn head<R>(peeked: &Peeked<R>) -> &[u8] {
+    peeked.get_ref().0.get_ref()
+}
+
+pub(super) enum Decompressed<R> {
+    Plain(Peeked<R>),
+    Gzip(Box<MultiGzDecoder<Peeked<R>>>),
+    #[cfg(feature = "zstd")]
+    Zstd(Box<zstd::Decoder<'static, io::BufReader<Peeked<R>>>>),
+}
+
+impl<R: Read> Decompressed<R> {
+    pub(super) fn new(reader: R) -> Result<Self> {
+        let reader = peek(reader)?;
+        match head(&reader) {
+            [0x1f, 0x8b, ..] => Ok(Self::Gzip(Box::new(MultiGzDecoder::new(reader)))),
+            // The second pattern is a skippable frame, with which pzstd starts.
+            [0x28, 0xb5, 0x2f, 0xfd, ..] | [0x50..=0x5f, 0x2a, 0x4d, 0x18, ..] => {
+                Self::zstd(reader)
+            }
+            [0xfd, b'7', b'z', b'X', b'Z', 0, ..] => Err(unreadable("xz")),
+            [b'B', b'Z', b'h', _, b'1', b'A', b'Y', ..] => Err(unreadable("bzip2")),
+            _ => Ok(Self::Plain(reader)),
+        }
+    }
+
+    #[cfg(feature = "zstd")]
+    fn zstd(reader: Peeked<R>) -> Result<Self> {
+        Ok(Self::Zstd(Box::new(zstd::Decoder::new(reader)?)))
+    }
+
+    #[cfg(not(feature = "zstd"))]
+    fn zstd(_: Peeked<R>) -> Result<Self> {
+        Err(Error::unsupported(
+            "the file is compressed with zstd; decompress it, or build with the feature `zstd`",
+        ))
+    }
+}
+
+impl<R: Read> Read for Decompressed<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        match self {
+            Self::Plain(reader) => reader.read(buffer),
+            Self::Gzip(reader) => reader.read(buffer).map_err(|error| damaged("gzip", error)),
+            #[cfg(feature = "zstd")]
+            Self::Zstd(reader) => reader.read(buffer).map_err(|error| damaged("zstd", error)),
+        }
+    }
+}
+
+fn unreadable(method: &str) -> Error {
+    Error::unsupported(format_args!(
+        "the file is compressed with {method}; decompress it first"
+    ))
+}
+
+fn damaged(method: &str, error: io::Error) -> io::Error {
+    if error.raw_os_error().is_some() || error.kind() == io::ErrorKind::Interrupted {
+        return error;
+    }
+    Error::malformed(format_args!(
+        "the {method} stream is damaged or cut short ({error})"
+    ))
+    .into()
+}

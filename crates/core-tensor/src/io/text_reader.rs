@@ -1,0 +1,129 @@
+//! Text as people save it, read as UTF-8.
+
+use std::fmt;
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, Read};
+use std::path::Path;
+
+use encoding_rs_io::DecodeReaderBytes;
+
+use super::decompress::{Decompressed, Peeked, head, peek};
+use super::refuse_look_alike;
+use crate::{Error, Result};
+
+const BUFFER_LEN: usize = 64 << 10;
+const UTF8_BOM: &[u8] = b"\xef\xbb\xbf";
+
+/// A buffered reader of text that may be [compressed](super::decompress), start with a byte order
+/// mark, or be UTF-16 with one.
+///
+/// UTF-16 becomes UTF-8 and the mark is dropped. Other bytes pass as they are, so the caller
+/// decides what invalid UTF-8 means.
+///
+/// ```
+/// use core_tensor::io::TextReader;
+///
+/// let utf16 = b"\xff\xfeh\0i\0";
+/// assert_eq!(std::io::read_to_string(TextReader::new(&utf16[..])?)?, "hi");
+/// # Ok::<(), core_tensor::Error>(())
+/// ```
+pub struct TextReader<R> {
+    reader: BufReader<Decoded<R>>,
+    verbatim_offset: Option<u64>,
+}
+
+enum Decoded<R> {
+    Utf8(Peeked<Decompressed<R>>),
+    Utf16(Box<DecodeReaderBytes<Peeked<Decompressed<R>>, Vec<u8>>>),
+}
+
+impl TextReader<File> {
+    /// Opens a file.
+    ///
+    /// # Errors
+    /// As for [`new`](Self::new), or the file cannot be opened. The error names the file.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self> {
+        let path = path.as_ref();
+        let open = || {
+            let file = File::open(path)?;
+            let can_seek = file.metadata()?.is_file();
+            let mut reader = Self::new(file)?;
+            reader.verbatim_offset = reader.verbatim_offset.filter(|_| can_seek);
+            Ok(reader)
+        };
+        open().map_err(|error: Error| error.with_path(path))
+    }
+}
+
+impl<R: Read> TextReader<R> {
+    /// Reads from any source.
+    ///
+    /// # Errors
+    /// The first bytes cannot be read, or are those of UTF-32, an unsupported compression, a Git
+    /// LFS pointer or macOS metadata.
+    pub fn new(reader: R) -> Result<Self> {
+        let bytes = Decompressed::new(reader)?;
+        let is_plain = matches!(bytes, Decompressed::Plain(_));
+        let mut text = peek(bytes)?;
+        refuse_look_alike(head(&text))?;
+
+        let (decoded, verbatim_offset) = match head(&text) {
+            [0xff, 0xfe, 0, 0, ..] | [0, 0, 0xfe, 0xff, ..] => {
+                return Err(Error::unsupported("the text is UTF-32; save it as UTF-8"));
+            }
+            [0xff, 0xfe, ..] | [0xfe, 0xff, ..] => {
+                (Decoded::Utf16(Box::new(DecodeReaderBytes::new(text))), None)
+            }
+            start => {
+                let has_bom = start.starts_with(UTF8_BOM);
+                let offset = if has_bom { UTF8_BOM.len() as u64 } else { 0 };
+                text.get_mut().0.set_position(offset);
+                (Decoded::Utf8(text), is_plain.then_some(offset))
+            }
+        };
+        Ok(Self {
+            reader: BufReader::with_capacity(BUFFER_LEN, decoded),
+            verbatim_offset,
+        })
+    }
+
+    /// Where the text starts, if it is the source's own bytes from there on, so that several
+    /// threads could read it [directly](super::read_exact_at). `None` if it is compressed or
+    /// UTF-16, or if the opened path is a pipe.
+    pub fn verbatim_offset(&self) -> Option<u64> {
+        self.verbatim_offset
+    }
+}
+
+impl<R: Read> Read for Decoded<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        match self {
+            Self::Utf8(reader) => reader.read(buffer),
+            Self::Utf16(reader) => reader.read(buffer),
+        }
+    }
+}
+
+impl<R: Read> Read for TextReader<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.reader.read(buffer)
+    }
+}
+
+impl<R: Read> BufRead for TextReader<R> {
+    fn fill_buf(&mut self) -> io::Result<&[u8]> {
+        self.reader.fill_buf()
+    }
+
+    fn consume(&mut self, amount: usize) {
+        self.reader.consume(amount);
+    }
+}
+
+impl<R> fmt::Debug for TextReader<R> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("TextReader")
+            .field("verbatim_offset", &self.verbatim_offset)
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,1 @@
+//! NumPy's, Python's and PyTorch's random streams, bit for bit.

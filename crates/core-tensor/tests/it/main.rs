@@ -1,0 +1,4 @@
+//! The integration tests of `core-tensor`.
+
+#[cfg(feature = "random")]
+mod random;

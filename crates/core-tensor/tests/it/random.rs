@@ -1,0 +1,1 @@
+//! The random streams against the real libraries.

@@ -1,0 +1,7 @@
+//! The tour of `inspector-log`.
+
+use std::path::Path;
+
+pub(crate) fn run(_data: &Path, _scratch: &Path) -> core_tensor::Result<()> {
+    Ok(())
+}
