@@ -47,6 +47,8 @@ pub enum ErrorKind {
     Malformed,
     /// The input is sound, but uses something that is not implemented.
     Unsupported,
+    /// The input is sound, but a tensor's element type cannot be read, as in an object array.
+    UnsupportedDType,
     /// The input passes a documented limit of size, nesting or expansion.
     LimitExceeded,
     /// An argument or option is impossible.
@@ -90,6 +92,10 @@ impl Error {
     /// An error of kind [`ErrorKind::Unsupported`].
     pub fn unsupported(message: impl Display) -> Self {
         Self::new(ErrorKind::Unsupported, message)
+    }
+
+    pub(crate) fn unsupported_dtype(message: impl Display) -> Self {
+        Self::new(ErrorKind::UnsupportedDType, message)
     }
 
     /// An error of kind [`ErrorKind::LimitExceeded`].

@@ -16,7 +16,7 @@ pub use atomic_file::AtomicFile;
 pub use csv_safe::csv_safe;
 pub use decompress::decompress;
 pub use find_files::find_files;
-pub(crate) use look_alikes::refuse_look_alike;
+pub(crate) use look_alikes::{HEAD_LEN, refuse_look_alike};
 pub use monitor::{Monitor, Progress, Tracker, Unit};
 pub use python_float::PythonFloat;
 pub use read_at::read_exact_at;

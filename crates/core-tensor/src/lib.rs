@@ -1,14 +1,41 @@
 #![doc = include_str!("../README.md")]
 
+#[cfg(target_endian = "big")]
+compile_error!("core-tensor keeps tensors little-endian, and needs a little-endian machine");
+
+mod compare;
 mod error;
 mod escape;
 mod json_float;
+mod model;
+
+#[cfg(feature = "files")]
+mod diff;
+#[cfg(feature = "files")]
+mod read;
+#[cfg(feature = "files")]
+mod write;
 
 #[cfg(feature = "io")]
 pub mod io;
 #[cfg(feature = "random")]
 pub mod random;
+#[cfg(feature = "files")]
+pub mod torch;
 
+pub use half;
+#[cfg(feature = "ndarray")]
+pub use ndarray;
+
+pub use compare::{Comparison, Mismatch, Tolerance, compare};
 pub use error::{Error, ErrorKind, Position, Result};
 pub use escape::escape_controls;
 pub use json_float::JsonFloat;
+pub use model::{DType, Element, Scalar, Shape, Tensor, ToTensor};
+
+#[cfg(feature = "files")]
+pub use {
+    diff::{DiffOptions, DiffReport, Outcome, diff},
+    read::{Format, StoredTensor, TensorFile},
+    write::SafetensorsWriter,
+};

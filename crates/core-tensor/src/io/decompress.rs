@@ -4,7 +4,7 @@ use std::io::{self, Chain, Cursor, Read};
 
 use flate2::read::MultiGzDecoder;
 
-use super::look_alikes::HEAD_LEN;
+use super::HEAD_LEN;
 use crate::{Error, Result};
 
 /// Reads through gzip, and through zstd with the feature `zstd`. Other data passes unchanged.

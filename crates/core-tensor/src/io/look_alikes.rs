@@ -3,7 +3,7 @@
 use crate::{Error, Result};
 
 /// How many first bytes tell every format that we know.
-pub(super) const HEAD_LEN: usize = 32;
+pub(crate) const HEAD_LEN: usize = 32;
 
 /// Says what a file really is, if its first bytes are those of a well-known stand-in.
 pub(crate) fn refuse_look_alike(head: &[u8]) -> Result<()> {

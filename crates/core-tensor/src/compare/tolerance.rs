@@ -1,0 +1,153 @@
+//! When two elements count as the same.
+
+use crate::{DType, Error, Result};
+
+/// When two tensors count as the same.
+///
+/// Floats pass when, in `f64`, they are equal, or finite with
+/// `|actual - expected| <= atol + rtol * |expected|`. Integers, booleans and text pass only when
+/// equal, under every tolerance.
+///
+/// | | `rtol` | `atol` | NaN against NaN | complex numbers | dtypes |
+/// | --- | --- | --- | --- | --- | --- |
+/// | [`new`](Self::new) | 1e-6 | 1e-6 | passes | must be equal | must match |
+/// | [`exact`](Self::exact) | 0 | 0 | passes | must be equal | must match |
+/// | [`torch`](Self::torch) | by dtype | by dtype | fails | within tolerance | must match |
+/// | [`numpy`](Self::numpy) | 1e-7 | 0 | passes | within tolerance | may differ |
+///
+/// ```
+/// use core_tensor::{DType, Tolerance};
+///
+/// let tolerance = Tolerance::torch().atol(1e-3).equal_nan(true);
+/// assert_eq!(tolerance.rtol_for(DType::BF16), 1.6e-2);
+/// assert_eq!(tolerance.atol_for(DType::BF16), 1e-3);
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Tolerance {
+    /// `None` stands for torch's default, which depends on the dtype.
+    atol: Option<f64>,
+    rtol: Option<f64>,
+    pub(super) equal_nan: bool,
+    pub(super) exact_complex: bool,
+    pub(super) check_dtype: bool,
+}
+
+impl Tolerance {
+    /// The default: `atol` and `rtol` are 1e-6.
+    pub const fn new() -> Self {
+        Self {
+            atol: Some(1e-6),
+            rtol: Some(1e-6),
+            equal_nan: true,
+            exact_complex: true,
+            check_dtype: true,
+        }
+    }
+
+    /// Equal values. For equal bits see [`Tensor::is_identical`](crate::Tensor::is_identical).
+    pub const fn exact() -> Self {
+        Self::new().atol(0.0).rtol(0.0)
+    }
+
+    /// The defaults of `torch.testing.assert_close`. Of two dtypes, the looser bounds hold.
+    ///
+    /// | dtype | `rtol` | `atol` |
+    /// | --- | --- | --- |
+    /// | float16 | 1e-3 | 1e-5 |
+    /// | bfloat16 | 1.6e-2 | 1e-5 |
+    /// | float32, complex64 | 1.3e-6 | 1e-5 |
+    /// | float64, complex128 | 1e-7 | 1e-7 |
+    /// | any other | 0 | 0 |
+    pub const fn torch() -> Self {
+        Self {
+            atol: None,
+            rtol: None,
+            ..Self::new().equal_nan(false).exact_complex(false)
+        }
+    }
+
+    /// The defaults of `numpy.testing.assert_allclose`.
+    pub const fn numpy() -> Self {
+        Self::exact()
+            .rtol(1e-7)
+            .exact_complex(false)
+            .check_dtype(false)
+    }
+
+    /// Sets the absolute tolerance.
+    #[must_use]
+    pub const fn atol(mut self, atol: f64) -> Self {
+        self.atol = Some(atol);
+        self
+    }
+
+    /// Sets the tolerance relative to the expected value.
+    #[must_use]
+    pub const fn rtol(mut self, rtol: f64) -> Self {
+        self.rtol = Some(rtol);
+        self
+    }
+
+    /// Sets whether NaN against NaN passes.
+    #[must_use]
+    pub const fn equal_nan(mut self, equal_nan: bool) -> Self {
+        self.equal_nan = equal_nan;
+        self
+    }
+
+    /// Sets whether complex numbers must be equal. If not, the rule for floats holds for their
+    /// moduli.
+    #[must_use]
+    pub const fn exact_complex(mut self, exact_complex: bool) -> Self {
+        self.exact_complex = exact_complex;
+        self
+    }
+
+    /// Sets whether different dtypes fail whatever the values.
+    #[must_use]
+    pub const fn check_dtype(mut self, check_dtype: bool) -> Self {
+        self.check_dtype = check_dtype;
+        self
+    }
+
+    /// The absolute tolerance for tensors of `dtype`.
+    pub fn atol_for(&self, dtype: DType) -> f64 {
+        self.atol.unwrap_or(match dtype {
+            DType::F16 | DType::BF16 | DType::F32 | DType::C64 => 1e-5,
+            DType::F64 | DType::C128 => 1e-7,
+            _ => 0.0,
+        })
+    }
+
+    /// The relative tolerance for tensors of `dtype`.
+    pub fn rtol_for(&self, dtype: DType) -> f64 {
+        self.rtol.unwrap_or(match dtype {
+            DType::F16 => 1e-3,
+            DType::BF16 => 1.6e-2,
+            DType::F32 | DType::C64 => 1.3e-6,
+            DType::F64 | DType::C128 => 1e-7,
+            _ => 0.0,
+        })
+    }
+
+    /// Checks the settings early. Every comparison does so too.
+    ///
+    /// # Errors
+    /// A tolerance is negative or NaN.
+    pub fn validate(&self) -> Result<()> {
+        for (name, value) in [("atol", self.atol), ("rtol", self.rtol)] {
+            if let Some(value) = value.filter(|value| value.is_nan() || *value < 0.0) {
+                return Err(Error::invalid_argument(format_args!(
+                    "{name} must be 0 or more, not {value}"
+                )));
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Default for Tolerance {
+    fn default() -> Self {
+        Self::new()
+    }
+}

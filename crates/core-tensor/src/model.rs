@@ -1,0 +1,25 @@
+//! Tensors in memory, and what describes them.
+
+#[cfg(feature = "ndarray")]
+mod array;
+mod buffer;
+mod dtype;
+mod element;
+mod layout;
+mod scalar;
+mod shape;
+mod strided_copy;
+mod tensor;
+mod to_tensor;
+mod values;
+pub(crate) mod widen;
+
+pub(crate) use buffer::zeroed;
+pub use dtype::DType;
+pub use element::Element;
+pub(crate) use layout::Layout;
+pub use scalar::Scalar;
+pub use shape::Shape;
+pub(crate) use strided_copy::StridedCopy;
+pub use tensor::Tensor;
+pub use to_tensor::ToTensor;

@@ -1,0 +1,175 @@
+//! The tensor: how it is made, and its views.
+
+use std::fmt;
+use std::ops::Range;
+
+use super::Layout;
+use super::buffer::Buffer;
+use crate::{DType, Element, Error, Result, Shape};
+
+/// An immutable n-dimensional array whose element type is known at run time.
+///
+/// Clones and views share their memory, so both are cheap.
+///
+/// ```
+/// use core_tensor::Tensor;
+///
+/// let tensor = Tensor::from_vec([2, 3], vec![1_i32, 2, 3, 4, 5, 6])?;
+/// let last_columns = tensor.narrow(1, 1..3)?;
+/// assert_eq!(last_columns.shape(), [2, 2]);
+/// assert_eq!(*last_columns.values::<i32>()?, [2, 3, 5, 6]);
+/// # Ok::<(), core_tensor::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Tensor {
+    dtype: DType,
+    pub(super) layout: Layout,
+    pub(super) buffer: Buffer,
+}
+
+impl Tensor {
+    /// Takes over `values`, in row-major order, without a copy.
+    ///
+    /// # Errors
+    /// Their number does not fit the shape.
+    pub fn from_vec<T: Element>(shape: impl AsRef<[usize]>, values: Vec<T>) -> Result<Self> {
+        Self::from(values).reshape(shape)
+    }
+
+    /// Takes over little-endian elements in row-major order. For `Bool`, any non-zero byte is true.
+    ///
+    /// # Errors
+    /// The number of bytes does not fit the dtype and shape.
+    pub fn from_bytes(
+        dtype: DType,
+        shape: impl AsRef<[usize]>,
+        mut bytes: Vec<u8>,
+    ) -> Result<Self> {
+        let shape = Shape::new(shape)?;
+        let needed = shape.byte_len(dtype)?;
+        if bytes.len() != needed {
+            return Err(Error::invalid_argument(format_args!(
+                "{dtype} of shape {shape} takes {needed} bytes, not {}",
+                bytes.len()
+            )));
+        }
+        if dtype == DType::Bool {
+            bytes.iter_mut().for_each(|byte| *byte = (*byte).min(1));
+        }
+        Ok(Self::packed(dtype, shape, Buffer::from_bytes(bytes)))
+    }
+
+    /// A tensor with no axes and one element.
+    pub fn scalar<T: Element>(value: T) -> Self {
+        Self::packed(T::DTYPE, Shape::default(), Buffer::from_vec(vec![value]))
+    }
+
+    pub(super) fn packed(dtype: DType, shape: Shape, buffer: Buffer) -> Self {
+        Self {
+            dtype,
+            layout: Layout::row_major(shape),
+            buffer,
+        }
+    }
+
+    /// The type of the elements.
+    pub fn dtype(&self) -> DType {
+        self.dtype
+    }
+
+    /// The lengths of the axes.
+    pub fn shape(&self) -> &Shape {
+        self.layout.shape()
+    }
+
+    /// For each axis, how many elements lie between neighbours in memory.
+    pub fn strides(&self) -> &[usize] {
+        self.layout.strides()
+    }
+
+    /// The number of elements.
+    pub fn len(&self) -> usize {
+        self.shape().element_count()
+    }
+
+    /// Whether there are no elements.
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// A view of `range` along `axis`.
+    ///
+    /// # Errors
+    /// The axis or the range lies outside the shape.
+    pub fn narrow(&self, axis: usize, range: Range<usize>) -> Result<Self> {
+        Ok(self.with_layout(self.layout.narrow(axis, range)?))
+    }
+
+    /// A view with the axes in reverse order, like NumPy's `.T`.
+    #[must_use]
+    pub fn transpose(&self) -> Self {
+        self.with_layout(self.layout.transposed())
+    }
+
+    /// The same elements, in row-major order, under another shape. Only a tensor that is not
+    /// contiguous is copied.
+    ///
+    /// # Errors
+    /// The shape has another number of elements.
+    pub fn reshape(&self, shape: impl AsRef<[usize]>) -> Result<Self> {
+        let shape = Shape::new(shape)?;
+        if shape.element_count() != self.len() {
+            return Err(Error::invalid_argument(format_args!(
+                "{} elements do not fit the shape {shape}",
+                self.len()
+            )));
+        }
+        let packed = self.contiguous();
+        Ok(packed.with_layout(packed.layout.reshaped(shape)))
+    }
+
+    /// This tensor if its elements lie in row-major order with no gaps, else such a copy.
+    #[must_use]
+    pub fn contiguous(&self) -> Self {
+        if self.layout.contiguous_range().is_some() {
+            return self.clone();
+        }
+        let buffer = Buffer::from_bytes(self.bytes().into_owned());
+        Self::packed(self.dtype, self.shape().clone(), buffer)
+    }
+
+    /// Whether dtype, shape and every bit are the same. So -0.0 is not 0.0, and a NaN equals its
+    /// own copy.
+    pub fn is_identical(&self, other: &Self) -> bool {
+        self.dtype == other.dtype && self.shape() == other.shape() && self.bytes() == other.bytes()
+    }
+
+    pub(crate) fn layout(&self) -> &Layout {
+        &self.layout
+    }
+
+    fn with_layout(&self, layout: Layout) -> Self {
+        Self {
+            dtype: self.dtype,
+            layout,
+            buffer: self.buffer.clone(),
+        }
+    }
+}
+
+/// A tensor with one axis, without a copy.
+impl<T: Element> From<Vec<T>> for Tensor {
+    fn from(values: Vec<T>) -> Self {
+        let shape = Shape::of_existing(vec![values.len()]);
+        Self::packed(T::DTYPE, shape, Buffer::from_vec(values))
+    }
+}
+
+impl fmt::Debug for Tensor {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Tensor")
+            .field("dtype", &self.dtype)
+            .field("shape", self.shape())
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,89 @@
+//! The header of a safetensors file.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use safetensors::Dtype;
+use safetensors::tensor::{Metadata, TensorInfo};
+
+use super::{Decoding, Source, Storage, StoredTensor};
+use crate::model::Layout;
+use crate::{DType, Error, Result, Shape};
+
+/// The format's own limit.
+const MAX_HEADER_LEN: u64 = 100_000_000;
+const HEADER_START: u64 = 8;
+
+pub(crate) const DTYPES: [(Dtype, DType); 16] = [
+    (Dtype::BOOL, DType::Bool),
+    (Dtype::U8, DType::U8),
+    (Dtype::U16, DType::U16),
+    (Dtype::U32, DType::U32),
+    (Dtype::U64, DType::U64),
+    (Dtype::I8, DType::I8),
+    (Dtype::I16, DType::I16),
+    (Dtype::I32, DType::I32),
+    (Dtype::I64, DType::I64),
+    (Dtype::F8_E4M3, DType::F8E4M3),
+    (Dtype::F8_E5M2, DType::F8E5M2),
+    (Dtype::F16, DType::F16),
+    (Dtype::BF16, DType::BF16),
+    (Dtype::F32, DType::F32),
+    (Dtype::F64, DType::F64),
+    (Dtype::C64, DType::C64),
+];
+
+pub(super) struct Safetensors {
+    /// Every tensor, or why its dtype or shape cannot be used.
+    pub(super) tensors: Vec<(String, Result<StoredTensor>)>,
+    pub(super) metadata: HashMap<String, String>,
+}
+
+pub(super) fn open(source: &Arc<Source>) -> Result<Safetensors> {
+    let mut len = [0; HEADER_START as usize];
+    source.read_at(0, &mut len)?;
+    let header_len = u64::from_le_bytes(len);
+    if header_len > MAX_HEADER_LEN {
+        return Err(Error::limit_exceeded(format_args!(
+            "the safetensors header claims {header_len} bytes, above the limit of {MAX_HEADER_LEN}"
+        )));
+    }
+    let header: Metadata = serde_json::from_slice(&source.bytes(HEADER_START, header_len)?)
+        .map_err(|error| Error::malformed(error).context("the safetensors header is invalid"))?;
+
+    let data = source.range(HEADER_START + header_len, header.data_len() as u64)?;
+    if data.end < source.len() {
+        return Err(Error::malformed(format_args!(
+            "{} bytes follow the last tensor",
+            source.len() - data.end
+        )));
+    }
+    let tensors = header.tensors().into_iter();
+    Ok(Safetensors {
+        tensors: tensors
+            .map(|(name, info)| (name, tensor(source, data.start, info)))
+            .collect(),
+        metadata: header.metadata().clone().unwrap_or_default(),
+    })
+}
+
+/// Deserialising the header has checked the offsets against the dtype and the shape.
+fn tensor(source: &Arc<Source>, data_start: u64, info: &TensorInfo) -> Result<StoredTensor> {
+    let dtype = DTYPES
+        .iter()
+        .find_map(|&(theirs, ours)| (theirs == info.dtype).then_some(ours))
+        .ok_or_else(|| {
+            Error::unsupported_dtype(format_args!("the dtype {} is not supported", info.dtype))
+        })?;
+    let layout = Layout::row_major(Shape::new(&info.shape)?);
+    let (start, end) = info.data_offsets;
+    let stored = data_start + start as u64..data_start + end as u64;
+    let storage = Storage::plain(Arc::clone(source), stored, None);
+    Ok(StoredTensor::new(
+        dtype,
+        layout,
+        Arc::new(storage),
+        0,
+        Decoding::default(),
+    ))
+}

@@ -1,0 +1,175 @@
+//! Bytes that any number of threads can read at any offset.
+
+use std::borrow::Cow;
+use std::fs::File;
+use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
+
+use super::format::checked_stream;
+use crate::io::read_exact_at;
+use crate::model::zeroed;
+use crate::{Error, Position, Result};
+
+/// Up to this size, one read of the whole file costs less than a read for each header.
+const MAX_READ_AT_ONCE: u64 = 64 << 10;
+/// A stream that is longer goes to a temporary file.
+const MAX_SPOOLED_IN_MEMORY: u64 = 32 << 20;
+
+pub(crate) struct Source {
+    medium: Medium,
+    len: u64,
+    path: Option<PathBuf>,
+}
+
+enum Medium {
+    File(File),
+    Memory(Vec<u8>),
+    Reader(Mutex<Box<dyn ReadSeek>>),
+}
+
+trait ReadSeek: Read + Seek + Send {}
+
+impl<R: Read + Seek + Send> ReadSeek for R {}
+
+impl Source {
+    pub(crate) fn open(path: &Path) -> Result<Self> {
+        let open = || {
+            let file = File::open(path)?;
+            let metadata = file.metadata()?;
+            if !metadata.is_file() {
+                return Self::from_stream(file);
+            }
+            let source = Self::new(Medium::File(file), metadata.len());
+            if source.len > MAX_READ_AT_ONCE {
+                return Ok(source);
+            }
+            Ok(Self::from_bytes(source.bytes(0, source.len)?.into_owned()))
+        };
+        match open() {
+            Ok(source) => Ok(source.with_path(Some(path))),
+            Err(error) => Err(error.with_path(path)),
+        }
+    }
+
+    pub(crate) fn from_bytes(bytes: Vec<u8>) -> Self {
+        let len = bytes.len() as u64;
+        Self::new(Medium::Memory(bytes), len)
+    }
+
+    pub(crate) fn from_reader(mut reader: impl Read + Seek + Send + 'static) -> Result<Self> {
+        let len = reader.seek(SeekFrom::End(0))?;
+        Ok(Self::new(Medium::Reader(Mutex::new(Box::new(reader))), len))
+    }
+
+    /// Takes in a tensor file that cannot be read at offsets, decompressing it if need be.
+    pub(super) fn from_stream(stream: impl Read) -> Result<Self> {
+        Self::spool(&mut checked_stream(stream)?)
+    }
+
+    /// Gives random access to a stream, in bounded memory.
+    pub(super) fn spool(stream: &mut dyn Read) -> Result<Self> {
+        let mut start = Vec::new();
+        if (stream.take(MAX_SPOOLED_IN_MEMORY).read_to_end(&mut start)? as u64)
+            < MAX_SPOOLED_IN_MEMORY
+        {
+            return Ok(Self::from_bytes(start));
+        }
+        let mut file = tempfile::tempfile()?;
+        file.write_all(&start)?;
+        drop(start);
+        let len = MAX_SPOOLED_IN_MEMORY + io::copy(stream, &mut file)?;
+        Ok(Self::new(Medium::File(file), len))
+    }
+
+    fn new(medium: Medium, len: u64) -> Self {
+        Self {
+            medium,
+            len,
+            path: None,
+        }
+    }
+
+    pub(crate) fn with_path(mut self, path: Option<&Path>) -> Self {
+        self.path = path.map(Path::to_owned);
+        self
+    }
+
+    pub(crate) fn path(&self) -> Option<&Path> {
+        self.path.as_deref()
+    }
+
+    /// Adds the file's name to an error.
+    pub(crate) fn locate(&self, error: Error) -> Error {
+        match &self.path {
+            Some(path) => error.with_path(path),
+            None => error,
+        }
+    }
+
+    pub(crate) fn len(&self) -> u64 {
+        self.len
+    }
+
+    /// The range of `len` bytes from `start`, if the file has it.
+    pub(crate) fn range(&self, start: u64, len: u64) -> Result<Range<u64>> {
+        match start.checked_add(len) {
+            Some(end) if end <= self.len => Ok(start..end),
+            _ => Err(Error::malformed(format_args!(
+                "the file is cut short: it has {} bytes, but {len} are needed from here",
+                self.len
+            ))
+            .with_position(Position::Byte(start))),
+        }
+    }
+
+    pub(crate) fn read_at(&self, start: u64, out: &mut [u8]) -> Result<()> {
+        self.range(start, out.len() as u64)?;
+        let read = match &self.medium {
+            Medium::File(file) => read_exact_at(file, out, start),
+            Medium::Memory(bytes) => (&bytes[start as usize..]).read_exact(out),
+            Medium::Reader(reader) => {
+                let mut reader = reader.lock().unwrap_or_else(PoisonError::into_inner);
+                reader
+                    .seek(SeekFrom::Start(start))
+                    .and_then(|_| reader.read_exact(out))
+            }
+        };
+        read.map_err(|error| Error::from(error).with_position(Position::Byte(start)))
+    }
+
+    pub(crate) fn bytes(&self, start: u64, len: u64) -> Result<Cow<'_, [u8]>> {
+        let range = self.range(start, len)?;
+        if let Medium::Memory(bytes) = &self.medium {
+            return Ok(Cow::Borrowed(
+                &bytes[range.start as usize..range.end as usize],
+            ));
+        }
+        let mut bytes = zeroed(usize::try_from(len).unwrap_or(usize::MAX))?;
+        self.read_at(start, &mut bytes)?;
+        Ok(Cow::Owned(bytes))
+    }
+
+    /// An unbuffered stream of a part of the file.
+    pub(crate) fn stream(&self, range: Range<u64>) -> Stream<'_> {
+        Stream {
+            source: self,
+            rest: range,
+        }
+    }
+}
+
+pub(crate) struct Stream<'a> {
+    source: &'a Source,
+    rest: Range<u64>,
+}
+
+impl Read for Stream<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let len = (self.rest.end - self.rest.start).min(buffer.len() as u64) as usize;
+        self.source.read_at(self.rest.start, &mut buffer[..len])?;
+        self.rest.start += len as u64;
+        Ok(len)
+    }
+}

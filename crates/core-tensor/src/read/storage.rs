@@ -1,0 +1,191 @@
+//! A stretch of a file that holds elements, perhaps deflated and perhaps with a checksum.
+
+use std::io::{self, Read};
+use std::ops::Range;
+use std::sync::{Arc, OnceLock};
+
+use flate2::read::DeflateDecoder;
+
+use super::Source;
+use crate::model::zeroed;
+use crate::{Error, Position, Result};
+
+/// Up to this size a member is inflated in one call, which is faster than streaming it.
+const MAX_INFLATED_AT_ONCE: u64 = 32 << 20;
+/// Up to this size, inflating all of a member costs little more than setting up a stream.
+const SMALL: u64 = 256 << 10;
+const CHECKSUM_BLOCK_LEN: u64 = 128 << 10;
+
+pub(crate) struct Storage {
+    source: Arc<Source>,
+    stored: Range<u64>,
+    len: u64,
+    crc: Option<u32>,
+    /// Present if the data is deflated, and filled at the first random access.
+    inflated: Option<OnceLock<Result<Source>>>,
+    verdict: OnceLock<Result<()>>,
+}
+
+impl Storage {
+    pub(crate) fn plain(source: Arc<Source>, stored: Range<u64>, crc: Option<u32>) -> Self {
+        Self {
+            source,
+            len: stored.end - stored.start,
+            stored,
+            crc,
+            inflated: None,
+            verdict: OnceLock::new(),
+        }
+    }
+
+    pub(super) fn deflated(
+        source: Arc<Source>,
+        stored: Range<u64>,
+        len: u64,
+        crc: Option<u32>,
+    ) -> Self {
+        Self {
+            len,
+            inflated: Some(OnceLock::new()),
+            ..Self::plain(source, stored, crc)
+        }
+    }
+
+    pub(crate) fn whole(source: Arc<Source>) -> Self {
+        let len = source.len();
+        Self::plain(source, 0..len, None)
+    }
+
+    pub(crate) fn len(&self) -> u64 {
+        self.len
+    }
+
+    pub(super) fn source(&self) -> &Source {
+        &self.source
+    }
+
+    /// Reads a part, and checks nothing.
+    pub(super) fn read_at(&self, start: u64, out: &mut [u8]) -> Result<()> {
+        match &self.inflated {
+            None => self.source.read_at(self.stored.start + start, out),
+            Some(cell) => {
+                let inflated = cell.get_or_init(|| self.inflate());
+                inflated.as_ref().map_err(Error::clone)?.read_at(start, out)
+            }
+        }
+    }
+
+    /// Reads the first bytes, without inflating much more than those.
+    pub(super) fn read_start(&self, out: &mut [u8]) -> Result<()> {
+        if self.len <= SMALL {
+            return self.read_at(0, out);
+        }
+        Ok(self.stream().read_exact(out)?)
+    }
+
+    /// Reads the last bytes, which are all but a short header, and checks the checksum.
+    pub(super) fn read_end(&self, out: &mut [u8]) -> Result<()> {
+        let header_len = self.len - out.len() as u64;
+        if self.crc.is_none() && self.inflated.is_none() {
+            return self.read_at(header_len, out);
+        }
+        let mut header = vec![0; header_len as usize];
+        let mut stream = (self.len > MAX_INFLATED_AT_ONCE).then(|| self.stream());
+        let mut hasher = crc32fast::Hasher::new();
+        let mut position = 0;
+        // Each block is summed while it is still in the cache.
+        for block in [&mut header, out]
+            .into_iter()
+            .flat_map(|part| part.chunks_mut(CHECKSUM_BLOCK_LEN as usize))
+        {
+            match &mut stream {
+                Some(stream) => stream.read_exact(block)?,
+                None => self.read_at(position, block)?,
+            }
+            hasher.update(block);
+            position += block.len() as u64;
+        }
+        self.check(hasher.finalize())
+    }
+
+    /// Checks the checksum, if there is one, in little memory and only once.
+    pub(crate) fn verify(&self) -> Result<()> {
+        if self.crc.is_none() {
+            return Ok(());
+        }
+        self.verdict
+            .get_or_init(|| self.check(self.checksum()?))
+            .clone()
+    }
+
+    pub(crate) fn checksum(&self) -> Result<u32> {
+        let mut hasher = crc32fast::Hasher::new();
+        let mut block = vec![0; self.len.min(CHECKSUM_BLOCK_LEN) as usize];
+        for start in (0..self.len).step_by(CHECKSUM_BLOCK_LEN as usize) {
+            block.truncate((self.len - start).min(CHECKSUM_BLOCK_LEN) as usize);
+            self.read_at(start, &mut block)?;
+            hasher.update(&block);
+        }
+        Ok(hasher.finalize())
+    }
+
+    /// The bytes from the start, unchecked. A failure to read them is an [`Error`] inside.
+    pub(crate) fn stream(&self) -> Box<dyn Read + '_> {
+        let stored = self.source.stream(self.stored.clone());
+        match self.inflated {
+            None => Box::new(stored),
+            Some(_) => Box::new(Inflater {
+                decoder: DeflateDecoder::new(stored).take(self.len),
+                start: self.stored.start,
+            }),
+        }
+    }
+
+    fn check(&self, found: u32) -> Result<()> {
+        match self.crc {
+            Some(declared) if declared != found => Err(Error::malformed(format_args!(
+                "the data is damaged: its CRC-32 checksum is {found:08x}, not {declared:08x}"
+            ))
+            .with_position(Position::Byte(self.stored.start))),
+            _ => Ok(()),
+        }
+    }
+
+    fn inflate(&self) -> Result<Source> {
+        let stored_len = self.stored.end - self.stored.start;
+        if self.len.max(stored_len) <= MAX_INFLATED_AT_ONCE {
+            let stored = self.source.bytes(self.stored.start, stored_len)?;
+            let mut bytes = zeroed(self.len as usize)?;
+            let inflated = libdeflater::Decompressor::new().deflate_decompress(&stored, &mut bytes);
+            // On any surprise, the stream below finds out what is wrong.
+            if inflated == Ok(bytes.len()) {
+                return Ok(Source::from_bytes(bytes));
+            }
+        }
+        Source::spool(&mut self.stream())
+    }
+}
+
+/// Gives exactly the declared number of bytes, or an error.
+struct Inflater<R> {
+    decoder: io::Take<DeflateDecoder<R>>,
+    start: u64,
+}
+
+impl<R: Read> Read for Inflater<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let damaged = |cause: &str| {
+            let error = Error::malformed(format_args!("the deflated data {cause}"));
+            error.with_position(Position::Byte(self.start)).into()
+        };
+        match self.decoder.read(buffer) {
+            Ok(0) if !buffer.is_empty() && self.decoder.limit() > 0 => {
+                Err(damaged("ends too soon"))
+            }
+            Err(error) if !error.get_ref().is_some_and(|cause| cause.is::<Error>()) => {
+                Err(damaged("is damaged"))
+            }
+            result => result,
+        }
+    }
+}

@@ -1,0 +1,201 @@
+//! A tensor that is still in its file.
+
+use std::fmt;
+use std::ops::Range;
+use std::sync::Arc;
+
+use super::{Decoding, Storage};
+use crate::compare::Operand;
+use crate::model::{Layout, StridedCopy, zeroed};
+use crate::{DType, Element, Error, Result, Shape, Tensor};
+
+/// More than any `.npy` header.
+const MAX_HEADER_LEN: u64 = 1 << 20;
+
+/// A tensor in a file, of which only dtype and shape have been read.
+///
+/// It is cheap to clone, keeps the file open, and can be read from many threads at once.
+#[derive(Clone)]
+pub struct StoredTensor {
+    name: Option<Arc<str>>,
+    dtype: DType,
+    layout: Layout,
+    storage: Arc<Storage>,
+    /// The bytes of the storage before element 0.
+    start: u64,
+    decoding: Decoding,
+}
+
+impl StoredTensor {
+    /// The caller has checked that the layout stays inside the storage.
+    pub(crate) fn new(
+        dtype: DType,
+        layout: Layout,
+        storage: Arc<Storage>,
+        start: u64,
+        decoding: Decoding,
+    ) -> Self {
+        Self {
+            name: None,
+            dtype,
+            layout,
+            storage,
+            start,
+            decoding,
+        }
+    }
+
+    pub(super) fn named(mut self, name: &str) -> Self {
+        self.name = Some(name.into());
+        self
+    }
+
+    /// The type of the elements.
+    pub fn dtype(&self) -> DType {
+        self.dtype
+    }
+
+    /// The lengths of the axes.
+    pub fn shape(&self) -> &Shape {
+        self.layout.shape()
+    }
+
+    /// The part in `range` along `axis`. Reading it costs about as much as the part is large.
+    ///
+    /// # Errors
+    /// The axis or the range lies outside the shape.
+    pub fn narrow(&self, axis: usize, range: Range<usize>) -> Result<Self> {
+        let layout = self
+            .layout
+            .narrow(axis, range)
+            .map_err(|error| self.locate(error))?;
+        Ok(Self {
+            name: self.name.clone(),
+            layout,
+            storage: Arc::clone(&self.storage),
+            ..*self
+        })
+    }
+
+    /// Reads the elements into a contiguous tensor.
+    ///
+    /// If the file has a checksum for exactly these elements, it is checked. For a part of a larger
+    /// storage, call [`verify`](Self::verify).
+    ///
+    /// # Errors
+    /// The data is damaged or cannot be read, or there is not enough memory.
+    pub fn read(&self) -> Result<Tensor> {
+        let read = || {
+            let mut bytes = zeroed(self.shape().byte_len(self.dtype)?)?;
+            self.read_checked(&mut bytes)?;
+            Tensor::from_bytes(self.dtype, self.shape(), bytes)
+        };
+        read().map_err(|error| self.locate(error))
+    }
+
+    /// Like [`read`](Self::read), in row-major order into memory of the caller's.
+    ///
+    /// # Errors
+    /// As for `read`, or the dtype is not `T`'s, or `out` has another length.
+    pub fn read_into<T: Element>(&self, out: &mut [T]) -> Result<()> {
+        let mut read = || {
+            if self.dtype != T::DTYPE {
+                return Err(self.dtype.is_not(T::DTYPE));
+            }
+            if out.len() != self.shape().element_count() {
+                return Err(Error::invalid_argument(format_args!(
+                    "the shape {} does not fit a buffer of {} elements",
+                    self.shape(),
+                    out.len()
+                )));
+            }
+            if let Some(bytes) = T::slice_as_bytes_mut(out) {
+                return self.read_checked(bytes);
+            }
+            let mut bytes = zeroed(size_of_val(out))?;
+            self.read_checked(&mut bytes)?;
+            out.copy_from_slice(&Tensor::from_bytes(self.dtype, self.shape(), bytes)?.values()?);
+            Ok(())
+        };
+        read().map_err(|error| self.locate(error))
+    }
+
+    /// Checks the checksum of the whole storage in which the tensor lies, if the file has one.
+    /// The work is done in little memory, and once for all clones and parts.
+    ///
+    /// # Errors
+    /// The data is damaged or cannot be read.
+    pub fn verify(&self) -> Result<()> {
+        self.storage.verify().map_err(|error| self.locate(error))
+    }
+
+    /// Checks what [`read`](Self::read) would check.
+    pub(crate) fn verify_if_whole(&self) -> Result<()> {
+        if self.is_whole() {
+            self.verify()
+        } else {
+            Ok(())
+        }
+    }
+
+    pub(crate) fn byte_len(&self) -> u64 {
+        (self.shape().element_count() as u64).saturating_mul(self.dtype.size() as u64)
+    }
+
+    fn is_whole(&self) -> bool {
+        self.byte_len() >= self.storage.len() - self.start && self.start <= MAX_HEADER_LEN
+    }
+
+    fn read_checked(&self, out: &mut [u8]) -> Result<()> {
+        if self.is_whole() && self.layout.contiguous_range().is_some() {
+            self.storage.read_end(out)?;
+        } else {
+            if self.is_whole() {
+                self.storage.verify()?;
+            }
+            self.gather(&self.layout, out)?;
+        }
+        self.decoding.apply(self.dtype, out);
+        Ok(())
+    }
+
+    fn gather(&self, part: &Layout, out: &mut [u8]) -> Result<()> {
+        let read_at = |at: usize, out: &mut [u8]| self.storage.read_at(self.start + at as u64, out);
+        StridedCopy::new(part, self.dtype.size()).apply_in_windows(&read_at, out, &mut Vec::new())
+    }
+
+    fn locate(&self, error: Error) -> Error {
+        let error = self.storage.source().locate(error);
+        match &self.name {
+            Some(name) => error.context(format_args!("tensor `{name}`")),
+            None => error,
+        }
+    }
+}
+
+impl Operand for StoredTensor {
+    fn dtype(&self) -> DType {
+        self.dtype
+    }
+
+    fn layout(&self) -> &Layout {
+        &self.layout
+    }
+
+    fn read_part<'a>(&'a self, part: &Layout, buffer: &'a mut Vec<u8>) -> Result<&'a [u8]> {
+        buffer.resize(part.shape().element_count() * self.dtype.size(), 0);
+        self.gather(part, buffer)
+            .map_err(|error| self.locate(error))?;
+        self.decoding.apply(self.dtype, buffer);
+        Ok(buffer)
+    }
+}
+
+impl fmt::Debug for StoredTensor {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("StoredTensor")
+            .field("dtype", &self.dtype)
+            .field("shape", self.shape())
+            .finish_non_exhaustive()
+    }
+}

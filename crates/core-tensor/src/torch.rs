@@ -1,0 +1,32 @@
+//! Everything that `torch.save` stored, not only the tensors. Needs the feature `files`.
+//!
+//! The file's pickle is read as data. No class is looked up and no function is called: an object of
+//! an unknown class keeps its name, its arguments and its state.
+//!
+//! ```
+//! use core_tensor::torch::Checkpoint;
+//!
+//! let checkpoint = Checkpoint::open("tests/fixtures/files/checkpoint.pt")?;
+//! let root = checkpoint.root();
+//! assert_eq!(root.get("epoch").and_then(|epoch| epoch.as_i128()), Some(7));
+//!
+//! let bias = root.get("model").and_then(|model| model.get("0.bias")).unwrap();
+//! assert_eq!(bias.tensor()?.unwrap().shape(), [2]);
+//! # Ok::<(), core_tensor::Error>(())
+//! ```
+
+mod checkpoint;
+mod names;
+mod numpy;
+mod older_form;
+mod persistent_id;
+mod pickle;
+mod rebuild;
+mod value;
+mod zip_form;
+
+pub use checkpoint::Checkpoint;
+pub(crate) use older_form::has_magic_number;
+pub(crate) use pickle::NodeId;
+pub use value::{Value, ValueKind};
+pub(crate) use zip_form::is_checkpoint;

@@ -1,0 +1,159 @@
+//! A file that `torch.save` wrote.
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::io::{Read, Seek};
+use std::path::Path;
+use std::sync::Arc;
+
+use super::older_form::OlderForm;
+use super::pickle::{NodeId, Pickle};
+use super::zip_form::ZipForm;
+use super::{Value, names, rebuild};
+use crate::read::{Container, Source, Storage};
+use crate::{Error, Result, StoredTensor};
+
+/// A file that `torch.save` wrote, in the zip form or the older one.
+///
+/// Opening it reads the structure and no tensor data. Clones are cheap, and share the open file.
+#[derive(Clone)]
+pub struct Checkpoint(Arc<Contents>);
+
+struct Contents {
+    source: Arc<Source>,
+    pickle: Pickle,
+    form: Form,
+}
+
+enum Form {
+    Zip(ZipForm),
+    Older(OlderForm),
+}
+
+impl Checkpoint {
+    /// Opens a file.
+    ///
+    /// # Errors
+    /// The file cannot be read, is damaged, or is of another format, such as TorchScript.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self> {
+        Self::from_source(Source::open(path.as_ref())?)
+    }
+
+    /// Opens a file that is in memory.
+    ///
+    /// # Errors
+    /// As for [`open`](Self::open).
+    pub fn from_bytes(bytes: Vec<u8>) -> Result<Self> {
+        Self::from_source(Source::from_bytes(bytes))
+    }
+
+    /// Opens a file that spans all of `reader`. Threads take turns at reading it.
+    ///
+    /// # Errors
+    /// As for [`open`](Self::open).
+    pub fn from_reader(reader: impl Read + Seek + Send + 'static) -> Result<Self> {
+        Self::from_source(Source::from_reader(reader)?)
+    }
+
+    /// The object that was saved.
+    pub fn root(&self) -> Value<'_> {
+        Value::new(self, self.pickle().root)
+    }
+
+    /// A number that tells this file's content from that of others, and stays the same in
+    /// every release. It is no defence against forgery.
+    ///
+    /// Its upper half is the low 32 bits of the file's length. The lower is the CRC-32 of the zip
+    /// directory, or, where that holds no checksums, of the whole file, which is then read.
+    ///
+    /// # Errors
+    /// The file cannot be read.
+    pub fn fingerprint(&self) -> Result<u64> {
+        let source = self.source();
+        let directory = match &self.0.form {
+            Form::Zip(form) => form.archive.directory_with_checksums(),
+            Form::Older(_) => None,
+        };
+        let summed = Storage::plain(
+            Arc::clone(source),
+            directory.unwrap_or(0..source.len()),
+            None,
+        );
+        let checksum = summed.checksum().map_err(|error| source.locate(error))?;
+        Ok(source.len() << 32 | u64::from(checksum))
+    }
+
+    fn from_source(source: Source) -> Result<Self> {
+        let source = Arc::new(source);
+        Container::identify(Arc::clone(&source))
+            .and_then(Self::from_container)
+            .map_err(|error| source.locate(error))
+    }
+
+    pub(crate) fn from_container(container: Container) -> Result<Self> {
+        let other = |what| {
+            Err(Error::malformed(format_args!(
+                "this is {what}, not a PyTorch file"
+            )))
+        };
+        let contents = match container {
+            Container::Zip(archive) => {
+                let source = Arc::clone(archive.source());
+                let (form, pickle) = ZipForm::open(archive)?;
+                Contents {
+                    source,
+                    pickle,
+                    form: Form::Zip(form),
+                }
+            }
+            Container::Pickles(source) => {
+                let (form, pickle) = OlderForm::open(Arc::clone(&source))?;
+                Contents {
+                    source,
+                    pickle,
+                    form: Form::Older(form),
+                }
+            }
+            Container::Npy(_) => return other("a NumPy array"),
+            Container::Safetensors(_) => return other("a safetensors file"),
+            Container::Json(_) => return other("JSON or other text"),
+        };
+        Ok(Self(Arc::new(contents)))
+    }
+
+    pub(crate) fn source(&self) -> &Arc<Source> {
+        &self.0.source
+    }
+
+    pub(crate) fn named_tensors(&self) -> Result<BTreeMap<String, NodeId>> {
+        names::named_tensors(self)
+    }
+
+    pub(crate) fn tensor_at(&self, id: NodeId) -> Result<StoredTensor> {
+        rebuild::tensor(self, id).map_err(|error| self.source().locate(error))
+    }
+
+    pub(super) fn pickle(&self) -> &Pickle {
+        &self.0.pickle
+    }
+
+    pub(super) fn storage(&self, key: &str) -> Result<Storage> {
+        match &self.0.form {
+            Form::Zip(form) => form.storage(key),
+            Form::Older(form) => form.storage(key),
+        }
+    }
+
+    pub(super) fn is_big_endian(&self) -> bool {
+        matches!(&self.0.form, Form::Zip(form) if form.is_big_endian)
+    }
+}
+
+impl fmt::Debug for Checkpoint {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Checkpoint")
+            .field("path", &self.source().path())
+            .field("root", &self.root())
+            .finish()
+    }
+}

@@ -1,0 +1,105 @@
+//! What a call in a pickle stands for. Those that make plain data give that data; any other
+//! becomes an opaque object.
+
+use super::machine::Machine;
+use super::{Node, NodeId, Object};
+use crate::torch::numpy;
+use crate::{Result, Scalar};
+
+impl Machine<'_, '_> {
+    pub(super) fn call(
+        &mut self,
+        callable: NodeId,
+        arguments: NodeId,
+        keywords: Option<NodeId>,
+    ) -> Result<NodeId> {
+        // An object takes several times the memory of any other node.
+        self.input.charge_operations(3)?;
+        let node = self.plain_data(callable, arguments)?.unwrap_or_else(|| {
+            Node::Object(Box::new(Object {
+                callable,
+                arguments,
+                keywords,
+                state: None,
+                items: Vec::new(),
+                entries: Vec::new(),
+            }))
+        });
+        Ok(self.pickle.add(node))
+    }
+
+    fn plain_data(&mut self, callable: NodeId, arguments: NodeId) -> Result<Option<Node>> {
+        let Some((name, arguments)) = self
+            .pickle
+            .global(callable)
+            .zip(self.pickle.sequence(arguments))
+        else {
+            return Ok(None);
+        };
+        let builtin = name
+            .strip_prefix("builtins.")
+            .or_else(|| name.strip_prefix("__builtin__."));
+        match (builtin.unwrap_or(name), arguments) {
+            ("collections.OrderedDict", []) | ("collections.defaultdict", _) => {
+                Ok(Some(Node::Dict(Vec::new())))
+            }
+            ("collections.OrderedDict", &[pairs]) => self.dict_of_pairs(pairs),
+            ("torch.Size" | "bytearray", &[value]) => Ok(match self.pickle.node(value) {
+                Node::Tuple(items) => Some(Node::Tuple(items.clone())),
+                Node::Bytes(bytes) => Some(Node::Bytes(bytes.clone())),
+                _ => None,
+            }),
+            ("set" | "frozenset", &[items]) => Ok(self.copy_of_items(items)?.map(Node::Set)),
+            ("bytes" | "bytearray", []) => Ok(Some(Node::Bytes(0..0))),
+            ("_codecs.encode", &[text, codec]) if self.pickle.text(codec) == Some("latin1") => {
+                self.latin1(text)
+            }
+            (_, &[dtype, bytes]) if numpy::function(name) == Some("scalar") => {
+                self.numpy_scalar(dtype, bytes)
+            }
+            _ => Ok(None),
+        }
+    }
+
+    /// One list may be passed any number of times, so copies are paid for.
+    fn copy_of_items(&mut self, id: NodeId) -> Result<Option<Vec<NodeId>>> {
+        let items = self.pickle.sequence(id);
+        self.input.charge_operations(items.map_or(0, <[_]>::len))?;
+        Ok(items.map(<[_]>::to_vec))
+    }
+
+    fn dict_of_pairs(&mut self, pairs: NodeId) -> Result<Option<Node>> {
+        let pairs = self.copy_of_items(pairs)?;
+        let as_pair = |id| <[NodeId; 2]>::try_from(self.pickle.sequence(id)?).ok();
+        let entries =
+            pairs.and_then(|pairs| pairs.into_iter().map(as_pair).collect::<Option<Vec<_>>>());
+        Ok(entries.map(|entries| Node::Dict(entries.into_flattened())))
+    }
+
+    fn latin1(&mut self, text: NodeId) -> Result<Option<Node>> {
+        let Some(text) = self.pickle.text(text) else {
+            return Ok(None);
+        };
+        self.input.charge_bytes(text.len() as u64)?;
+        let bytes: Option<Vec<u8>> = text
+            .chars()
+            .map(|character| character.try_into().ok())
+            .collect();
+        Ok(bytes.map(|bytes| Node::Bytes(self.pickle.pool_bytes(&bytes))))
+    }
+
+    fn numpy_scalar(&mut self, dtype: NodeId, bytes: NodeId) -> Result<Option<Node>> {
+        self.input
+            .charge_bytes(self.pickle.bytes(bytes).map_or(0, <[_]>::len) as u64)?;
+        Ok(match numpy::scalar(&self.pickle, dtype, bytes) {
+            Some(Scalar::Bool(value)) => Some(Node::Bool(value)),
+            Some(Scalar::Int(value)) => Some(Node::Int(value)),
+            Some(Scalar::UInt(value)) => Some(Node::Long(
+                self.pickle.pool_bytes(&i128::from(value).to_le_bytes()),
+            )),
+            Some(Scalar::Float(value)) => Some(Node::Float(value)),
+            Some(Scalar::Text(text)) => Some(Node::Text(self.pickle.pool_text(&text))),
+            Some(Scalar::Complex(..)) | None => None,
+        })
+    }
+}

@@ -1,0 +1,219 @@
+//! The calls by which a pickle describes a tensor.
+
+use std::sync::Arc;
+
+use super::Checkpoint;
+use super::numpy::Array;
+use super::persistent_id::StorageId;
+use super::pickle::{Node, NodeId, Pickle};
+use crate::model::Layout;
+use crate::read::{Decoding, Storage};
+use crate::{DType, Error, Result, Shape, StoredTensor};
+
+/// A parameter of a subclass of a tensor makes three.
+const MAX_WRAPPERS: usize = 16;
+/// How many bytes a view may take beyond its storage, by repeating it with a stride of 0.
+const MAX_REPEATED_BYTES: u64 = 1 << 30;
+
+/// Whether the node is a tensor, be it one that cannot be decoded.
+pub(super) fn is_tensor(pickle: &Pickle, id: NodeId) -> bool {
+    pickle
+        .call(id)
+        .is_some_and(|(name, _)| rebuilder(name).is_some())
+        || StorageId::is_at(pickle, id)
+        || Array::at(pickle, id).is_some_and(|array| array.is_numeric())
+}
+
+pub(super) fn tensor(checkpoint: &Checkpoint, mut id: NodeId) -> Result<StoredTensor> {
+    let pickle = checkpoint.pickle();
+    for _ in 0..MAX_WRAPPERS {
+        if StorageId::is_at(pickle, id) {
+            return bare_storage(checkpoint, id);
+        }
+        if let Some(array) = Array::at(pickle, id) {
+            return array.to_tensor(checkpoint.source());
+        }
+        let call = Call::at(pickle, id).ok_or_else(damaged)?;
+        match call.wrapped(pickle) {
+            Some(inner) => id = inner,
+            None => return call.strided_tensor(checkpoint),
+        }
+    }
+    Err(Error::limit_exceeded(format_args!(
+        "a tensor is wrapped more than {MAX_WRAPPERS} times"
+    )))
+}
+
+/// What follows `_rebuild_` in the name of one of torch's functions.
+fn rebuilder(global: &str) -> Option<&str> {
+    global
+        .strip_prefix("torch.")?
+        .rsplit('.')
+        .next()?
+        .strip_prefix("_rebuild_")
+}
+
+fn damaged() -> Error {
+    Error::malformed("the description of a tensor is damaged")
+}
+
+struct Call<'a> {
+    rebuilder: &'a str,
+    arguments: &'a [NodeId],
+    /// The attributes of an instance of a subclass.
+    state: Option<NodeId>,
+}
+
+impl<'a> Call<'a> {
+    fn at(pickle: &'a Pickle, id: NodeId) -> Option<Self> {
+        let (name, arguments) = pickle.call(id)?;
+        Some(match (rebuilder(name)?, arguments) {
+            ("from_type" | "from_type_v2", &[function, _class, arguments, state]) => Self {
+                rebuilder: rebuilder(pickle.global(function)?)?,
+                arguments: pickle.sequence(arguments)?,
+                state: Some(state),
+            },
+            (rebuilder, _) => Self {
+                rebuilder,
+                arguments,
+                state: None,
+            },
+        })
+    }
+
+    fn wrapped(&self, pickle: &Pickle) -> Option<NodeId> {
+        match self.rebuilder {
+            "parameter" | "parameter_with_state" | "device_tensor_from_cpu_tensor" => {
+                self.arguments.first().copied()
+            }
+            "wrapper_subclass" => pickle.get(self.state?, "_data"),
+            _ => None,
+        }
+    }
+
+    fn strided_tensor(&self, checkpoint: &Checkpoint) -> Result<StoredTensor> {
+        let pickle = checkpoint.pickle();
+        let (dtype, metadata) = match self.rebuilder {
+            "tensor" | "tensor_v2" => (None, self.arguments.get(6)),
+            "tensor_v3" => {
+                let name = self
+                    .arguments
+                    .get(6)
+                    .and_then(|&dtype| pickle.global(dtype));
+                (
+                    Some(numeric_dtype(name.ok_or_else(damaged)?)?),
+                    self.arguments.get(7),
+                )
+            }
+            other => return Err(undecodable(other)),
+        };
+        let &[storage, offset, shape, strides, ..] = self.arguments else {
+            return Err(damaged());
+        };
+        let window = Window::open(checkpoint, storage)?;
+        let dtype = dtype.unwrap_or(window.dtype);
+        let layout = Layout::view(
+            Shape::try_from(pickle.sizes(shape).ok_or_else(damaged)?)?,
+            pickle.sizes(strides).ok_or_else(damaged)?,
+            pickle.size(offset).ok_or_else(damaged)?,
+            window.len / dtype.size(),
+        )?;
+        if layout.shape().byte_len(dtype)?.saturating_sub(window.len) as u64 > MAX_REPEATED_BYTES {
+            return Err(Error::limit_exceeded(format_args!(
+                "the shape {} repeats a storage of {} bytes beyond the limit of {MAX_REPEATED_BYTES}",
+                layout.shape(),
+                window.len
+            )));
+        }
+
+        let is_set = |flag| {
+            let value = metadata.and_then(|&metadata| pickle.get(metadata, flag));
+            value.is_some_and(|value| matches!(pickle.node(value), Node::Bool(true)))
+        };
+        let decoding = Decoding {
+            is_big_endian: checkpoint.is_big_endian(),
+            is_negated: is_set("neg"),
+            is_conjugated: is_set("conj"),
+        };
+        Ok(StoredTensor::new(
+            dtype,
+            layout,
+            window.storage,
+            window.start,
+            decoding,
+        ))
+    }
+}
+
+fn numeric_dtype(name: &str) -> Result<DType> {
+    let dtype: DType = name.parse()?;
+    if dtype.is_text() {
+        Err(damaged())
+    } else {
+        Ok(dtype)
+    }
+}
+
+fn undecodable(rebuilder: &str) -> Error {
+    let kind = match rebuilder {
+        "sparse_tensor" => "a sparse tensor",
+        "qtensor" => "a quantized tensor",
+        "nested_tensor" | "njt" => "a nested tensor",
+        "meta_tensor_no_storage" => "a meta tensor, which has no values,",
+        "wrapper_subclass" => "a wrapper subclass of Tensor",
+        _ => "this kind of tensor",
+    };
+    Error::unsupported(format_args!(
+        "{kind} cannot be decoded (_rebuild_{rebuilder})"
+    ))
+}
+
+fn bare_storage(checkpoint: &Checkpoint, id: NodeId) -> Result<StoredTensor> {
+    let window = Window::open(checkpoint, id)?;
+    let layout = Layout::row_major(Shape::new([window.len / window.dtype.size()])?);
+    let decoding = Decoding::big_endian(checkpoint.is_big_endian());
+    Ok(StoredTensor::new(
+        window.dtype,
+        layout,
+        window.storage,
+        window.start,
+        decoding,
+    ))
+}
+
+/// The bytes that a reference to a storage stands for.
+struct Window {
+    storage: Arc<Storage>,
+    dtype: DType,
+    start: u64,
+    len: usize,
+}
+
+impl Window {
+    fn open(checkpoint: &Checkpoint, id: NodeId) -> Result<Self> {
+        let id = StorageId::parse(checkpoint.pickle(), id)?;
+        let dtype = id.dtype()?;
+        let storage = checkpoint.storage(id.key)?;
+        if id.count.checked_mul(dtype.size()).map(|len| len as u64) != Some(storage.len()) {
+            return Err(Error::malformed(format_args!(
+                "storage {} should hold {} elements of {dtype}, but has {} bytes",
+                id.key,
+                id.count,
+                storage.len()
+            )));
+        }
+        let (first, count) = id.view.unwrap_or((0, id.count));
+        if first.checked_add(count).is_none_or(|end| end > id.count) {
+            return Err(Error::malformed(format_args!(
+                "a view leaves storage {}",
+                id.key
+            )));
+        }
+        Ok(Self {
+            storage: Arc::new(storage),
+            dtype,
+            start: (first * dtype.size()) as u64,
+            len: count * dtype.size(),
+        })
+    }
+}

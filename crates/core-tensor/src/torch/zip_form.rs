@@ -1,0 +1,105 @@
+//! The zip archive that `torch.save` writes since PyTorch 1.6.
+
+use std::io::Read;
+
+use super::pickle::{self, Input, Pickle};
+use crate::read::Storage;
+use crate::read::zip::{Archive, ZeroCrc};
+use crate::{Error, Result};
+
+const PICKLE: &str = "data.pkl";
+
+pub(super) struct ZipForm {
+    pub(super) archive: Archive,
+    /// The folder that all members share, with its slash.
+    folder: String,
+    pub(super) is_big_endian: bool,
+}
+
+/// Whether an archive is PyTorch's, be it an unfinished one, rather than NumPy's.
+pub(crate) fn is_checkpoint(archive: &Archive) -> bool {
+    let is_ours = |name: &str| {
+        let inside = name.split_once('/').map_or("", |(_, inside)| inside);
+        name == PICKLE || matches!(inside, PICKLE | "version") || inside.starts_with("data/")
+    };
+    !archive.names().any(|name| name.ends_with(".npy")) && archive.names().any(is_ours)
+}
+
+impl ZipForm {
+    pub(super) fn open(archive: Archive) -> Result<(Self, Pickle)> {
+        let folders = archive.names().filter_map(|name| name.strip_suffix(PICKLE));
+        let folders: Vec<_> = folders
+            .filter(|folder| folder.is_empty() || folder.ends_with('/'))
+            .collect();
+        let folder = match folders[..] {
+            [folder] => folder.to_owned(),
+            [] if is_checkpoint(&archive) => {
+                return Err(Error::malformed(
+                    "the archive has no data.pkl: saving it was probably interrupted",
+                ));
+            }
+            [] => {
+                return Err(Error::malformed(
+                    "this zip archive is no PyTorch file: it has no data.pkl",
+                ));
+            }
+            _ => {
+                return Err(Error::unsupported(
+                    "the archive holds several checkpoints; unpack it",
+                ));
+            }
+        };
+        if archive.contains(&format!("{folder}constants.pkl")) {
+            return Err(Error::unsupported(
+                "this is a TorchScript archive; load it in PyTorch and save its state_dict()",
+            ));
+        }
+        let mut form = Self {
+            archive,
+            folder,
+            is_big_endian: false,
+        };
+        form.is_big_endian = form.read_byte_order()?;
+        let pickle = form.read_pickle().map_err(|error| error.context(PICKLE))?;
+        Ok((form, pickle))
+    }
+
+    pub(super) fn storage(&self, key: &str) -> Result<Storage> {
+        self.member(&format!("data/{key}"))
+    }
+
+    fn member(&self, name: &str) -> Result<Storage> {
+        self.archive
+            .storage(&format!("{}{name}", self.folder), ZeroCrc::MeansNone)
+    }
+
+    fn read_byte_order(&self) -> Result<bool> {
+        if !self.archive.contains(&format!("{}byteorder", self.folder)) {
+            return Ok(false);
+        }
+        let mut order = Vec::new();
+        self.member("byteorder")?
+            .stream()
+            .take(16)
+            .read_to_end(&mut order)?;
+        match &order[..] {
+            b"little" => Ok(false),
+            b"big" => Ok(true),
+            _ => Err(Error::malformed(
+                "the member `byteorder` says neither `little` nor `big`",
+            )),
+        }
+    }
+
+    fn read_pickle(&self) -> Result<Pickle> {
+        let member = self.member(PICKLE)?;
+        // Parsing comes first, since it stops early if the member expands without end.
+        let mut input = Input::new(member.stream(), member.len(), self.archive.source().len());
+        let pickle = pickle::load(&mut input)?;
+        if input.position() < member.len() {
+            return Err(Error::malformed("more data follows the pickle"));
+        }
+        member.verify()?;
+        Ok(pickle)
+    }
+}
