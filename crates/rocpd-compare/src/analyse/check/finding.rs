@@ -1,0 +1,156 @@
+//! One fault that a check found.
+
+use std::fmt;
+
+use core_tensor::escape_controls;
+use serde::Serialize;
+
+use crate::{Field, FieldValue};
+
+/// What is wrong with a record.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum FindingKind {
+    /// A dispatch id of the left side has no partner.
+    OnlyLeft,
+    /// A dispatch id of the right side has no partner.
+    OnlyRight,
+    /// A record repeats the id of an earlier one. It takes no further part.
+    Duplicate,
+    /// A dispatch or copy has a [`Flaw`](crate::Flaw). It still pairs.
+    Invalid,
+    /// A dispatch [refers to something absent](crate::Dispatch::is_dangling). It still pairs.
+    Dangling,
+    /// Two valid partners differ in start or end.
+    TimeMismatch,
+    /// Two partners differ in another field.
+    FieldMismatch,
+    /// A copy of the left side has no equal on the right.
+    CopiesOnlyLeft,
+    /// A copy of the right side has no equal on the left.
+    CopiesOnlyRight,
+}
+
+/// One of the two profiles of a check.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Side {
+    /// The first.
+    Left,
+    /// The second.
+    Right,
+}
+
+/// One fault that [`check`](crate::check) found, and where.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Finding {
+    pub(super) kind: FindingKind,
+    pub(super) host: Option<String>,
+    pub(super) pid: Option<u64>,
+    pub(super) dispatch_id: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) side: Option<Side>,
+    #[serde(flatten)]
+    pub(super) mismatch: Option<Mismatch>,
+    /// The whole finding in words.
+    pub(super) message: String,
+}
+
+/// The first field in which two partners differ.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Mismatch {
+    pub(super) field: Field,
+    pub(super) left: FieldValue,
+    pub(super) right: FieldValue,
+}
+
+impl FindingKind {
+    /// Every kind, in the order of the report's `counts`.
+    pub const ALL: &[Self] = &[
+        Self::OnlyLeft,
+        Self::OnlyRight,
+        Self::Duplicate,
+        Self::Invalid,
+        Self::Dangling,
+        Self::TimeMismatch,
+        Self::FieldMismatch,
+        Self::CopiesOnlyLeft,
+        Self::CopiesOnlyRight,
+    ];
+}
+
+impl Finding {
+    /// What is wrong.
+    pub fn kind(&self) -> FindingKind {
+        self.kind
+    }
+
+    /// The process's machine, if either side names it.
+    pub fn host(&self) -> Option<&str> {
+        self.host.as_deref()
+    }
+
+    /// The process's id, if either side gives it.
+    pub fn pid(&self) -> Option<u64> {
+        self.pid
+    }
+
+    /// The dispatch's id, or `None` for a copy.
+    pub fn dispatch_id(&self) -> Option<u64> {
+        self.dispatch_id
+    }
+
+    /// The side that has the record, or `None` for a mismatch.
+    pub fn side(&self) -> Option<Side> {
+        self.side
+    }
+
+    /// The field and its two values, for a time or field mismatch.
+    pub fn mismatch(&self) -> Option<&Mismatch> {
+        self.mismatch.as_ref()
+    }
+}
+
+impl Mismatch {
+    /// The field that differs.
+    pub fn field(&self) -> Field {
+        self.field
+    }
+
+    /// Its value on the left side.
+    pub fn left(&self) -> &FieldValue {
+        &self.left
+    }
+
+    /// Its value on the right side.
+    pub fn right(&self) -> &FieldValue {
+        &self.right
+    }
+}
+
+impl fmt::Display for Finding {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&escape_controls(&self.message))
+    }
+}
+
+impl fmt::Display for Mismatch {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { field, left, right } = self;
+        write!(f, "{field} is {left} on the left and {right} on the right")
+    }
+}
+
+impl fmt::Display for FindingKind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
+    }
+}
+
+impl fmt::Display for Side {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
+    }
+}

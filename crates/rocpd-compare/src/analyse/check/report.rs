@@ -1,0 +1,145 @@
+//! The outcome of a check.
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+
+use crate::{Finding, FindingKind, Process, Profile};
+
+/// How many findings of each kind are listed.
+const LISTED: u64 = 10;
+
+/// Whether two outputs of one run agree, as [`check`](crate::check) finds it.
+#[derive(Clone, Debug, Serialize)]
+pub struct CheckReport {
+    passed: bool,
+    left: RecordCounts,
+    right: RecordCounts,
+    matched: u64,
+    counts: BTreeMap<FindingKind, u64>,
+    looks_like_different_runs: bool,
+    findings: Vec<Finding>,
+}
+
+/// What one side of a check holds, with invalid and repeated records.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+pub struct RecordCounts {
+    processes: u64,
+    dispatches: u64,
+    copies: u64,
+}
+
+/// What was found in some of the processes.
+#[derive(Default)]
+pub(super) struct Tally {
+    pub(super) matched: u64,
+    /// Pairs whose times are equal.
+    pub(super) simultaneous: u64,
+    kinds: BTreeMap<FindingKind, (u64, Vec<Finding>)>,
+}
+
+impl Tally {
+    pub(super) fn add(&mut self, kind: FindingKind, finding: impl FnOnce() -> Finding) {
+        let (count, listed) = self.kinds.entry(kind).or_default();
+        *count += 1;
+        if *count <= LISTED {
+            listed.push(finding());
+        }
+    }
+
+    pub(super) fn followed_by(mut self, later: Self) -> Self {
+        self.matched += later.matched;
+        self.simultaneous += later.simultaneous;
+        for (kind, (later_count, later_listed)) in later.kinds {
+            let (count, listed) = self.kinds.entry(kind).or_default();
+            *count += later_count;
+            listed.extend(later_listed);
+            listed.truncate(LISTED as usize);
+        }
+        self
+    }
+
+    fn count(&self, kind: FindingKind) -> u64 {
+        self.kinds.get(&kind).map_or(0, |(count, _)| *count)
+    }
+}
+
+impl CheckReport {
+    pub(super) fn new(left: &Profile, right: &Profile, tally: Tally) -> Self {
+        let (left, right) = (RecordCounts::of(left), RecordCounts::of(right));
+        let both_have_dispatches = left.dispatches > 0 && right.dispatches > 0;
+        let differ = tally.matched == 0 || tally.count(FindingKind::TimeMismatch) > 0;
+        let counts = FindingKind::ALL.iter().map(|&k| (k, tally.count(k)));
+        Self {
+            passed: both_have_dispatches && tally.kinds.is_empty(),
+            left,
+            right,
+            matched: tally.matched,
+            counts: counts.collect(),
+            looks_like_different_runs: both_have_dispatches && differ && tally.simultaneous == 0,
+            findings: tally.kinds.into_values().flat_map(|kind| kind.1).collect(),
+        }
+    }
+
+    /// Both sides have dispatches, and nothing was found.
+    pub fn passed(&self) -> bool {
+        self.passed
+    }
+
+    /// What the left side holds.
+    pub fn left(&self) -> RecordCounts {
+        self.left
+    }
+
+    /// What the right side holds.
+    pub fn right(&self) -> RecordCounts {
+        self.right
+    }
+
+    /// How many pairs of dispatches there are, whether they agree or not.
+    pub fn matched(&self) -> u64 {
+        self.matched
+    }
+
+    /// How many faults of this kind there are in all.
+    pub fn count(&self, kind: FindingKind) -> u64 {
+        self.counts.get(&kind).copied().unwrap_or(0)
+    }
+
+    /// The first 10 faults of each kind: by kind, then by host and pid, then by dispatch id.
+    pub fn findings(&self) -> &[Finding] {
+        &self.findings
+    }
+
+    /// No dispatch has the same times on both sides. [`diff`](crate::diff) compares two runs.
+    pub fn looks_like_different_runs(&self) -> bool {
+        self.looks_like_different_runs
+    }
+}
+
+impl RecordCounts {
+    fn of(profile: &Profile) -> Self {
+        let sum =
+            |count: fn(&Process) -> usize| profile.processes().iter().map(count).sum::<usize>();
+        Self {
+            processes: profile.processes().len() as u64,
+            dispatches: sum(|process| process.dispatches().len()) as u64,
+            copies: sum(|process| process.copies_or_none().len()) as u64,
+        }
+    }
+
+    /// The number of processes.
+    pub fn processes(&self) -> u64 {
+        self.processes
+    }
+
+    /// The number of dispatch records.
+    pub fn dispatches(&self) -> u64 {
+        self.dispatches
+    }
+
+    /// The number of memory copies.
+    pub fn copies(&self) -> u64 {
+        self.copies
+    }
+}

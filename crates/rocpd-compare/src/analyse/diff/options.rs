@@ -1,0 +1,97 @@
+//! The limits of a diff.
+
+use core_tensor::{Error, Result};
+
+use crate::GroupBy;
+
+/// Settings of [`diff`](crate::diff).
+#[derive(Clone, Debug)]
+pub struct DiffOptions {
+    pub(super) threshold: f64,
+    pub(super) min_ns: f64,
+    pub(super) min_calls: u64,
+    pub(super) total_threshold: Option<f64>,
+    pub(super) group_by: GroupBy,
+    pub(super) skip_invalid: bool,
+}
+
+impl Default for DiffOptions {
+    fn default() -> Self {
+        Self {
+            threshold: 0.05,
+            min_ns: 1000.0,
+            min_calls: 3,
+            total_threshold: None,
+            group_by: GroupBy::Name,
+            skip_invalid: false,
+        }
+    }
+}
+
+impl DiffOptions {
+    /// The defaults that each setter names.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// The fraction of its base value by which a mean or median may move. Default 0.05.
+    #[must_use]
+    pub fn threshold(mut self, fraction: f64) -> Self {
+        self.threshold = fraction;
+        self
+    }
+
+    /// The nanoseconds by which a mean or median may move, however short the kernel. Default 1000.
+    #[must_use]
+    pub fn min_ns(mut self, nanoseconds: f64) -> Self {
+        self.min_ns = nanoseconds;
+        self
+    }
+
+    /// With fewer calls on either side, a change is inconclusive. Default 3.
+    #[must_use]
+    pub fn min_calls(mut self, calls: u64) -> Self {
+        self.min_calls = calls;
+        self
+    }
+
+    /// Also fails if the total time grew by more than this fraction, which catches a kernel that
+    /// was replaced by a slower one or is called more often. Off by default.
+    #[must_use]
+    pub fn total_threshold(mut self, fraction: f64) -> Self {
+        self.total_threshold = Some(fraction);
+        self
+    }
+
+    /// Whether rows go by name (the default) or by launch.
+    #[must_use]
+    pub fn group_by(mut self, group_by: GroupBy) -> Self {
+        self.group_by = group_by;
+        self
+    }
+
+    /// Leaves out and counts dispatches that are invalid or have no name, instead of failing.
+    #[must_use]
+    pub fn skip_invalid(mut self, skip_invalid: bool) -> Self {
+        self.skip_invalid = skip_invalid;
+        self
+    }
+
+    pub(super) fn validate(&self) -> Result<()> {
+        if self.group_by == GroupBy::Process {
+            let message = "a diff cannot group by process, since two runs share none";
+            return Err(Error::invalid_argument(message));
+        }
+        let limits = [
+            ("threshold", self.threshold),
+            ("minimum in nanoseconds", self.min_ns),
+            ("total threshold", self.total_threshold.unwrap_or(0.0)),
+        ];
+        match limits.iter().find(|(_, x)| !x.is_finite() || *x < 0.0) {
+            None => Ok(()),
+            Some((name, value)) => Err(Error::invalid_argument(format_args!(
+                "the {name} must be finite and not negative, but is {value}"
+            ))),
+        }
+    }
+}

@@ -1,0 +1,123 @@
+//! Every dispatch, in order of time.
+
+use std::cmp::Reverse;
+
+use rayon::prelude::*;
+use serde::ser::{Serialize, SerializeStruct, Serializer};
+
+use super::usable::visit_usable;
+use crate::{Dispatch, Process, Profile, Result};
+
+/// Settings of [`kernels`].
+#[derive(Clone, Debug, Default)]
+pub struct KernelsOptions {
+    skip_invalid: bool,
+}
+
+/// A profile's dispatches in the order of `rocpd convert`, as [`kernels`] gives them.
+#[derive(Clone, Debug, serde::Serialize)]
+pub struct KernelsReport<'a> {
+    skipped: u64,
+    dispatches: Vec<KernelRow<'a>>,
+}
+
+/// A dispatch that has valid times and a name, with its process.
+#[derive(Clone, Copy, Debug)]
+pub struct KernelRow<'a> {
+    process: &'a Process,
+    dispatch: &'a Dispatch,
+}
+
+/// Lists a profile's dispatches by guid (or else input order), start, end descending, and id.
+///
+/// # Errors
+/// [`FailedCheck`](crate::ErrorKind::FailedCheck) if there is no dispatch, or if one is invalid or
+/// nameless and is not to be skipped. [`InvalidArgument`](crate::ErrorKind::InvalidArgument) if
+/// the profile was read [`timings_only`](crate::ReadOptions::timings_only).
+pub fn kernels<'a>(profile: &'a Profile, options: &KernelsOptions) -> Result<KernelsReport<'a>> {
+    profile.require_all_fields("listing kernels")?;
+    let processes = profile.processes();
+    let mut lists = vec![Vec::new(); processes.len()];
+    let skipped = visit_usable(profile, options.skip_invalid, |usable| {
+        lists[usable.process].push(KernelRow {
+            process: &processes[usable.process],
+            dispatch: usable.dispatch,
+        });
+    })?;
+    lists.sort_by_key(|rows| rows.first().map(|row| row.process.guid()));
+    lists.par_iter_mut().for_each(|rows| {
+        rows.sort_by_key(|KernelRow { dispatch: d, .. }| (d.start(), Reverse(d.end()), d.id()));
+    });
+    Ok(KernelsReport {
+        skipped,
+        dispatches: lists.concat(),
+    })
+}
+
+impl KernelsOptions {
+    /// Refuses invalid dispatches.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Leaves out and counts dispatches that are invalid or have no name, instead of failing.
+    #[must_use]
+    pub fn skip_invalid(mut self, skip_invalid: bool) -> Self {
+        self.skip_invalid = skip_invalid;
+        self
+    }
+}
+
+impl<'a> KernelsReport<'a> {
+    /// The rows, in order.
+    pub fn dispatches(&self) -> &[KernelRow<'a>] {
+        &self.dispatches
+    }
+
+    /// How many dispatches were left out as invalid or nameless.
+    pub fn skipped(&self) -> u64 {
+        self.skipped
+    }
+}
+
+impl<'a> KernelRow<'a> {
+    /// The process that launched the kernel.
+    pub fn process(&self) -> &'a Process {
+        self.process
+    }
+
+    /// The dispatch.
+    pub fn dispatch(&self) -> &'a Dispatch {
+        self.dispatch
+    }
+}
+
+impl Serialize for KernelRow<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let Self { process, dispatch } = self;
+        let mut row = serializer.serialize_struct("KernelRow", 22)?;
+        row.serialize_field("guid", &process.guid())?;
+        row.serialize_field("host", &process.host())?;
+        row.serialize_field("pid", &process.pid())?;
+        row.serialize_field("dispatch_id", &dispatch.id())?;
+        row.serialize_field("name", &dispatch.name())?;
+        row.serialize_field("start", &dispatch.start())?;
+        row.serialize_field("end", &dispatch.end())?;
+        row.serialize_field("duration_ns", &dispatch.duration_ns())?;
+        row.serialize_field("kernel_id", &dispatch.kernel_id())?;
+        row.serialize_field("agent", &dispatch.agent())?;
+        row.serialize_field("logical_agent", &dispatch.logical_agent())?;
+        row.serialize_field("queue", &dispatch.queue())?;
+        row.serialize_field("stream", &dispatch.stream())?;
+        row.serialize_field("thread", &dispatch.thread())?;
+        row.serialize_field("correlation", &dispatch.correlation())?;
+        row.serialize_field("scratch", &dispatch.scratch())?;
+        row.serialize_field("lds", &dispatch.lds())?;
+        row.serialize_field("workgroup", &dispatch.workgroup())?;
+        row.serialize_field("grid", &dispatch.grid())?;
+        row.serialize_field("vgpr_count", &dispatch.vgpr_count())?;
+        row.serialize_field("accum_vgpr_count", &dispatch.accum_vgpr_count())?;
+        row.serialize_field("sgpr_count", &dispatch.sgpr_count())?;
+        row.end()
+    }
+}

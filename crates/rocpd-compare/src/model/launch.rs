@@ -1,0 +1,65 @@
+//! The part of a dispatch that repeats.
+
+use std::sync::Arc;
+
+/// What was launched, where, and at what size. A run repeats a few thousand of these millions of
+/// times, so dispatches share them.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Launch {
+    pub(crate) kernel_id: Option<u64>,
+    pub(crate) symbol: Option<Arc<Symbol>>,
+    pub(crate) agent: Option<u64>,
+    pub(crate) logical_agent: Option<u64>,
+    pub(crate) queue: Option<u64>,
+    pub(crate) stream: Option<u64>,
+    pub(crate) thread: Option<u64>,
+    pub(crate) scratch: Option<u64>,
+    pub(crate) lds: Option<u64>,
+    pub(crate) workgroup: Option<[u64; 3]>,
+    pub(crate) grid: Option<[u64; 3]>,
+    /// The first reference that led nowhere.
+    pub(crate) dangling: Option<Reference>,
+}
+
+/// A compiled kernel.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Symbol {
+    pub(crate) name: Option<String>,
+    pub(crate) vgpr_count: Option<u64>,
+    pub(crate) accum_vgpr_count: Option<u64>,
+    pub(crate) sgpr_count: Option<u64>,
+}
+
+/// Something that a dispatch's record refers to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Reference {
+    Symbol,
+    Agent,
+    Thread,
+    Queue,
+    Event,
+    RegionName,
+}
+
+impl Launch {
+    /// Passes on the outcome of following a reference, and remembers if it led nowhere.
+    pub(crate) fn follow<T>(&mut self, reference: Reference, target: Option<T>) -> Option<T> {
+        if target.is_none() {
+            self.dangling.get_or_insert(reference);
+        }
+        target
+    }
+}
+
+impl Reference {
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Symbol => "kernel symbol",
+            Self::Agent => "agent",
+            Self::Thread => "thread",
+            Self::Queue => "queue",
+            Self::Event => "event",
+            Self::RegionName => "region name",
+        }
+    }
+}

@@ -1,0 +1,135 @@
+//! One profiled process.
+
+use std::path::{Path, PathBuf};
+
+use core_tensor::{Error, ErrorKind, Position};
+
+use super::{Dispatch, Format, Label, MemoryCopy};
+
+/// The records of one profiled process, such as one rank of a job.
+#[derive(Clone, Debug, Default)]
+pub struct Process {
+    pub(crate) guid: Option<String>,
+    pub(crate) host: Option<String>,
+    pub(crate) pid: Option<u64>,
+    pub(crate) init_time: Option<u64>,
+    pub(crate) dispatches: Vec<Dispatch>,
+    pub(crate) copies: Option<Vec<MemoryCopy>>,
+    pub(crate) path: Option<PathBuf>,
+    pub(crate) format: Option<Format>,
+    /// Only ids, names and times were asked for when it was read.
+    pub(crate) is_timings_only: bool,
+}
+
+impl Process {
+    /// A process of your own, or a selection of another's dispatches.
+    pub fn new(dispatches: impl IntoIterator<Item = Dispatch>) -> Self {
+        Self {
+            dispatches: dispatches.into_iter().collect(),
+            ..Self::default()
+        }
+    }
+
+    /// Sets the memory copies.
+    #[must_use]
+    pub fn with_copies(mut self, copies: impl IntoIterator<Item = MemoryCopy>) -> Self {
+        self.copies = Some(copies.into_iter().collect());
+        self
+    }
+
+    /// Sets the guid.
+    #[must_use]
+    pub fn with_guid(mut self, guid: impl Into<String>) -> Self {
+        self.guid = Some(guid.into());
+        self
+    }
+
+    /// Sets the host name.
+    #[must_use]
+    pub fn with_host(mut self, host: impl Into<String>) -> Self {
+        self.host = Some(host.into());
+        self
+    }
+
+    /// Sets the process id.
+    #[must_use]
+    pub fn with_pid(mut self, pid: u64) -> Self {
+        self.pid = Some(pid);
+        self
+    }
+
+    /// Sets the time at which profiling began.
+    #[must_use]
+    pub fn with_init_time(mut self, nanoseconds: u64) -> Self {
+        self.init_time = Some(nanoseconds);
+        self
+    }
+
+    /// The kernel dispatches in the file's order, with invalid and repeated ones.
+    pub fn dispatches(&self) -> &[Dispatch] {
+        &self.dispatches
+    }
+
+    /// The memory copies, or `None` if the file has no place for them, as a CSV file has not.
+    pub fn copies(&self) -> Option<&[MemoryCopy]> {
+        self.copies.as_deref()
+    }
+
+    /// The unique id that a database and its CSV export give the process.
+    pub fn guid(&self) -> Option<&str> {
+        self.guid.as_deref()
+    }
+
+    /// The name of the machine.
+    pub fn host(&self) -> Option<&str> {
+        self.host.as_deref()
+    }
+
+    /// The operating system's process id.
+    pub fn pid(&self) -> Option<u64> {
+        self.pid
+    }
+
+    /// When profiling began, in nanoseconds since boot.
+    pub fn init_time(&self) -> Option<u64> {
+        self.init_time
+    }
+
+    /// The file that it was read from.
+    pub fn path(&self) -> Option<&Path> {
+        self.path.as_deref()
+    }
+
+    /// The format that it was read from.
+    pub fn format(&self) -> Option<Format> {
+        self.format
+    }
+
+    pub(crate) fn copies_or_none(&self) -> &[MemoryCopy] {
+        self.copies().unwrap_or_default()
+    }
+
+    pub(crate) fn is_idle(&self) -> bool {
+        self.dispatches.is_empty() && self.copies_or_none().is_empty()
+    }
+
+    /// An error that names this process's file.
+    pub(crate) fn error(&self, kind: ErrorKind, message: impl std::fmt::Display) -> Error {
+        let error = Error::new(kind, message);
+        match &self.path {
+            Some(path) => error.with_path(path),
+            None => error,
+        }
+    }
+
+    /// An error that names one of this process's dispatches.
+    pub(crate) fn error_at(&self, dispatch: &Dispatch, kind: ErrorKind, message: &str) -> Error {
+        let error = self.error(kind, message);
+        match (dispatch.label, self.pid, self.guid()) {
+            (Label::Line(line), ..) => error.with_position(Position::Line(line)),
+            (Label::Id(id), Some(pid), _) => error.context(format!("pid {pid}, dispatch {id}")),
+            (Label::Id(id), _, Some(guid)) => error.context(format!("guid {guid}, dispatch {id}")),
+            (Label::Id(id), None, None) => error.context(format!("dispatch {id}")),
+        }
+    }
+}

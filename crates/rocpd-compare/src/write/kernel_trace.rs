@@ -1,0 +1,57 @@
+//! The kernel CSV of `rocpd convert`.
+
+use std::io::{self, Write};
+
+use super::cells::{CsvWriter, SIZE_HEADINGS};
+use crate::{KernelRow, KernelsReport, Result};
+
+const HEADINGS: [&str; 18] = [
+    "Guid",
+    "Kind",
+    "Agent_Id",
+    "Queue_Id",
+    "Stream_Id",
+    "Thread_Id",
+    "Dispatch_Id",
+    "Kernel_Id",
+    "Kernel_Name",
+    "Correlation_Id",
+    "Start_Timestamp",
+    "End_Timestamp",
+    "Duration",
+    "Lds_Block_Size",
+    "Scratch_Size",
+    "Vgpr_Count",
+    "Accum_Vgpr_Count",
+    "Sgpr_Count",
+];
+
+impl KernelsReport<'_> {
+    /// Writes the CSV that `rocpd convert` writes, with `""` for what is unknown. Text that a
+    /// spreadsheet would run as a formula gets a leading `'`. It buffers and flushes by itself.
+    ///
+    /// # Errors
+    /// The writer fails.
+    pub fn write_csv(&self, mut out: impl Write) -> Result<()> {
+        let mut csv = CsvWriter::new(&mut out, &[&HEADINGS[..], &SIZE_HEADINGS].concat())?;
+        for row in self.dispatches() {
+            write_row(&mut csv, row)?;
+        }
+        Ok(csv.finish()?)
+    }
+}
+
+fn write_row(csv: &mut CsvWriter<'_>, row: &KernelRow<'_>) -> io::Result<()> {
+    let d = row.dispatch();
+    let guid = row.process().guid().unwrap_or_default();
+    let agent = d.logical_agent().map(|index| format!("Agent {index}"));
+    csv.texts(&[guid, "KERNEL_DISPATCH", &agent.unwrap_or_default()])?;
+    csv.integers(&[d.queue(), d.stream(), d.thread(), d.id(), d.kernel_id()])?;
+    csv.texts(&[d.name().unwrap_or_default()])?;
+    csv.integers(&[d.correlation(), d.start(), d.end(), d.duration_ns()])?;
+    csv.integers(&[d.lds(), d.scratch()])?;
+    csv.integers(&[d.vgpr_count(), d.accum_vgpr_count(), d.sgpr_count()])?;
+    csv.size(d.workgroup())?;
+    csv.size(d.grid())?;
+    csv.end_row()
+}
