@@ -1,0 +1,26 @@
+//! Allocations whose size comes from outside, and which therefore must not abort.
+
+use core_tensor::ndarray::Array2;
+
+use crate::{Error, Result};
+
+/// `len` zeros. Pages that are never written cost no memory.
+pub(crate) fn zeros<T: bytemuck::Zeroable>(len: usize, what: &str) -> Result<Vec<T>> {
+    bytemuck::try_zeroed_vec(len)
+        .map_err(|()| Error::limit_exceeded(format_args!("{len} {what} do not fit in memory")))
+}
+
+/// A row-major table of zeros, filled by `fill`.
+pub(crate) fn table(
+    rows: usize,
+    columns: usize,
+    fill: impl FnOnce(&mut [f32]),
+) -> Result<Array2<f32>> {
+    let mut values = zeros(rows.saturating_mul(columns), "values")?;
+    fill(&mut values);
+    into_table(rows, columns, values)
+}
+
+pub(crate) fn into_table(rows: usize, columns: usize, values: Vec<f32>) -> Result<Array2<f32>> {
+    Array2::from_shape_vec((rows, columns), values).map_err(Error::invalid_argument)
+}

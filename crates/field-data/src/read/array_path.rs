@@ -1,0 +1,102 @@
+//! One array of a tensor file.
+
+use std::fmt::{self, Display};
+use std::path::{Path, PathBuf};
+
+use core_tensor::{StoredTensor, TensorFile};
+
+use crate::{Error, ErrorKind, Result, Tensor};
+
+const NAMES_SHOWN: usize = 50;
+
+/// An array in an `.npy`, `.npz` or `.safetensors` file.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct ArrayPath {
+    file: PathBuf,
+    name: Option<String>,
+}
+
+impl ArrayPath {
+    /// The only array of `file`.
+    pub fn new(file: impl Into<PathBuf>) -> Self {
+        Self {
+            file: file.into(),
+            name: None,
+        }
+    }
+
+    /// Picks the array with this name.
+    #[must_use]
+    pub fn name(mut self, name: impl Into<String>) -> Self {
+        self.name = Some(name.into());
+        self
+    }
+
+    /// Reads `FILE` or `FILE:NAME`. Both may hold colons: the longest `FILE` that exists is taken.
+    pub fn locate(text: impl AsRef<Path>) -> Self {
+        let path = text.as_ref();
+        let split = path.to_str().filter(|_| !path.exists()).and_then(|text| {
+            let mut cuts = text
+                .rmatch_indices(':')
+                .map(|(at, _)| (&text[..at], &text[at + 1..]));
+            cuts.find(|(file, _)| Path::new(file).exists())
+                .or(text.rsplit_once(':'))
+        });
+        match split {
+            Some((file, name)) => Self::new(file).name(name),
+            None => Self::new(path),
+        }
+    }
+
+    /// Reads the array.
+    ///
+    /// # Errors
+    /// The file is unreadable or lacks the array, or no name was given and it does not hold
+    /// exactly one.
+    pub fn read(&self) -> Result<Tensor> {
+        Ok(self.open()?.read()?)
+    }
+
+    /// Finds the array without reading its values.
+    pub(crate) fn open(&self) -> Result<StoredTensor> {
+        let file = TensorFile::open(&self.file)?;
+        let only = file.names().next().filter(|_| file.names().len() == 1);
+        let (kind, complaint) = match self.name.as_deref().or(only) {
+            Some(name) if file.contains(name) => return Ok(file.get(name)?),
+            Some(name) => (ErrorKind::NotFound, format!("there is no array {name}")),
+            None => (
+                ErrorKind::InvalidArgument,
+                "an array must be named".to_owned(),
+            ),
+        };
+        Err(self.named(Error::new(
+            kind,
+            format_args!("{complaint}; {}", contents(&file)),
+        )))
+    }
+
+    pub(crate) fn named(&self, error: Error) -> Error {
+        error.with_path(&self.file)
+    }
+}
+
+/// The names of a file's arrays, for a message.
+pub(super) fn contents(file: &TensorFile) -> String {
+    let shown = file
+        .names()
+        .take(NAMES_SHOWN)
+        .collect::<Vec<_>>()
+        .join(", ");
+    match file.names().len() {
+        0 => "the file holds none".to_owned(),
+        1..=NAMES_SHOWN => format!("the file holds {shown}"),
+        count => format!("the file holds {shown} and {} more", count - NAMES_SHOWN),
+    }
+}
+
+impl Display for ArrayPath {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}", self.file.display())?;
+        self.name.iter().try_for_each(|name| write!(f, ":{name}"))
+    }
+}

@@ -1,0 +1,132 @@
+//! The statistics of the target transform, added in NumPy's order.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use core_tensor::ndarray::{ArrayRef2, Axis};
+
+use crate::error::require_positive;
+use crate::{Error, Result, TargetTransform, pairwise};
+
+/// About this many values are fetched at a time for the means.
+const BLOCK: usize = 1 << 16;
+
+/// A row-major table of targets, which need not be in memory.
+pub(crate) trait Targets: Sync {
+    type Value: Copy + Into<f64>;
+
+    fn fetch(&self, range: Range<usize>) -> Result<Cow<'_, [Self::Value]>>;
+}
+
+impl<T: Copy + Into<f64> + Sync> Targets for [T] {
+    type Value = T;
+
+    fn fetch(&self, range: Range<usize>) -> Result<Cow<'_, [T]>> {
+        Ok(Cow::Borrowed(&self[range]))
+    }
+}
+
+impl TargetTransform {
+    /// Fits the transform to targets with a row for each field, in float64 and on all cores.
+    ///
+    /// Mean and deviation have the bits that NumPy 2.3 and later give for a row-major array.
+    ///
+    /// # Errors
+    /// `InvalidArgument` if the array is empty; `FailedCheck` if a value is not finite or all
+    /// fields are equal, as one field alone is.
+    pub fn fit<T: Copy + Into<f64> + Sync>(targets: &ArrayRef2<T>) -> Result<Self> {
+        let (fields, points) = targets.dim();
+        require_positive("the number of fields", fields)?;
+        require_positive("the number of points", points)?;
+        // Rounding can give equal float64 fields a tiny deviation.
+        if all_equal(targets) {
+            return Err(no_deviation());
+        }
+        let values = match targets.as_slice() {
+            Some(values) => Cow::Borrowed(values),
+            None => targets.iter().copied().collect(),
+        };
+        fit(&*values, fields, points)
+    }
+}
+
+pub(crate) fn fit(
+    targets: &(impl Targets + ?Sized),
+    fields: usize,
+    points: usize,
+) -> Result<TargetTransform> {
+    let len = fields * points;
+    let sums = match points {
+        // To NumPy a single column is one contiguous array.
+        1 => vec![sum_terms(targets, len, &[0.0], |value| value)?],
+        _ => column_sums(targets, fields, points)?,
+    };
+    let mean: Vec<f64> = sums.iter().map(|sum| sum / fields as f64).collect();
+
+    // Nearly zero, but NumPy's `std` subtracts it all the same.
+    let rest = sum_terms(targets, len, &mean, |centred| centred)? / len as f64;
+    let squares = sum_terms(targets, len, &mean, |centred| {
+        (centred - rest) * (centred - rest)
+    })?;
+    if squares == 0.0 {
+        return Err(no_deviation());
+    }
+    let rounded = mean.iter().map(|&mean| mean as f32).collect();
+    TargetTransform::new(rounded, (squares / len as f64).sqrt())
+}
+
+/// Each column adds its rows in order.
+fn column_sums(
+    targets: &(impl Targets + ?Sized),
+    fields: usize,
+    points: usize,
+) -> Result<Vec<f64>> {
+    let mut sums = vec![0.0; points];
+    let step = BLOCK.div_ceil(points);
+    for first in (0..fields).step_by(step) {
+        let block = targets.fetch(first * points..fields.min(first + step) * points)?;
+        for row in block.chunks_exact(points) {
+            for (sum, &value) in sums.iter_mut().zip(row) {
+                *sum += value.into();
+            }
+        }
+    }
+    Ok(sums)
+}
+
+/// The pairwise sum of `term(target - mean[point])` over the whole table.
+fn sum_terms(
+    targets: &(impl Targets + ?Sized),
+    len: usize,
+    mean: &[f64],
+    term: impl Fn(f64) -> f64 + Sync,
+) -> Result<f64> {
+    // With its start repeated, the means of any leaf are one slice.
+    let repeated = mean.iter().cycle().take(mean.len() + pairwise::LEAF);
+    let repeated: Vec<f64> = repeated.copied().collect();
+    pairwise::parallel_sum(0..len, &|part| {
+        let values = targets.fetch(part.clone())?;
+        Ok(pairwise::sum(part.clone(), |first, terms| {
+            let pairs = values[first - part.start..]
+                .iter()
+                .zip(&repeated[first % mean.len()..]);
+            for (slot, (&value, mean)) in terms.iter_mut().zip(pairs) {
+                *slot = term(value.into() - mean);
+            }
+        }))
+    })
+}
+
+fn all_equal<T: Copy + Into<f64>>(targets: &ArrayRef2<T>) -> bool {
+    let first = targets.row(0);
+    let equals_first = |(&a, &b): (&T, &T)| a.into() == b.into();
+    targets
+        .axis_iter(Axis(0))
+        .all(|row| row.iter().zip(first).all(equals_first))
+}
+
+fn no_deviation() -> Error {
+    Error::failed_check(
+        "the targets' standard deviation is 0: fitting a transform takes at least two fields that differ",
+    )
+}

@@ -1,0 +1,64 @@
+//! What goes into a prepared file.
+
+use core_tensor::ndarray::Array2;
+
+use crate::{Error, Result, SplitOptions, TargetTransform, coordinate_features};
+
+/// The options of [`prepare`](crate::prepare). By default it fits the transform to the split's own
+/// targets and writes no coordinate features.
+#[derive(Clone, Debug, Default)]
+pub struct PrepareOptions {
+    pub(super) split: SplitOptions,
+    fourier_order: Option<usize>,
+    pub(super) transform: Option<TargetTransform>,
+}
+
+impl PrepareOptions {
+    /// The defaults.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// What the split's files must hold, and who hears of the progress.
+    #[must_use]
+    pub fn split_options(mut self, options: SplitOptions) -> Self {
+        self.split = options;
+        self
+    }
+
+    /// Adds the [`coordinate_features`] of this order. The number of points must be a square.
+    #[must_use]
+    pub fn fourier_order(mut self, order: usize) -> Self {
+        self.fourier_order = Some(order);
+        self
+    }
+
+    /// Stores this transform instead of fitting one, as tune and test splits should.
+    #[must_use]
+    pub fn transform(mut self, transform: TargetTransform) -> Self {
+        self.transform = Some(transform);
+        self
+    }
+
+    pub(super) fn validate(&self) -> Result<()> {
+        self.split.validate()?;
+        let points = self.split.points;
+        self.transform
+            .iter()
+            .try_for_each(|transform| transform.require_points(points))
+    }
+
+    pub(super) fn features(&self) -> Result<Option<Array2<f32>>> {
+        let Some(order) = self.fourier_order else {
+            return Ok(None);
+        };
+        let points = self.split.points;
+        let grid = points.isqrt();
+        if grid * grid != points {
+            return Err(Error::invalid_argument(format_args!(
+                "coordinate features need a square grid, but {points} points are not a square"
+            )));
+        }
+        coordinate_features(grid, order).map(Some)
+    }
+}

@@ -1,0 +1,133 @@
+//! Transforms, queries and features as safetensors files. Each appears whole or not at all.
+
+use std::path::Path;
+
+use core_tensor::ndarray::ArrayRef2;
+use rayon::prelude::*;
+
+use super::tensor_output::{Layout, Slot, TensorOutput};
+use crate::error::require_positive;
+use crate::read::names;
+use crate::{BalancedSchedule, Monitor, Queries, Result, TargetTransform, Unit};
+
+impl TargetTransform {
+    /// Writes `target_mean` and `target_std` to a safetensors file.
+    ///
+    /// # Errors
+    /// The file cannot be written. An earlier one is then intact.
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
+        let mut layout = Layout::new();
+        let slots = TransformSlots::new(&mut layout, self.mean().len());
+        let output = layout.create(path.as_ref())?;
+        slots.write(&output, self)?;
+        output.commit()
+    }
+}
+
+impl Queries {
+    /// Writes `field_indices` and `coordinate_indices` to a safetensors file.
+    ///
+    /// # Errors
+    /// The file cannot be written. An earlier one is then intact.
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
+        let mut layout = Layout::new();
+        let slots = QuerySlots::new(&mut layout, &[self.len()]);
+        let output = layout.create(path.as_ref())?;
+        slots.write(&output, 0, self)?;
+        output.commit()
+    }
+}
+
+impl BalancedSchedule {
+    /// Draws `count` epochs from `first` on, on all cores, and writes them as [`Queries::save`]
+    /// does, with a row for each. Each thread holds one epoch at a time. `monitor` counts epochs.
+    ///
+    /// # Errors
+    /// `count` is 0, the work is cancelled, or the file cannot be written. An earlier file is then
+    /// intact.
+    pub fn save_epochs(
+        &self,
+        path: impl AsRef<Path>,
+        first: u64,
+        count: usize,
+        monitor: &Monitor,
+    ) -> Result<()> {
+        require_positive("the number of epochs", count)?;
+        let mut layout = Layout::new();
+        let slots = QuerySlots::new(&mut layout, &[count, self.total]);
+        let output = layout.create(path.as_ref())?;
+        let tracker = monitor.start(Unit::Items, Some(count as u64));
+
+        let rows = if self.total == 0 { 0 } else { count };
+        (0..rows).into_par_iter().try_for_each_init(
+            Queries::default,
+            |queries, row| -> Result<()> {
+                self.draw(u128::from(first) + row as u128, queries)?;
+                slots.write(&output, row * self.total, queries)?;
+                Ok(tracker.advance(1)?)
+            },
+        )?;
+        output.commit()
+    }
+}
+
+/// Writes a table of features to a safetensors file, as `coordinates`.
+///
+/// # Errors
+/// The file cannot be written. An earlier one is then intact.
+pub fn save_coordinate_features(path: impl AsRef<Path>, features: &ArrayRef2<f32>) -> Result<()> {
+    let mut layout = Layout::new();
+    let slot = layout.tensor(names::COORDINATES, features.shape());
+    let output = layout.create(path.as_ref())?;
+    write_table(&output, slot, features)?;
+    output.commit()
+}
+
+pub(super) fn write_table(
+    output: &TensorOutput,
+    slot: Slot<f32>,
+    table: &ArrayRef2<f32>,
+) -> Result<()> {
+    match table.as_slice() {
+        Some(values) => output.write(slot, 0, values),
+        None => output.write(slot, 0, &table.iter().copied().collect::<Vec<_>>()),
+    }
+}
+
+pub(super) struct TransformSlots {
+    std: Slot<f64>,
+    mean: Slot<f32>,
+}
+
+impl TransformSlots {
+    pub(super) fn new(layout: &mut Layout, points: usize) -> Self {
+        Self {
+            std: layout.tensor(names::STD, &[]),
+            mean: layout.tensor(names::MEAN, &[points]),
+        }
+    }
+
+    pub(super) fn write(&self, output: &TensorOutput, transform: &TargetTransform) -> Result<()> {
+        output.write(self.std, 0, &[transform.std()])?;
+        output.write(self.mean, 0, &transform.mean().to_vec())
+    }
+}
+
+struct QuerySlots {
+    fields: Slot<i64>,
+    points: Slot<i64>,
+}
+
+impl QuerySlots {
+    fn new(layout: &mut Layout, shape: &[usize]) -> Self {
+        Self {
+            fields: layout.tensor(names::FIELD_INDICES, shape),
+            points: layout.tensor(names::COORDINATE_INDICES, shape),
+        }
+    }
+
+    fn write(&self, output: &TensorOutput, first: usize, queries: &Queries) -> Result<()> {
+        output.write(self.fields, first, queries.field_indices())?;
+        output.write(self.points, first, queries.coordinate_indices())
+    }
+}
