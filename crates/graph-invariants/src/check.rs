@@ -1,0 +1,29 @@
+//! Schemas, and the checks that they make of one graph.
+
+mod completeness;
+mod edge_geometry;
+mod edge_structure;
+mod field;
+mod field_checks;
+mod node_checks;
+mod outcome;
+mod points;
+mod presets;
+mod schema;
+mod subject;
+mod symmetry;
+
+pub use field::{Dim, Field};
+pub use outcome::{Failure, Outcome};
+pub use schema::Schema;
+
+/// The place of the first `false`. Checks say what must hold, so that a NaN fails them.
+///
+/// Nearly always there is none, and a first pass that cannot stop early is one that vectorises.
+#[inline]
+fn first_false(mut holds: impl Iterator<Item = bool> + Clone) -> Option<usize> {
+    match holds.clone().fold(0, |any, holds| any | u32::from(!holds)) {
+        0 => None,
+        _ => holds.position(|holds| !holds),
+    }
+}

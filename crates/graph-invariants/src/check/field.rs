@@ -1,0 +1,141 @@
+//! What a schema says of one tensor.
+
+use std::fmt::{self, Display};
+
+use core_tensor::DType;
+
+/// The length of one axis.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Dim {
+    /// N, the graph's [node count](crate::Graph::num_nodes).
+    Nodes,
+    /// E, the number of columns of `edge_index`.
+    Edges,
+    /// The same length in every graph.
+    Fixed(usize),
+}
+
+/// One tensor of a [`Schema`](crate::Schema). Each statement about it becomes a named check.
+///
+/// ```
+/// use graph_invariants::{DType, Dim, Field, Schema};
+///
+/// let charge = Field::new("charge").shape([Dim::Nodes, Dim::Fixed(1)]).dtype(DType::F32).finite();
+/// let schema = Schema::new().field(charge);
+/// assert!(schema.check_names().eq(["charge_Nx1", "charge_float32", "finite_values"]));
+/// ```
+#[derive(Clone, Debug)]
+pub struct Field {
+    pub(super) name: String,
+    pub(super) extent: Extent,
+    pub(super) dtype: Option<DType>,
+    pub(super) dtype_group: Option<String>,
+    pub(super) is_finite: bool,
+    pub(super) is_optional: bool,
+}
+
+#[derive(Clone, Debug)]
+pub(super) enum Extent {
+    Any,
+    Rows(Dim),
+    Shape(Vec<Dim>),
+}
+
+impl Field {
+    /// A tensor that must be there. Unless its shape or rows are stated, the check for that is
+    /// called `NAME_is_tensor`.
+    pub fn new(name: impl Into<String>) -> Self {
+        Self {
+            name: name.into(),
+            extent: Extent::Any,
+            dtype: None,
+            dtype_group: None,
+            is_finite: false,
+            is_optional: false,
+        }
+    }
+
+    /// States the whole shape, in a check named like `pos_Nx3`.
+    #[must_use]
+    pub fn shape(mut self, shape: impl Into<Vec<Dim>>) -> Self {
+        self.extent = Extent::Shape(shape.into());
+        self
+    }
+
+    /// States only the first axis. All fields with N rows share the check `node_rows`, and those
+    /// with E rows `edge_rows`.
+    #[must_use]
+    pub fn rows(mut self, rows: Dim) -> Self {
+        self.extent = Extent::Rows(rows);
+        self
+    }
+
+    /// States the dtype, in a check named like `pos_float32`.
+    #[must_use]
+    pub fn dtype(mut self, dtype: DType) -> Self {
+        self.dtype = Some(dtype);
+        self
+    }
+
+    /// Names the dtype check after a group of fields, as in `coordinates_float32`.
+    #[must_use]
+    pub fn dtype_group(mut self, group: impl Into<String>) -> Self {
+        self.dtype_group = Some(group.into());
+        self
+    }
+
+    /// Forbids NaN and infinity, in the check `finite_values` that all such fields share.
+    #[must_use]
+    pub fn finite(mut self) -> Self {
+        self.is_finite = true;
+        self
+    }
+
+    /// Lets a graph do without the field.
+    #[must_use]
+    pub fn optional(mut self) -> Self {
+        self.is_optional = true;
+        self
+    }
+
+    /// The axes that are stated, from the first on.
+    pub(super) fn dims(&self) -> &[Dim] {
+        match &self.extent {
+            Extent::Any => &[],
+            Extent::Rows(rows) => std::slice::from_ref(rows),
+            Extent::Shape(dims) => dims,
+        }
+    }
+
+    pub(super) fn shape_check_name(&self) -> String {
+        let name = &self.name;
+        match &self.extent {
+            Extent::Any => format!("{name}_is_tensor"),
+            Extent::Rows(Dim::Nodes) => "node_rows".to_owned(),
+            Extent::Rows(Dim::Edges) => "edge_rows".to_owned(),
+            Extent::Rows(Dim::Fixed(rows)) => format!("{name}_{rows}_rows"),
+            Extent::Shape(dims) if dims.is_empty() => format!("{name}_is_scalar"),
+            Extent::Shape(dims) => {
+                let dims: Vec<_> = dims.iter().map(Dim::to_string).collect();
+                format!("{name}_{}", dims.join("x"))
+            }
+        }
+    }
+
+    pub(super) fn dtype_check_name(&self) -> Option<String> {
+        let subject = self.dtype_group.as_ref().unwrap_or(&self.name);
+        Some(format!("{subject}_{}", self.dtype?))
+    }
+}
+
+/// Prints `N`, `E` or the number.
+impl Display for Dim {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Nodes => f.write_str("N"),
+            Self::Edges => f.write_str("E"),
+            Self::Fixed(length) => length.fmt(f),
+        }
+    }
+}

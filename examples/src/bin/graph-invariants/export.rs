@@ -1,0 +1,74 @@
+//! `graph-invariants export`.
+
+use std::path::PathBuf;
+
+use assay_examples::{Table, Verdict, print, print_json};
+use core_tensor::{Error, Result};
+use graph_invariants::{Dataset, Graph};
+use serde_json::json;
+
+/// Write one graph's tensors as a safetensors file
+#[derive(clap::Args)]
+#[command(
+    after_help = "Example:\n  graph-invariants export poses --index 17 --out pose.safetensors"
+)]
+pub(crate) struct Export {
+    /// The dataset to read
+    dataset: PathBuf,
+    /// The graph, counted from 0; -1 is the last
+    #[arg(long, value_name = "I", allow_negative_numbers = true)]
+    index: isize,
+    /// The file to write
+    #[arg(long, value_name = "FILE")]
+    out: PathBuf,
+}
+
+impl Export {
+    pub(crate) fn run(self, json: bool) -> Result<Verdict> {
+        let dataset = Dataset::open(&self.dataset)?;
+        crate::protect(&dataset, &self.out)?;
+        let index = usize::try_from(self.index)
+            .ok()
+            .or(dataset.len().checked_add_signed(self.index))
+            .ok_or_else(|| {
+                let cause = format!(
+                    "index {} is out of range for {} graphs",
+                    self.index,
+                    dataset.len()
+                );
+                Error::invalid_argument(cause).with_path(&self.dataset)
+            })?;
+
+        let graph = dataset.get(index)?;
+        graph.export(&self.out)?;
+        match json {
+            true => print_json(&json!({"index": index, "tensors": descriptions(&graph)}))?,
+            false => print(table(&graph))?,
+        }
+        Ok(Verdict::Passed)
+    }
+}
+
+fn descriptions(graph: &Graph) -> serde_json::Value {
+    let tensors = graph.tensors();
+    tensors
+        .map(|(name, tensor)| {
+            (
+                name,
+                json!({"dtype": tensor.dtype(), "shape": tensor.shape()[..]}),
+            )
+        })
+        .collect()
+}
+
+fn table(graph: &Graph) -> Table {
+    let mut table = Table::new(["tensor", "dtype", "shape"]);
+    for (name, tensor) in graph.tensors() {
+        table.row([
+            name,
+            &tensor.dtype().to_string(),
+            &tensor.shape().to_string(),
+        ]);
+    }
+    table
+}
