@@ -1,3 +1,59 @@
-//! The `dualrate-data` command.
+//! Builds, checks and serves batches for dual-rate training.
 
-fn main() {}
+mod batch;
+mod cache;
+mod check;
+mod epoch;
+mod fit;
+mod loader_args;
+mod render;
+
+use std::process::ExitCode;
+
+use assay_examples::{Common, run};
+use clap::{Parser, Subcommand};
+
+/// Token and physics batches from simulated scenes
+#[derive(Debug, Parser)]
+#[command(
+    name = "dualrate-data",
+    version,
+    after_help = "\
+Example:
+  dualrate-data cache scenes/train --out cache/train
+  dualrate-data check cache/train --tokenizer tokenizer.json
+  dualrate-data fit cache/train --out stats.json
+  dualrate-data epoch cache/train --tokenizer tokenizer.json --stats stats.json \\
+      --pad-id 0 --batch-size 8
+
+Exit status: 0 done, 1 a scene is unfit for training, 2 could not run."
+)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+
+    #[command(flatten)]
+    common: Common,
+}
+
+#[derive(Debug, Subcommand)]
+enum Command {
+    Cache(cache::Args),
+    Check(check::Args),
+    Fit(fit::Args),
+    Render(render::Args),
+    Batch(batch::Args),
+    Epoch(epoch::Args),
+}
+
+fn main() -> ExitCode {
+    let Cli { command, common } = Cli::parse();
+    run(&common, || match &command {
+        Command::Cache(args) => cache::run(args, &common),
+        Command::Check(args) => check::run(args, &common),
+        Command::Fit(args) => fit::run(args, &common),
+        Command::Render(args) => render::run(args, &common),
+        Command::Batch(args) => batch::run(args, &common),
+        Command::Epoch(args) => epoch::run(args, &common),
+    })
+}

@@ -1,0 +1,124 @@
+//! Finds every scene that would stop an epoch, before training starts.
+
+use core_tensor::io::Monitor;
+
+use super::{CheckReport, FirstWidth, steps};
+use crate::error::require_positive;
+use crate::load::DEFAULT_MIN_CTX_FRAMES;
+use crate::parallel::for_each_in_order;
+use crate::tokenize::Budget;
+use crate::{ContextOptions, Dataset, Error, Problem, Result, Scene, Tokenizer};
+
+/// What [`check`] asks of each scene. Give it the settings that the loader will have.
+#[derive(Clone, Debug)]
+pub struct CheckOptions {
+    min_ctx_frames: usize,
+    tokenizer: Option<Tokenizer>,
+    max_ctx_tokens: usize,
+    monitor: Monitor,
+}
+
+impl CheckOptions {
+    /// The defaults, which leave token budgets unchecked.
+    pub fn new() -> Self {
+        Self {
+            min_ctx_frames: DEFAULT_MIN_CTX_FRAMES,
+            tokenizer: None,
+            max_ctx_tokens: ContextOptions::new().max_ctx_tokens,
+            monitor: Monitor::default(),
+        }
+    }
+
+    /// A scene needs two frames more than this. The default is 4.
+    #[must_use]
+    pub fn min_ctx_frames(mut self, frames: usize) -> Self {
+        self.min_ctx_frames = frames;
+        self
+    }
+
+    /// Checks the token budget too, with this tokenizer.
+    #[must_use]
+    pub fn tokenizer(mut self, tokenizer: Tokenizer) -> Self {
+        self.tokenizer = Some(tokenizer);
+        self
+    }
+
+    /// The token budget of a context. The default is 4096.
+    #[must_use]
+    pub fn max_ctx_tokens(mut self, tokens: usize) -> Self {
+        self.max_ctx_tokens = tokens;
+        self
+    }
+
+    /// Receives the number of scenes done, and can cancel.
+    #[must_use]
+    pub fn monitor(mut self, monitor: Monitor) -> Self {
+        self.monitor = monitor;
+        self
+    }
+}
+
+impl Default for CheckOptions {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+/// What one scene shows by itself.
+struct Findings {
+    /// `None` if the scene could not be read.
+    static_width: Option<usize>,
+    faults: Vec<Error>,
+}
+
+/// Reads every scene and reports each kind of problem that it has, damaged files included.
+///
+/// # Errors
+/// `min_ctx_frames` is 0, the tokenizer fails, or the work is cancelled. Bad data is no error.
+pub fn check(dataset: &Dataset, options: &CheckOptions) -> Result<CheckReport> {
+    require_positive("min_ctx_frames", options.min_ctx_frames)?;
+    let examine = |index| match dataset.scene(index) {
+        Ok(scene) => examine(&scene, options),
+        Err(error) => Ok(Findings {
+            static_width: None,
+            faults: vec![error],
+        }),
+    };
+    let mut problems = Vec::new();
+    let mut first_width = FirstWidth::default();
+    let record = |index, findings: Result<Findings>| {
+        let mut findings = findings.map_err(|error| error.with_path(dataset.path(index)))?;
+        if let Some(width) = findings.static_width {
+            let outcome = first_width.require(dataset, index, width);
+            findings.faults.extend(outcome.err());
+        }
+        findings.faults.sort_by_key(Error::problem);
+        findings.faults.dedup_by_key(|fault| fault.problem());
+        let problem = |fault| Problem::new(dataset.name(index).into_owned(), fault);
+        problems.extend(findings.faults.iter().map(problem));
+        Ok(())
+    };
+    for_each_in_order(dataset.scene_count(), &options.monitor, examine, record)?;
+    Ok(CheckReport::new(dataset.scene_count(), problems))
+}
+
+fn examine(scene: &Scene, options: &CheckOptions) -> Result<Findings> {
+    let min_frames = options.min_ctx_frames.saturating_add(2);
+    let step_count = scene.frame_count().saturating_sub(1);
+
+    let mut faults: Vec<_> = scene.faults(min_frames).collect();
+    faults.extend(scene.finite_gravity_dt().err());
+    faults.extend((0..step_count).find_map(|index| steps(scene, index).err()));
+    if let Some(tokenizer) = &options.tokenizer {
+        let context_ends = options.min_ctx_frames - 1..step_count;
+        let budget = Budget::new(tokenizer, scene, options.max_ctx_tokens);
+        match budget.and_then(|budget| budget.require_each_fits(scene, context_ends)) {
+            Err(error) if error.problem().is_none() => return Err(error),
+            outcome => faults.extend(outcome.err()),
+        }
+    }
+    Ok(Findings {
+        static_width: Some(scene.static_width()),
+        faults,
+    })
+}

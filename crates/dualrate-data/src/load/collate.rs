@@ -1,0 +1,111 @@
+//! Pads samples and stacks them into a batch.
+
+use std::iter;
+
+use core_tensor::{Element, Tensor};
+
+use super::loader::Source;
+use super::sample::Sample;
+use crate::model::require_static_width;
+use crate::{Batch, Error, Result, limits};
+
+impl Source {
+    pub(super) fn collate(&self, samples: Vec<Sample>) -> Result<Batch> {
+        let width = self.common_static_width(&samples)?;
+        let text = TextRows::new(&samples, self.options.pad_to_multiple_of);
+        let objects = ObjectRows::new(&samples);
+        let ids = |sample: &Sample, row: &mut Vec<i64>| {
+            row.extend(sample.context.input_ids().iter().map(|&id| i64::from(id)));
+        };
+        let ones = |s: &Sample, row: &mut Vec<i64>| row.extend(iter::repeat_n(1, s.info.tokens()));
+        let places = |s: &Sample, row: &mut Vec<i64>| row.extend(0..s.info.tokens() as i64);
+        let position_ids = self.options.position_ids.then(|| text.stack(0, places));
+        let gravity_dt = samples.iter().flat_map(|s| s.gravity_dt).collect();
+
+        Ok(Batch {
+            input_ids: text.stack(self.pad_id.into(), ids)?,
+            attention_mask: text.stack(0, ones)?,
+            cur_state: objects.stack(6, |sample| sample.cur_state.as_flattened())?,
+            target_delta: objects.stack(6, |sample| sample.target_delta.as_flattened())?,
+            static_features: objects.stack(width, |sample| &sample.static_features)?,
+            obj_mask: objects.mask()?,
+            gravity_dt: Tensor::from_vec([samples.len(), 3], gravity_dt)?,
+            position_ids: position_ids.transpose()?,
+            samples: samples.into_iter().map(|sample| sample.info).collect(),
+            resume_point: None,
+        })
+    }
+
+    fn common_static_width(&self, samples: &[Sample]) -> Result<usize> {
+        let Some(first) = samples.first() else {
+            return Err(Error::invalid_argument("a batch needs at least one index"));
+        };
+        for sample in samples {
+            require_static_width(sample.static_width, first.static_width, first.info.file())
+                .map_err(|error| error.with_path(self.dataset.path(sample.info.index())))?;
+        }
+        Ok(first.static_width)
+    }
+}
+
+/// Rows with a value for each token, padded on the left.
+struct TextRows<'a> {
+    samples: &'a [Sample],
+    len: usize,
+}
+
+impl<'a> TextRows<'a> {
+    fn new(samples: &'a [Sample], multiple: usize) -> Self {
+        let longest = samples.iter().map(|s| s.info.tokens()).max().unwrap_or(0);
+        let len = longest.next_multiple_of(multiple);
+        Self { samples, len }
+    }
+
+    fn stack(&self, padding: i64, append: impl Fn(&Sample, &mut Vec<i64>)) -> Result<Tensor> {
+        build(&[self.samples.len(), self.len], |values| {
+            for sample in self.samples {
+                values.extend(iter::repeat_n(padding, self.len - sample.info.tokens()));
+                append(sample, values);
+            }
+        })
+    }
+}
+
+/// Rows with some values for each object, padded on the right.
+struct ObjectRows<'a> {
+    samples: &'a [Sample],
+    len: usize,
+}
+
+impl<'a> ObjectRows<'a> {
+    fn new(samples: &'a [Sample]) -> Self {
+        let len = samples.iter().map(|s| s.info.objects()).max().unwrap_or(0);
+        Self { samples, len }
+    }
+
+    fn stack(&self, width: usize, row: impl Fn(&Sample) -> &[f32]) -> Result<Tensor> {
+        build(&[self.samples.len(), self.len, width], |values| {
+            for sample in self.samples {
+                let padding = (self.len - sample.info.objects()) * width;
+                values.extend_from_slice(row(sample));
+                values.extend(iter::repeat_n(0.0, padding));
+            }
+        })
+    }
+
+    fn mask(&self) -> Result<Tensor> {
+        build(&[self.samples.len(), self.len], |values| {
+            for sample in self.samples {
+                values.extend((0..self.len).map(|slot| slot < sample.info.objects()));
+            }
+        })
+    }
+}
+
+fn build<T: Element>(shape: &[usize], fill: impl FnOnce(&mut Vec<T>)) -> Result<Tensor> {
+    let count = shape.iter().copied().fold(1, usize::saturating_mul);
+    limits::BATCH_VALUES.check(count)?;
+    let mut values = Vec::with_capacity(count);
+    fill(&mut values);
+    Ok(Tensor::from_vec(shape, values)?)
+}

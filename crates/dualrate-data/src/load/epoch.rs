@@ -1,0 +1,96 @@
+//! The iterator over an epoch's batches.
+
+use std::iter::FusedIterator;
+use std::sync::Arc;
+
+use super::loader::Source;
+use super::plan::Plan;
+use super::prefetch::{Job, Prefetcher};
+use crate::{Batch, Error, Result, ResumePoint};
+
+/// One rank's batches of an epoch, in order, prepared ahead on threads of its own.
+///
+/// The threads start at the first call of `next`. Each holds at most three batches, and opens only
+/// their scenes. Dropping the iterator stops the threads and waits for them.
+///
+/// The iterator ends after an error, and its [`resume_point`](Self::resume_point) is then the
+/// batch that failed.
+#[derive(Debug)]
+pub struct Epoch {
+    job: Arc<Job>,
+    point: ResumePoint,
+    prefetcher: Option<Prefetcher>,
+    has_failed: bool,
+}
+
+impl Epoch {
+    pub(super) fn new(source: Arc<Source>, plan: Plan, start: ResumePoint) -> Result<Self> {
+        let (first, count) = (start.next_batch(), plan.batch_count());
+        if first > count {
+            return Err(Error::invalid_argument(format_args!(
+                "the start batch {first} is out of range: this rank has {count} batches"
+            )));
+        }
+        let job = Job {
+            source,
+            plan,
+            epoch: start.epoch(),
+        };
+        Ok(Self {
+            job: Arc::new(job),
+            point: start,
+            prefetcher: None,
+            has_failed: false,
+        })
+    }
+
+    /// The number of this rank's batches in the whole epoch, skipped ones included.
+    pub fn batch_count(&self) -> usize {
+        self.job.plan.batch_count()
+    }
+
+    /// The place after the last batch that `next` returned, however far the threads have run ahead.
+    pub fn resume_point(&self) -> ResumePoint {
+        self.point.clone()
+    }
+
+    fn remaining(&self) -> usize {
+        match self.has_failed {
+            true => 0,
+            false => self.batch_count() - self.point.next_batch(),
+        }
+    }
+
+    fn receive(&mut self) -> Result<Batch> {
+        let number = self.point.next_batch();
+        let mut prefetcher = match self.prefetcher.take() {
+            Some(running) => running,
+            None => Prefetcher::start(&self.job, number..self.batch_count())?,
+        };
+        let mut batch = prefetcher.receive()?;
+        self.prefetcher = Some(prefetcher);
+        self.point = self.point.at_batch(number + 1);
+        batch.resume_point = Some(self.resume_point());
+        Ok(batch)
+    }
+}
+
+impl Iterator for Epoch {
+    type Item = Result<Batch>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        if self.remaining() == 0 {
+            return None;
+        }
+        let batch = self.receive();
+        self.has_failed = batch.is_err();
+        Some(batch)
+    }
+
+    /// Any batch may be an error, which is then the last item.
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        (self.remaining().min(1), Some(self.remaining()))
+    }
+}
+
+impl FusedIterator for Epoch {}

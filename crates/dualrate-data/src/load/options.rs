@@ -1,0 +1,109 @@
+//! The settings that decide what a sample and a batch hold.
+
+use crate::error::require_positive;
+use crate::{ContextOptions, Error, Result};
+
+pub(crate) const DEFAULT_MIN_CTX_FRAMES: usize = 4;
+
+/// How a [`Loader`](crate::Loader) draws samples and lays out batches.
+#[derive(Clone, Debug)]
+pub struct LoaderOptions {
+    pub(super) min_ctx_frames: usize,
+    pub(super) tick_k: usize,
+    pub(super) context: ContextOptions,
+    pub(super) seed: u64,
+    pub(super) deterministic: bool,
+    pub(super) position_ids: bool,
+    pub(super) pad_to_multiple_of: usize,
+}
+
+impl LoaderOptions {
+    /// The defaults.
+    pub fn new() -> Self {
+        Self {
+            min_ctx_frames: DEFAULT_MIN_CTX_FRAMES,
+            tick_k: 5,
+            context: ContextOptions::new(),
+            seed: 0,
+            deterministic: false,
+            position_ids: false,
+            pad_to_multiple_of: 1,
+        }
+    }
+
+    /// The fewest frames that lie before a sample's current one. The default is 4.
+    #[must_use]
+    pub fn min_ctx_frames(mut self, frames: usize) -> Self {
+        self.min_ctx_frames = frames;
+        self
+    }
+
+    /// The language model runs every this many frames, so a context is up to one less than that
+    /// many frames old. The default is 5.
+    #[must_use]
+    pub fn tick_k(mut self, frames: usize) -> Self {
+        self.tick_k = frames;
+        self
+    }
+
+    /// The most ids in a context. The default is 4096.
+    #[must_use]
+    pub fn max_ctx_tokens(mut self, tokens: usize) -> Self {
+        self.context = self.context.max_ctx_tokens(tokens);
+        self
+    }
+
+    /// Whether a context may have no frames because the newest does not fit, as in the Python
+    /// script. By default that is an error; [`Batch::empty_contexts`](crate::Batch::empty_contexts)
+    /// counts them otherwise.
+    #[must_use]
+    pub fn allow_empty_context(mut self, allow: bool) -> Self {
+        self.context = self.context.allow_empty_context(allow);
+        self
+    }
+
+    /// Decides the order of each epoch and every draw. The default is 0.
+    #[must_use]
+    pub fn seed(mut self, seed: u64) -> Self {
+        self.seed = seed;
+        self
+    }
+
+    /// Draws from `seed + index`, as the Python script's test mode does. A scene then gives the
+    /// same sample in every epoch, so use this only to compare with the script.
+    #[must_use]
+    pub fn deterministic(mut self, deterministic: bool) -> Self {
+        self.deterministic = deterministic;
+        self
+    }
+
+    /// Adds the tensor `position_ids`, which a model needs when padding is on the left.
+    #[must_use]
+    pub fn position_ids(mut self, wanted: bool) -> Self {
+        self.position_ids = wanted;
+        self
+    }
+
+    /// Rounds the length of a batch's rows of ids up to a multiple. The default is 1.
+    #[must_use]
+    pub fn pad_to_multiple_of(mut self, multiple: usize) -> Self {
+        self.pad_to_multiple_of = multiple;
+        self
+    }
+
+    pub(super) fn validate(&self) -> Result<()> {
+        require_positive("min_ctx_frames", self.min_ctx_frames)?;
+        require_positive("tick_k", self.tick_k)?;
+        require_positive("pad_to_multiple_of", self.pad_to_multiple_of)?;
+        if i64::try_from(self.tick_k).is_err() {
+            return Err(Error::invalid_argument("tick_k must be below 2^63"));
+        }
+        Ok(())
+    }
+}
+
+impl Default for LoaderOptions {
+    fn default() -> Self {
+        Self::new()
+    }
+}

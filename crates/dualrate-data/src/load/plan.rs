@@ -1,0 +1,206 @@
+//! Which scenes a rank sees in an epoch, and in what order.
+
+use std::fmt::{self, Display};
+use std::str::FromStr;
+
+use super::generator;
+use super::loader::Source;
+use crate::error::require_positive;
+use crate::{Error, Result};
+
+/// Keeps the draws of an epoch's order apart from those of its samples.
+const ORDER_STREAM: u64 = 2;
+const MAX_THREADS: usize = 4096;
+
+/// What to do when the scenes do not divide evenly among the ranks. It prints and parses as `pad`,
+/// `drop` or `uneven`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Tail {
+    /// Repeat the order from its start, as torch's `DistributedSampler` does.
+    #[default]
+    Pad,
+    /// Leave out the last few scenes, as that sampler does with `drop_last`.
+    Drop,
+    /// Give some ranks one scene more, so that each is seen exactly once: for evaluation.
+    Uneven,
+}
+
+/// Which batches an [`Epoch`](crate::Epoch) yields, and how it prepares them.
+#[derive(Clone, Debug)]
+pub struct EpochOptions {
+    pub(super) epoch: u64,
+    pub(super) batch_size: usize,
+    rank: usize,
+    pub(super) world_size: usize,
+    pub(super) shuffle: bool,
+    pub(super) tail: Tail,
+    pub(super) drop_last: bool,
+    pub(super) start_batch: usize,
+    threads: Option<usize>,
+}
+
+impl EpochOptions {
+    /// The defaults: all of epoch 0, shuffled, for a single rank, in batches of one.
+    pub fn new() -> Self {
+        Self {
+            epoch: 0,
+            batch_size: 1,
+            rank: 0,
+            world_size: 1,
+            shuffle: true,
+            tail: Tail::Pad,
+            drop_last: false,
+            start_batch: 0,
+            threads: None,
+        }
+    }
+
+    /// The epoch's number. Each has its own order and its own draws.
+    #[must_use]
+    pub fn epoch(mut self, epoch: u64) -> Self {
+        self.epoch = epoch;
+        self
+    }
+
+    /// The number of samples in one rank's batch.
+    #[must_use]
+    pub fn batch_size(mut self, samples: usize) -> Self {
+        self.batch_size = samples;
+        self
+    }
+
+    /// This process's rank, from 0.
+    #[must_use]
+    pub fn rank(mut self, rank: usize) -> Self {
+        self.rank = rank;
+        self
+    }
+
+    /// The number of ranks.
+    #[must_use]
+    pub fn world_size(mut self, ranks: usize) -> Self {
+        self.world_size = ranks;
+        self
+    }
+
+    /// Whether the scenes are shuffled, rather than taken in the dataset's order.
+    #[must_use]
+    pub fn shuffle(mut self, shuffle: bool) -> Self {
+        self.shuffle = shuffle;
+        self
+    }
+
+    /// What to do when the scenes do not divide evenly among the ranks.
+    #[must_use]
+    pub fn tail(mut self, tail: Tail) -> Self {
+        self.tail = tail;
+        self
+    }
+
+    /// Whether a short last batch is left out.
+    #[must_use]
+    pub fn drop_last(mut self, drop: bool) -> Self {
+        self.drop_last = drop;
+        self
+    }
+
+    /// Skips this many batches, without reading their scenes. It may be all of them.
+    #[must_use]
+    pub fn start_batch(mut self, batch: usize) -> Self {
+        self.start_batch = batch;
+        self
+    }
+
+    /// How many threads prepare batches. The default is the size of the caller's rayon pool.
+    #[must_use]
+    pub fn threads(mut self, threads: usize) -> Self {
+        self.threads = Some(threads);
+        self
+    }
+
+    fn validate(&self) -> Result<()> {
+        require_positive("the batch size", self.batch_size)?;
+        require_positive("the world size", self.world_size)?;
+        require_positive("the number of threads", self.threads.unwrap_or(1))?;
+        if self.rank >= self.world_size {
+            return Err(Error::invalid_argument(format_args!(
+                "rank {} is not below the world size {}",
+                self.rank, self.world_size
+            )));
+        }
+        Ok(())
+    }
+}
+
+impl Default for EpochOptions {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+/// One rank's share of an epoch.
+#[derive(Debug)]
+pub(super) struct Plan {
+    indices: Vec<usize>,
+    batch_size: usize,
+    pub(super) threads: usize,
+}
+
+impl Plan {
+    pub(super) fn new(source: &Source, options: &EpochOptions) -> Result<Self> {
+        options.validate()?;
+        let count = source.dataset.scene_count();
+        let order = match options.shuffle {
+            true => {
+                generator([ORDER_STREAM, source.options.seed, options.epoch]).permutation(count)
+            }
+            false => (0..count).collect(),
+        };
+        let len = match options.tail {
+            Tail::Pad => count.next_multiple_of(options.world_size),
+            Tail::Drop => count - count % options.world_size,
+            Tail::Uneven => count,
+        };
+        let places = (options.rank..len).step_by(options.world_size);
+        let mut indices: Vec<_> = places.map(|place| order[place % count]).collect();
+        if options.drop_last {
+            indices.truncate(indices.len() - indices.len() % options.batch_size);
+        }
+        let threads = options.threads.unwrap_or_else(rayon::current_num_threads);
+        Ok(Self {
+            indices,
+            batch_size: options.batch_size,
+            threads: threads.min(MAX_THREADS),
+        })
+    }
+
+    pub(super) fn batch_count(&self) -> usize {
+        self.indices.len().div_ceil(self.batch_size)
+    }
+
+    pub(super) fn batch(&self, number: usize) -> Vec<usize> {
+        let mut batches = self.indices.chunks(self.batch_size);
+        batches.nth(number).unwrap_or_default().to_vec()
+    }
+}
+
+impl Display for Tail {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Pad => "pad",
+            Self::Drop => "drop",
+            Self::Uneven => "uneven",
+        })
+    }
+}
+
+impl FromStr for Tail {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let mut tails = [Self::Pad, Self::Drop, Self::Uneven].into_iter();
+        let found = tails.find(|tail| tail.to_string() == text);
+        found.ok_or_else(|| Error::invalid_argument("the tail is pad, drop or uneven"))
+    }
+}

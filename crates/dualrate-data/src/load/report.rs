@@ -1,0 +1,85 @@
+//! Totals and a checksum of the batches that were seen.
+
+use crc32fast::Hasher;
+use serde::{Serialize, Serializer};
+
+use crate::{Batch, Loader};
+
+/// A running summary of batches, with which two runs, or this crate and Python, can be compared.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct EpochReport {
+    batches: u64,
+    samples: u64,
+    tokens: u64,
+    empty_contexts: u64,
+    fast_path: bool,
+    slow_reason: Option<String>,
+    #[serde(serialize_with = "serialize_hex")]
+    crc32: u32,
+}
+
+impl EpochReport {
+    /// A report on none of this loader's batches yet.
+    pub fn new(loader: &Loader) -> Self {
+        let slow_reason = loader.tokenizer().slow_reason();
+        Self {
+            batches: 0,
+            samples: 0,
+            tokens: 0,
+            empty_contexts: 0,
+            fast_path: slow_reason.is_none(),
+            slow_reason: slow_reason.map(str::to_owned),
+            crc32: 0,
+        }
+    }
+
+    /// Counts one more batch.
+    pub fn add(&mut self, batch: &Batch) {
+        let tokens = batch.samples().iter().map(|sample| sample.tokens() as u64);
+        self.batches += 1;
+        self.samples += batch.samples().len() as u64;
+        self.tokens += tokens.sum::<u64>();
+        self.empty_contexts += batch.empty_contexts() as u64;
+
+        let mut hasher = Hasher::new_with_initial(self.crc32);
+        for (_, tensor) in batch.standard_tensors() {
+            hasher.update(&tensor.bytes());
+        }
+        self.crc32 = hasher.finalize();
+    }
+
+    /// The number of batches.
+    pub fn batches(&self) -> u64 {
+        self.batches
+    }
+
+    /// The number of samples.
+    pub fn samples(&self) -> u64 {
+        self.samples
+    }
+
+    /// The number of ids, without padding.
+    pub fn tokens(&self) -> u64 {
+        self.tokens
+    }
+
+    /// The number of contexts that have no frames.
+    pub fn empty_contexts(&self) -> u64 {
+        self.empty_contexts
+    }
+
+    /// Whether ids were assembled from cached pieces.
+    pub fn fast_path(&self) -> bool {
+        self.fast_path
+    }
+
+    /// zlib's CRC-32 of the little-endian bytes of every batch's [tensors](Batch::tensors), in
+    /// order and without `position_ids`.
+    pub fn crc32(&self) -> u32 {
+        self.crc32
+    }
+}
+
+fn serialize_hex<S: Serializer>(checksum: &u32, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_str(&format_args!("{checksum:08x}"))
+}

@@ -1,0 +1,133 @@
+//! The rules that a scene's values must meet before anything is learnt from them.
+
+use core_tensor::io::PythonFloat;
+
+use super::{COLUMNS, Frame, Scene};
+use crate::{Error, ProblemKind, Result};
+
+impl Scene {
+    /// The scene's first fault of each kind that shows without a tokenizer or another scene.
+    pub(crate) fn faults(&self, min_frames: usize) -> impl Iterator<Item = Error> + use<> {
+        let outcomes = [
+            self.require_length(min_frames),
+            self.require_objects(),
+            self.require_finite(),
+            self.require_distinct_ids(),
+            self.require_positive_dt(),
+        ];
+        outcomes.into_iter().filter_map(Result::err)
+    }
+
+    pub(crate) fn require_sound(&self, min_frames: usize) -> Result<()> {
+        self.faults(min_frames).next().map_or(Ok(()), Err)
+    }
+
+    /// [`Scene::gravity_dt`], unless scaling has overflowed.
+    pub(crate) fn finite_gravity_dt(&self) -> Result<[f32; 3]> {
+        let scaled = self.gravity_dt();
+        require_finite("the scaled gravity or dt", scaled.map(f64::from))?;
+        Ok(scaled)
+    }
+
+    fn require_length(&self, min_frames: usize) -> Result<()> {
+        if self.frame_count >= min_frames {
+            return Ok(());
+        }
+        let count = self.frame_count;
+        let message = format!("too short: it has {count} of the {min_frames} frames needed");
+        Err(Error::unfit(ProblemKind::TooShort, message))
+    }
+
+    fn require_objects(&self) -> Result<()> {
+        match self.object_count() {
+            0 => Err(Error::unfit(
+                ProblemKind::NoObjects,
+                "the scene has no objects",
+            )),
+            _ => Ok(()),
+        }
+    }
+
+    fn require_finite(&self) -> Result<()> {
+        require_finite("gravity", self.gravity)?;
+        require_finite("dt", [self.dt])?;
+        if let Some(at) = self.static_features.iter().position(|x| !x.is_finite()) {
+            let (id, column) = (self.ids[at / self.static_width], at % self.static_width);
+            let what = format!("static feature {column} of obj_{id}");
+            return Err(non_finite(&what, self.static_features[at].into()));
+        }
+        if self.states.are_finite() {
+            return Ok(());
+        }
+        (0..self.frame_count).try_for_each(|index| self.frame(index).require_finite())
+    }
+
+    fn require_distinct_ids(&self) -> Result<()> {
+        let mut ids = self.ids.clone();
+        ids.sort_unstable();
+        match ids.windows(2).find(|pair| pair[0] == pair[1]) {
+            Some(pair) => Err(Error::unfit(
+                ProblemKind::DuplicateIds,
+                format_args!("duplicate ids: two objects have the id {}", pair[0]),
+            )),
+            None => Ok(()),
+        }
+    }
+
+    fn require_positive_dt(&self) -> Result<()> {
+        if self.dt <= 0.0 {
+            let dt = PythonFloat(self.dt);
+            let message = format!("the timestep dt is {dt}, and must be positive");
+            return Err(Error::unfit(ProblemKind::BadDt, message));
+        }
+        Ok(())
+    }
+}
+
+impl Frame<'_> {
+    pub(crate) fn require_finite(&self) -> Result<()> {
+        let values = self.states.as_flattened();
+        let Some(at) = values.iter().position(|&x| !is_finite(x)) else {
+            return Ok(());
+        };
+        let (column, id, number) = (COLUMNS[at % 6], self.ids[at / 6], self.number);
+        let what = format!("frame {number}: {column} of obj_{id}");
+        Err(non_finite(&what, values[at]))
+    }
+}
+
+/// Refuses features, computed from the frame at `index`, that have overflowed.
+pub(crate) fn require_finite_results(name: &str, index: usize, rows: &[[f32; 6]]) -> Result<()> {
+    let values = rows.as_flattened();
+    let Some(at) = values.iter().position(|x| !x.is_finite()) else {
+        return Ok(());
+    };
+    let (number, column, row) = (index + 1, COLUMNS[at % 6], at / 6);
+    let what = format!("frame {number}: {column} in row {row} of {name}");
+    Err(non_finite(&what, values[at].into()))
+}
+
+pub(crate) fn require_static_width(width: usize, first_width: usize, first: &str) -> Result<()> {
+    if width == first_width {
+        return Ok(());
+    }
+    let message = format!("the width of `static` is {width}, but {first_width} in {first}");
+    Err(Error::unfit(ProblemKind::StaticWidth, message))
+}
+
+fn require_finite<const N: usize>(what: &str, values: [f64; N]) -> Result<()> {
+    match values.into_iter().find(|&x| !is_finite(x)) {
+        Some(value) => Err(non_finite(what, value)),
+        None => Ok(()),
+    }
+}
+
+fn is_finite(value: f64) -> bool {
+    (value as f32).is_finite()
+}
+
+fn non_finite(what: &str, value: f64) -> Error {
+    let value = PythonFloat(value);
+    let message = format!("{what} is {value}, which is not finite as float32");
+    Error::unfit(ProblemKind::NonFinite, message)
+}

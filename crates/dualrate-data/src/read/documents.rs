@@ -1,0 +1,112 @@
+//! The small documents: statistics, and lists of scenes.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+use serde::Deserialize;
+use serde_json::value::RawValue;
+
+use super::json::{Number, parse_document, read_text, replace_bare_words};
+use crate::error::in_file;
+use crate::model::{Scale, require_known_version};
+use crate::{Error, Result, Statistics, limits};
+
+/// Read before the rest, whose form a later version may change.
+#[derive(Deserialize)]
+#[serde(expecting = "a JSON object")]
+struct Versioned {
+    version: Option<Number>,
+}
+
+#[derive(Deserialize)]
+struct StatisticsFile<'a> {
+    #[serde(borrow)]
+    count: Option<&'a RawValue>,
+    state_mean: Vec<Number>,
+    state_std: Vec<Number>,
+    delta_mean: Vec<Number>,
+    delta_std: Vec<Number>,
+}
+
+#[derive(Deserialize)]
+struct ReportFile {
+    problems: Vec<ReportedScene>,
+}
+
+#[derive(Deserialize)]
+struct ReportedScene {
+    file: String,
+}
+
+impl Statistics {
+    /// Reads a statistics file: a JSON object with `state_mean`, `state_std`, `delta_mean` and
+    /// `delta_std`, of six numbers each.
+    ///
+    /// # Errors
+    /// The file cannot be read, is not of that form, or holds numbers that [`new`](Self::new)
+    /// refuses.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self> {
+        let path = path.as_ref();
+        in_file(path, || Self::from_reader(File::open(path)?))
+    }
+
+    /// Reads a statistics file from any source.
+    ///
+    /// # Errors
+    /// As for [`open`](Self::open).
+    pub fn from_reader(reader: impl Read) -> Result<Self> {
+        let text = read_text(reader, limits::DOCUMENT_BYTES)?;
+        let text = replace_bare_words(&text);
+        let file: StatisticsFile<'_> = parse_versioned(&text)?;
+        let state = Scale {
+            mean: six_numbers("state_mean", &file.state_mean)?,
+            std: six_numbers("state_std", &file.state_std)?,
+        };
+        let delta = Scale {
+            mean: six_numbers("delta_mean", &file.delta_mean)?,
+            std: six_numbers("delta_std", &file.delta_std)?,
+        };
+        let count = file.count.and_then(|count| count.get().parse().ok());
+        Self::from_scales(count, state, delta)
+    }
+}
+
+/// Reads names for [`Dataset::without`](crate::Dataset::without): from a
+/// [`CheckReport`](crate::CheckReport) saved as JSON, or from a text with one name on each line.
+///
+/// # Errors
+/// The file cannot be read, or starts with `{` and is not such a report.
+pub fn read_scene_names(path: impl AsRef<Path>) -> Result<Vec<String>> {
+    let path = path.as_ref();
+    in_file(path, || {
+        let text = read_text(File::open(path)?, limits::NAME_LIST_BYTES)?;
+        let mut names: Vec<String> = if text.trim_start().starts_with('{') {
+            let report: ReportFile = parse_versioned(&text)?;
+            report.problems.into_iter().map(|p| p.file).collect()
+        } else {
+            let lines = text.split(['\n', '\r']).map(str::trim);
+            lines.filter(|n| !n.is_empty()).map(Into::into).collect()
+        };
+        names.dedup();
+        Ok(names)
+    })
+}
+
+/// Parses a stored document, whose `version` is 1 if it has none.
+pub(crate) fn parse_versioned<'a, T: Deserialize<'a>>(text: &'a str) -> Result<T> {
+    if let Some(Number(version)) = parse_document::<Versioned>(text)?.version {
+        require_known_version(version)?;
+    }
+    parse_document(text)
+}
+
+fn six_numbers(name: &str, numbers: &[Number]) -> Result<[f64; 6]> {
+    match <[Number; 6]>::try_from(numbers) {
+        Ok(numbers) => Ok(numbers.map(|number| number.0)),
+        Err(_) => Err(Error::malformed(format_args!(
+            "{name} has {} numbers, and must have 6",
+            numbers.len()
+        ))),
+    }
+}

@@ -1,0 +1,174 @@
+//! The first record of a scene file, and the header text that is made of it.
+
+use std::fmt::{self, Display};
+
+use core_tensor::Tensor;
+use serde::Deserialize;
+
+use super::frame::Point;
+use crate::read::json::{Integer, Number, Printed, parse_line};
+use crate::text::Fixed;
+use crate::{Error, Result, Scene};
+
+const STATIC_WIDTH: usize = 7;
+
+/// Read first, so that a file of another kind is not reported as a missing field.
+#[derive(Deserialize)]
+#[serde(expecting = "a JSON object, one on each line")]
+struct Tagged {
+    #[serde(default)]
+    r#type: Printed,
+}
+
+#[derive(Deserialize)]
+struct Header {
+    description: Printed,
+    gravity: Gravity,
+    timestep: Number,
+    objects: Vec<Object>,
+    #[serde(default)]
+    scenario_type: Printed,
+    #[serde(default)]
+    difficulty: Printed,
+    static_geometry: Option<Vec<Geometry>>,
+    constraints: Option<Vec<Constraint>>,
+}
+
+#[derive(Deserialize)]
+#[serde(expecting = "an object with x and y")]
+struct Gravity {
+    x: Printed,
+    y: Printed,
+}
+
+#[derive(Deserialize)]
+#[serde(expecting = "an object with id, type and material")]
+struct Object {
+    id: Integer,
+    r#type: String,
+    material: Material,
+    #[serde(default)]
+    radius: Number,
+    #[serde(default)]
+    width: Number,
+    #[serde(default)]
+    height: Number,
+}
+
+#[derive(Deserialize)]
+#[serde(expecting = "an object with mass, friction and elasticity")]
+struct Material {
+    mass: Number,
+    friction: Number,
+    elasticity: Number,
+}
+
+#[derive(Deserialize)]
+#[serde(expecting = "an object with a type")]
+struct Geometry {
+    r#type: String,
+    p1: Option<Point>,
+    p2: Option<Point>,
+    center: Option<Point>,
+    radius: Option<Number>,
+}
+
+#[derive(Deserialize)]
+#[serde(expecting = "an object with type, body_a and body_b")]
+struct Constraint {
+    r#type: Printed,
+    body_a: Printed,
+    body_b: Printed,
+}
+
+/// The scene that a header describes, with no frames yet.
+pub(super) fn parse(line: &[u8]) -> Result<Scene> {
+    if parse_line::<Tagged>(line)?.r#type.to_string() != "scene_header" {
+        let message = "the first record must have the `type` \"scene_header\"";
+        return Err(Error::malformed(message));
+    }
+    let header: Header = parse_line(line)?;
+    let (Some(x), Some(y)) = (header.gravity.x.as_number(), header.gravity.y.as_number()) else {
+        return Err(Error::malformed("`gravity` must hold two numbers"));
+    };
+    let ids: Vec<i64> = header.objects.iter().map(|object| object.id.0).collect();
+    let features = header.objects.iter().flat_map(Object::features).collect();
+    let features = Tensor::from_vec([ids.len(), STATIC_WIDTH], features)?;
+    Scene::new(header.text()?, &ids, &features, [x, y], header.timestep.0)
+}
+
+impl Header {
+    fn text(&self) -> Result<String> {
+        let Gravity { x, y } = &self.gravity;
+        let (description, timestep) = (&self.description, Fixed::<5>(self.timestep.0));
+        let mut text = format!("Scene: {description}\nGravity: ({x}, {y})\nTimestep: {timestep}\n");
+
+        let shapes = self.static_geometry.iter().flatten().map(Geometry::text);
+        let shapes: Vec<_> = shapes
+            .filter_map(Result::transpose)
+            .collect::<Result<_>>()?;
+        let constraints = self.constraints.iter().flatten();
+        let joints: Vec<_> = constraints.map(Constraint::text).collect();
+        let optional_lines = [
+            ("Type", &self.scenario_type),
+            ("Difficulty", &self.difficulty),
+            ("Static", &Printed::Text(shapes.join("; "))),
+            ("Constraints", &Printed::Text(joints.join("; "))),
+        ];
+        for (label, value) in optional_lines {
+            if value.is_set() {
+                text += &format!("{label}: {value}\n");
+            }
+        }
+        Ok(text)
+    }
+}
+
+impl Object {
+    fn features(&self) -> [f32; STATIC_WIDTH] {
+        let features = [
+            Number(f64::from(self.r#type == "circle")),
+            self.radius,
+            self.width,
+            self.height,
+            self.material.mass,
+            self.material.friction,
+            self.material.elasticity,
+        ];
+        features.map(|number| number.0 as f32)
+    }
+}
+
+impl Geometry {
+    /// `None` for a type that the header text leaves out.
+    fn text(&self) -> Result<Option<String>> {
+        let (text, fields) = match self.r#type.as_str() {
+            "segment" => {
+                let text = self.p1.zip(self.p2).map(|(a, b)| format!("seg {a}-{b}"));
+                (text, "`p1` and `p2`")
+            }
+            "circle" => {
+                let circle = self.center.zip(self.radius);
+                let text = circle.map(|(at, r)| format!("peg {at} r={}", Fixed::<0>(r.0)));
+                (text, "`center` and `radius`")
+            }
+            _ => return Ok(None),
+        };
+        text.map(Some).ok_or_else(|| {
+            let kind = &self.r#type;
+            Error::malformed(format_args!("static_geometry: a {kind} needs {fields}"))
+        })
+    }
+}
+
+impl Constraint {
+    fn text(&self) -> String {
+        format!("{} {}->{}", self.r#type, self.body_a, self.body_b)
+    }
+}
+
+impl Display for Point {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "({},{})", Fixed::<0>(self.x.0), Fixed::<0>(self.y.0))
+    }
+}

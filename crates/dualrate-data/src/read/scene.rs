@@ -1,0 +1,53 @@
+//! Opens a scene of either format.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+use core_tensor::TensorFile;
+use core_tensor::io::decompress;
+
+use super::{SceneReader, npz};
+use crate::error::in_file;
+use crate::{Precision, Result, Scene, limits};
+
+const ZIP_MAGIC: &[u8] = b"PK";
+
+impl Scene {
+    /// Reads a cache file (`.npz`) or the simulator's JSON Lines, telling them by their content.
+    ///
+    /// Values that are unfit for training, such as NaN, are kept, so that they can be looked at.
+    ///
+    /// # Errors
+    /// The file cannot be read, is damaged or exceeds a limit of size. Arrays of the wrong shape,
+    /// and frames that are misnumbered or have other objects than the header, give
+    /// [`ErrorKind::FailedCheck`](crate::ErrorKind::FailedCheck).
+    pub fn open(path: impl AsRef<Path>) -> Result<Self> {
+        let path = path.as_ref();
+        in_file(path, || Self::from_reader(File::open(path)?))
+    }
+
+    /// Reads a scene of either format from any source.
+    ///
+    /// # Errors
+    /// As for [`open`](Self::open).
+    pub fn from_reader(mut reader: impl Read) -> Result<Self> {
+        read_either(&mut reader)
+    }
+}
+
+fn read_either(reader: &mut dyn Read) -> Result<Scene> {
+    let mut reader = decompress(reader)?;
+    let mut start = Vec::new();
+    let magic_len = ZIP_MAGIC.len() as u64;
+    reader.by_ref().take(magic_len).read_to_end(&mut start)?;
+    let mut whole = start.chain(reader);
+
+    if start == ZIP_MAGIC {
+        let bytes = limits::ARCHIVE_BYTES.read_to_end(whole)?;
+        return npz::read_scene(&TensorFile::from_bytes(bytes)?);
+    }
+    let mut scene = SceneReader::new(&mut whole, Precision::F64)?;
+    while scene.read_frame()? {}
+    Ok(scene.into_scene())
+}

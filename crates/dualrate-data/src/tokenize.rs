@@ -1,0 +1,21 @@
+//! From text, or straight from numbers, to token ids.
+//!
+//! The general tokenizer reads about a megabyte a second, and is where a plain loader spends its
+//! time. Most pipelines provably never join a digit to a following non-digit (see `rule`), so
+//! text can be cut after each number, and the ids of the few thousand pieces that recur can be
+//! kept and copied.
+
+mod alphabet;
+mod context;
+mod engine;
+mod frame_pieces;
+mod header_pieces;
+mod hugging_face;
+mod rule;
+mod template;
+mod tokenizer;
+mod tokenizer_file;
+
+pub(crate) use context::Budget;
+pub use context::{Context, ContextOptions};
+pub use tokenizer::Tokenizer;

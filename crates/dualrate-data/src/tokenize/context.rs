@@ -1,0 +1,162 @@
+//! The prompt for one moment of a scene: its header and as many recent frames as fit.
+
+use std::ops::Range;
+
+use super::tokenizer::{SUFFIX, Tokenizer};
+use crate::model::Frame;
+use crate::{Error, ProblemKind, Result, Scene};
+
+/// How [`Tokenizer::context`] fills a context.
+#[derive(Clone, Debug)]
+pub struct ContextOptions {
+    pub(crate) max_ctx_tokens: usize,
+    pub(crate) allow_empty_context: bool,
+}
+
+/// The ids of a header, some consecutive frames and the closing prompt.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Context {
+    input_ids: Vec<u32>,
+    frames: Range<usize>,
+}
+
+/// What the header and the closing prompt leave of a context's tokens.
+#[derive(Debug)]
+pub(crate) struct Budget<'a> {
+    tokenizer: &'a Tokenizer,
+    header_ids: Vec<u32>,
+    max_tokens: usize,
+    for_frames: usize,
+}
+
+impl ContextOptions {
+    /// The defaults.
+    pub fn new() -> Self {
+        Self {
+            max_ctx_tokens: 4096,
+            allow_empty_context: false,
+        }
+    }
+
+    /// The most ids in a context. The default is 4096.
+    #[must_use]
+    pub fn max_ctx_tokens(mut self, tokens: usize) -> Self {
+        self.max_ctx_tokens = tokens;
+        self
+    }
+
+    /// Whether a context may have no frames because the newest does not fit. By default that is
+    /// an error.
+    #[must_use]
+    pub fn allow_empty_context(mut self, allow: bool) -> Self {
+        self.allow_empty_context = allow;
+        self
+    }
+}
+
+impl Default for ContextOptions {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl Context {
+    /// The token ids.
+    pub fn input_ids(&self) -> &[u32] {
+        &self.input_ids
+    }
+
+    /// The indices of the frames that fitted.
+    pub fn frames(&self) -> Range<usize> {
+        self.frames.clone()
+    }
+
+    /// The text behind the ids, given the scene that they were made from.
+    ///
+    /// # Errors
+    /// The scene lacks one of the frames.
+    pub fn text(&self, scene: &Scene) -> Result<String> {
+        let mut text = scene.header_text().to_owned();
+        for frame in self.frames() {
+            text += &scene.frame_text(frame)?;
+            text += "\n";
+        }
+        Ok(text + SUFFIX)
+    }
+}
+
+impl Tokenizer {
+    /// The context whose newest frame is the one at index `end`.
+    ///
+    /// Frames are taken from there backwards, up to the first that does not fit.
+    ///
+    /// # Errors
+    /// There is no such frame, the tokenizer fails, or the budget is too small:
+    /// [`ProblemKind::HeaderOverBudget`] or [`ProblemKind::FrameOverBudget`].
+    pub fn context(&self, scene: &Scene, end: usize, options: &ContextOptions) -> Result<Context> {
+        scene.require_frame(end)?;
+        let budget = Budget::new(self, scene, options.max_ctx_tokens)?;
+
+        let mut newest_first = Vec::new();
+        let mut spans = Vec::new();
+        for index in (0..=end).rev() {
+            let (frame, start) = (scene.frame(index), newest_first.len());
+            self.push_frame(&frame, &mut newest_first)?;
+            if newest_first.len() <= budget.for_frames {
+                spans.push(start..newest_first.len());
+            } else if spans.is_empty() && !options.allow_empty_context {
+                return Err(budget.overflow(&frame, newest_first.len()));
+            } else {
+                break;
+            }
+        }
+
+        let frames = end + 1 - spans.len()..end + 1;
+        let mut parts = vec![&budget.header_ids[..]];
+        parts.extend(spans.into_iter().rev().map(|span| &newest_first[span]));
+        parts.push(self.suffix_ids());
+        let input_ids = parts.concat();
+        Ok(Context { input_ids, frames })
+    }
+}
+
+impl<'a> Budget<'a> {
+    pub(crate) fn new(tokenizer: &'a Tokenizer, scene: &Scene, max_tokens: usize) -> Result<Self> {
+        let header_ids = tokenizer.encode_header(scene.header_text())?;
+        let needed = header_ids.len() + tokenizer.suffix_ids().len();
+        let for_frames = max_tokens.checked_sub(needed).ok_or_else(|| {
+            let message = format!(
+                "the header and the closing prompt need {needed} tokens, \
+                 and the budget is {max_tokens}"
+            );
+            Error::unfit(ProblemKind::HeaderOverBudget, message)
+        })?;
+        Ok(Self {
+            tokenizer,
+            header_ids,
+            max_tokens,
+            for_frames,
+        })
+    }
+
+    /// Refuses the first of these frames that would not fit even alone.
+    pub(crate) fn require_each_fits(&self, scene: &Scene, frames: Range<usize>) -> Result<()> {
+        let mut ids = Vec::new();
+        for frame in frames.map(|index| scene.frame(index)) {
+            ids.clear();
+            self.tokenizer.push_frame(&frame, &mut ids)?;
+            if ids.len() > self.for_frames {
+                return Err(self.overflow(&frame, ids.len()));
+            }
+        }
+        Ok(())
+    }
+
+    fn overflow(&self, frame: &Frame<'_>, needed: usize) -> Error {
+        let message = format!(
+            "frame {} needs {needed} tokens, and the header leaves {} of the budget of {}",
+            frame.number, self.for_frames, self.max_tokens
+        );
+        Error::unfit(ProblemKind::FrameOverBudget, message)
+    }
+}

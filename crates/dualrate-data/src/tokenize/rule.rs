@@ -1,0 +1,194 @@
+//! Decides whether a tokenizer's input may be cut after each run of ASCII digits.
+//!
+//! It may if either the pre-tokenizer cuts there itself and never looks behind, or the model is a
+//! BPE in which no merge crosses such a place; and if no added token that holds a digit can occur
+//! in the text. Only pipelines for which this is known are accepted.
+
+use serde::Serialize;
+use serde_json::Value;
+use tokenizers::models::bpe::BPE;
+use tokenizers::{Model, ModelWrapper, NormalizedString, Normalizer, Tokenizer};
+
+use super::alphabet::{Alphabet, METASPACE};
+
+/// The `Split` patterns of Qwen 2 and 3, Llama 3 and Qwen 3.5.
+const KNOWN_PATTERNS: [&str; 3] = [
+    r"(?i:'s|'t|'re|'ve|'m|'ll|'d)|[^\r\n\p{L}\p{N}]?\p{L}+|\p{N}| ?[^\s\p{L}\p{N}]+[\r\n]*|\s*[\r\n]+|\s+(?!\S)|\s+",
+    r"(?i:'s|'t|'re|'ve|'m|'ll|'d)|[^\r\n\p{L}\p{N}]?\p{L}+|\p{N}{1,3}| ?[^\s\p{L}\p{N}]+[\r\n]*|\s*[\r\n]+|\s+(?!\S)|\s+",
+    r"(?i:'s|'t|'re|'ve|'m|'ll|'d)|[^\r\n\p{L}\p{N}]?[\p{L}\p{M}]+|\p{N}| ?[^\s\p{L}\p{M}\p{N}]+[\r\n]*|\s*[\r\n]+|\s+(?!\S)|\s+",
+];
+
+/// Stands before a piece, in place of the digit that ended the piece before it. It keeps the
+/// pipeline from taking the piece for the start of a text, to which it may add a space.
+pub(super) const GUARD: &str = "0";
+
+/// The proof that a pipeline allows cutting, with what it asks of the text.
+#[derive(Debug)]
+pub(super) struct Rule {
+    /// A model drops characters that it cannot spell, which lets the numbers around them meet.
+    spellable: Alphabet,
+    /// The added tokens that hold a digit and can occur in ASCII text.
+    digit_tokens: Vec<(Alphabet, String)>,
+}
+
+impl Rule {
+    /// The rule, or the reason why there is none.
+    pub(super) fn prove(
+        tokenizer: &Tokenizer,
+        crossing_merge: Option<(String, String)>,
+    ) -> Result<Self, String> {
+        let normalizers = steps(tokenizer.get_normalizer(), "normalizers");
+        let splitters = steps(tokenizer.get_pre_tokenizer(), "pretokenizers");
+        let spellable = if cuts_after_numbers(&splitters) {
+            require_each(&normalizers, keeps_ascii)?;
+            Alphabet::ALL
+        } else if splitters.len() <= 1 && splitters.iter().all(is_metaspace) {
+            require_each(&normalizers, |step| keeps_ascii(step) || marks_spaces(step))?;
+            let marks_space = !splitters.is_empty() || normalizers.iter().any(replaces_spaces);
+            spellable_by(plain_bpe(tokenizer, crossing_merge)?, marks_space)
+        } else {
+            let names: Vec<_> = splitters.iter().map(kind).collect();
+            let names = names.join(", ");
+            return Err(format!(
+                "its pre-tokenizer ({names}) is not one that is known to cut after every number"
+            ));
+        };
+        Ok(Self {
+            spellable,
+            digit_tokens: digit_tokens(tokenizer),
+        })
+    }
+
+    /// Why a text made of these characters may not be cut, if it may not.
+    pub(super) fn objection(&self, alphabet: Alphabet) -> Option<String> {
+        if !self.spellable.includes(alphabet) {
+            return Some("its model drops characters of the text".to_owned());
+        }
+        // The pipeline may put a space in front.
+        let alphabet = alphabet.with_space();
+        let mut tokens = self.digit_tokens.iter();
+        let (_, token) = tokens.find(|(needed, _)| alphabet.includes(*needed))?;
+        Some(format!(
+            "its added token {token:?} holds a digit and may occur in the text"
+        ))
+    }
+}
+
+pub(super) fn crosses_a_cut(left: &str, right: &str) -> bool {
+    left.ends_with(is_digit) && !right.starts_with(is_digit)
+}
+
+fn is_digit(character: char) -> bool {
+    character.is_ascii_digit()
+}
+
+/// The steps of a normaliser or pre-tokenizer, as the library understood them.
+fn steps(part: Option<&impl Serialize>, sequence_key: &str) -> Vec<Value> {
+    fn flatten(mut step: Value, key: &str) -> Vec<Value> {
+        match step.get_mut(key).map(Value::take) {
+            Some(Value::Array(steps)) => steps.into_iter().flat_map(|s| flatten(s, key)).collect(),
+            _ => vec![step],
+        }
+    }
+    // A part that cannot be described becomes null, which no test accepts.
+    let describe = |part| serde_json::to_value(part).unwrap_or_default();
+    part.map_or_else(Vec::new, |part| flatten(describe(part), sequence_key))
+}
+
+fn kind(step: &Value) -> &str {
+    step["type"].as_str().unwrap_or("unknown")
+}
+
+fn cuts_after_numbers(splitters: &[Value]) -> bool {
+    match splitters {
+        [only] => kind(only) == "ByteLevel" && only["use_regex"] == true,
+        [first, second] => {
+            kind(second) == "ByteLevel" && (kind(first) == "Digits" || is_known_split(first))
+        }
+        _ => false,
+    }
+}
+
+fn is_known_split(step: &Value) -> bool {
+    let pattern = step["pattern"]["Regex"].as_str().unwrap_or_default();
+    kind(step) == "Split"
+        && step["behavior"] == "Isolated"
+        && step["invert"] == false
+        && KNOWN_PATTERNS.contains(&pattern)
+}
+
+fn is_metaspace(step: &Value) -> bool {
+    kind(step) == "Metaspace" && step["replacement"] == METASPACE.to_string()
+}
+
+fn keeps_ascii(step: &Value) -> bool {
+    matches!(kind(step), "NFC" | "NFD" | "NFKC" | "NFKD")
+}
+
+fn marks_spaces(step: &Value) -> bool {
+    replaces_spaces(step) || kind(step) == "Prepend" && step["prepend"] == METASPACE.to_string()
+}
+
+fn replaces_spaces(step: &Value) -> bool {
+    kind(step) == "Replace"
+        && step["pattern"]["String"] == " "
+        && step["content"] == METASPACE.to_string()
+}
+
+fn require_each(normalizers: &[Value], is_harmless: fn(&Value) -> bool) -> Result<(), String> {
+    match normalizers.iter().find(|step| !is_harmless(step)) {
+        Some(step) => Err(format!("its normaliser {} may change the text", kind(step))),
+        None => Ok(()),
+    }
+}
+
+/// The model, if it treats the two sides of a cut independently.
+fn plain_bpe(tokenizer: &Tokenizer, crossing: Option<(String, String)>) -> Result<&BPE, String> {
+    let ModelWrapper::BPE(bpe) = tokenizer.get_model() else {
+        return Err("its model is not BPE, and no pre-tokenizer cuts after numbers".to_owned());
+    };
+    let has_affix = bpe.continuing_subword_prefix.is_some() || bpe.end_of_word_suffix.is_some();
+    if bpe.ignore_merges || has_affix {
+        return Err("its model looks up whole words, or marks their parts".to_owned());
+    }
+    if let Some(digit) = (0..10).find(|digit| bpe.token_to_id(&digit.to_string()).is_none()) {
+        return Err(format!("the digit {digit} is not a token"));
+    }
+    match crossing {
+        Some((left, right)) => Err(format!(
+            "its merge of {left:?} and {right:?} crosses the end of a number"
+        )),
+        None => Ok(bpe),
+    }
+}
+
+fn spellable_by(bpe: &BPE, marks_space: bool) -> Alphabet {
+    let is_token = |token: &str| bpe.token_to_id(token).is_some();
+    let is_byte_token = |byte: u8| bpe.byte_fallback && is_token(&format!("<{byte:#04X}>"));
+    let can_spell = |&byte: &u8| {
+        let text = match byte {
+            b' ' if marks_space => METASPACE.to_string(),
+            _ => char::from(byte).to_string(),
+        };
+        bpe.unk_token.is_some() || is_token(&text) || text.bytes().all(is_byte_token)
+    };
+    (0..128).filter(can_spell).collect()
+}
+
+fn digit_tokens(tokenizer: &Tokenizer) -> Vec<(Alphabet, String)> {
+    let mut found = Vec::new();
+    for token in tokenizer.get_added_tokens_decoder().into_values() {
+        let mut matched = NormalizedString::from(token.content.as_str());
+        if let Some(normalizer) = tokenizer.get_normalizer().filter(|_| token.normalized) {
+            // The normalisers that the rule accepts cannot fail.
+            _ = normalizer.normalize(&mut matched);
+        }
+        let text = matched.get().replace(METASPACE, " ");
+        if let Some(alphabet) = Alphabet::of(&text).filter(|_| text.contains(is_digit)) {
+            found.push((alphabet, token.content));
+        }
+    }
+    // The reason that is given should not depend on the order of a hash map.
+    found.sort_unstable_by(|a, b| a.1.cmp(&b.1));
+    found
+}

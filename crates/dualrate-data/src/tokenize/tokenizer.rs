@@ -1,0 +1,177 @@
+//! The user's tokenizer, with the fast path where it is exact.
+
+use std::fmt;
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+use std::sync::Arc;
+
+use super::engine::Engine;
+use super::frame_pieces::FramePieces;
+use super::header_pieces::HeaderPieces;
+use super::rule::{GUARD, Rule};
+use super::tokenizer_file;
+use crate::error::in_file;
+use crate::model::Frame;
+use crate::read::read_text;
+use crate::{Result, Scene, limits};
+
+/// The text that closes every context.
+pub(super) const SUFFIX: &str = "\nPredict next frame:";
+
+/// A Hugging Face `tokenizer.json`, ready to encode scenes.
+///
+/// It adds no special tokens and ignores the file's truncation and padding, as `transformers`
+/// does. Where the pipeline proves that it gives the same ids, it assembles them from cached
+/// pieces, many times faster; [`slow_reason`](Self::slow_reason) tells when it does not.
+///
+/// Clones are cheap and share the cache.
+#[derive(Clone)]
+pub struct Tokenizer {
+    engine: Arc<dyn Engine>,
+    pieces: Result<Arc<Pieces>, Arc<str>>,
+    suffix_ids: Arc<[u32]>,
+    checksum: u32,
+}
+
+struct Pieces {
+    frames: FramePieces,
+    headers: HeaderPieces,
+}
+
+impl Tokenizer {
+    /// Reads a `tokenizer.json`.
+    ///
+    /// # Errors
+    /// The file cannot be read or is not a tokenizer, or the tokenizer has BPE dropout.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self> {
+        let path = path.as_ref();
+        in_file(path, || Self::from_reader(File::open(path)?))
+    }
+
+    /// Reads a `tokenizer.json` from any source.
+    ///
+    /// # Errors
+    /// As for [`open`](Self::open).
+    pub fn from_reader(reader: impl Read) -> Result<Self> {
+        Self::parse(&read_text(reader, limits::TOKENIZER_BYTES)?)
+    }
+
+    fn parse(json: &str) -> Result<Self> {
+        let (engine, rule) = tokenizer_file::parse(json)?;
+        let engine: Arc<dyn Engine> = Arc::new(engine);
+        let mut suffix_ids = Vec::new();
+        engine.encode(SUFFIX, &mut suffix_ids)?;
+        let pieces = rule.and_then(|rule| Pieces::new(&engine, rule));
+        Ok(Self {
+            engine,
+            pieces: pieces.map(Arc::new).map_err(Arc::from),
+            suffix_ids: suffix_ids.into(),
+            checksum: crc32fast::hash(json.as_bytes()),
+        })
+    }
+
+    /// Turns the fast path off, so that all text goes through the general tokenizer.
+    #[must_use]
+    pub fn without_fast_path(mut self) -> Self {
+        self.pieces = Err("the fast path is turned off".into());
+        self
+    }
+
+    /// Why whole frames go through the general tokenizer, or `None` if the fast path is in use.
+    pub fn slow_reason(&self) -> Option<&str> {
+        self.pieces.as_ref().err().map(|reason| &**reason)
+    }
+
+    /// The ids of any text, from the general tokenizer.
+    ///
+    /// # Errors
+    /// The tokenizer cannot encode the text, as when its unknown token is not in its vocabulary.
+    pub fn encode(&self, text: &str) -> Result<Vec<u32>> {
+        let mut ids = Vec::new();
+        self.engine.encode(text, &mut ids)?;
+        Ok(ids)
+    }
+
+    /// The ids of a frame as a context holds it: its text and one more newline.
+    ///
+    /// # Errors
+    /// There is no such frame, or as for [`encode`](Self::encode).
+    pub fn encode_frame(&self, scene: &Scene, frame: usize) -> Result<Vec<u32>> {
+        scene.require_frame(frame)?;
+        let mut ids = Vec::new();
+        self.push_frame(&scene.frame(frame), &mut ids)?;
+        Ok(ids)
+    }
+
+    pub(super) fn push_frame(&self, frame: &Frame<'_>, ids: &mut Vec<u32>) -> Result<()> {
+        let start = ids.len();
+        if let Ok(pieces) = &self.pieces
+            && pieces.frames.encode(frame, ids).is_some()
+        {
+            return Ok(());
+        }
+        ids.truncate(start);
+        self.engine.encode(&format!("{frame}\n"), ids)
+    }
+
+    pub(super) fn encode_header(&self, text: &str) -> Result<Vec<u32>> {
+        let pieces = self.pieces.as_ref().ok();
+        let assembled = pieces.and_then(|pieces| pieces.headers.encode(text));
+        assembled.map_or_else(|| self.encode(text), Ok)
+    }
+
+    pub(super) fn suffix_ids(&self) -> &[u32] {
+        &self.suffix_ids
+    }
+
+    pub(crate) fn has_id(&self, id: u32) -> bool {
+        self.engine.has_id(id)
+    }
+
+    /// The CRC-32 of the file's text.
+    pub(crate) fn checksum(&self) -> u32 {
+        self.checksum
+    }
+}
+
+impl Pieces {
+    fn new(engine: &Arc<dyn Engine>, rule: Rule) -> Result<Self, String> {
+        if let Some(objection) = rule.objection(FramePieces::alphabet()) {
+            return Err(objection);
+        }
+        let mut guard_ids = Vec::new();
+        let encoded = engine.encode(GUARD, &mut guard_ids);
+        let frames = FramePieces::new(Arc::clone(engine), guard_ids.clone());
+        if encoded.is_err() || !passes_probe(&**engine, &frames) {
+            return Err("its pieces do not add up to the ids of a trial frame".to_owned());
+        }
+        let headers = HeaderPieces::new(Arc::clone(engine), guard_ids, rule);
+        Ok(Self { frames, headers })
+    }
+}
+
+/// A safety net under the rule, in case the library ever changes what a pipeline does.
+fn passes_probe(engine: &dyn Engine, pieces: &FramePieces) -> bool {
+    let states = [
+        [400.0, 36.789, -0.5, 0.25, 0.0, 0.0],
+        [1.5, 120.0625, 98.7654, -12345.0, -3.125, 10.01],
+    ];
+    let frame = Frame {
+        number: 10,
+        ids: &[0, 21],
+        states: states[..].into(),
+    };
+    let (mut assembled, mut whole) = (Vec::new(), Vec::new());
+    pieces.encode(&frame, &mut assembled).is_some()
+        && engine.encode(&format!("{frame}\n"), &mut whole).is_ok()
+        && assembled == whole
+}
+
+impl fmt::Debug for Tokenizer {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Tokenizer")
+            .field("slow_reason", &self.slow_reason())
+            .finish_non_exhaustive()
+    }
+}

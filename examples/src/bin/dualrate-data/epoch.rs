@@ -1,0 +1,120 @@
+//! `dualrate-data epoch`
+
+use std::io::{self, IsTerminal};
+use std::mem;
+use std::path::PathBuf;
+
+use assay_examples::{Common, Verdict, human, note, print, progress_bar, stdout};
+use core_tensor::{Error, Result};
+use dualrate_data::{BatchStream, Epoch, EpochReport, Loader, ResumePoint, Unit};
+
+use crate::loader_args::{LoaderArgs, PlanArgs, warn_of_empty_contexts, with_advice};
+
+/// Build one rank's batches of an epoch, and checksum, save or stream them
+#[derive(Debug, clap::Args)]
+#[command(
+    mut_arg("batch_size", |arg| arg.required(true)),
+    after_help = "\
+Example:
+  dualrate-data epoch cache/train --tokenizer tokenizer.json --stats stats.json \\
+      --pad-id 0 --batch-size 8 --rank 1 --world-size 4 --out-dir batches"
+)]
+pub(crate) struct Args {
+    #[command(flatten)]
+    loader: LoaderArgs,
+
+    #[command(flatten)]
+    plan: PlanArgs,
+
+    /// Skip the first K batches, without reading their scenes
+    #[arg(long, value_name = "K", default_value_t = 0)]
+    start_batch: usize,
+
+    /// Go on from a batch's resume_point, saved as JSON; refused if the data has changed
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["start_batch", "epoch"])]
+    resume: Option<PathBuf>,
+
+    /// Write each batch here as a safetensors file
+    #[arg(long, value_name = "DIR")]
+    out_dir: Option<PathBuf>,
+
+    /// Write the batches to stdout as length-prefixed safetensors, and the summary to stderr
+    #[arg(long)]
+    stream: bool,
+}
+
+pub(crate) fn run(args: &Args, common: &Common) -> Result<Verdict> {
+    if args.stream && io::stdout().is_terminal() {
+        let message = "--stream writes binary data; pipe it into a program or a file";
+        return Err(Error::invalid_argument(message));
+    }
+    let loader = args.loader.open()?;
+    let report = deliver(args, &loader, start(args, &loader)?)?;
+    // Freeing a large vocabulary token by token takes as long as hundreds of samples.
+    mem::forget(loader);
+
+    let summary = match common.json {
+        true => serde_json::to_string_pretty(&report).map_err(io::Error::from)?,
+        false => describe(&report),
+    };
+    match args.stream {
+        true => note(summary),
+        false => print(summary)?,
+    }
+    warn_of_empty_contexts(report.empty_contexts(), report.samples());
+    Ok(Verdict::Passed)
+}
+
+fn start(args: &Args, loader: &Loader) -> Result<Epoch> {
+    let options = args.plan.options(args.loader.epoch);
+    let Some(path) = &args.resume else {
+        return Ok(loader.epoch(&options.start_batch(args.start_batch))?);
+    };
+    let resumed = loader.resume(&ResumePoint::open(path)?, &options);
+    resumed.map_err(|error| Error::from(error).with_path(path))
+}
+
+fn deliver(args: &Args, loader: &Loader, epoch: Epoch) -> Result<EpochReport> {
+    let first = epoch.resume_point();
+    let numbers = first.next_batch()..epoch.batch_count();
+    let tracker = progress_bar("batches").start(Unit::Items, Some(numbers.len() as u64));
+    let mut stream = args.stream.then(|| BatchStream::new(stdout()));
+    let mut report = EpochReport::new(loader);
+
+    for (number, batch) in numbers.zip(epoch) {
+        let batch = batch.map_err(with_advice)?;
+        // A reader may stop the stream before the summary, so the first one is told at once.
+        if args.stream && report.empty_contexts() == 0 && batch.empty_contexts() > 0 {
+            note(format_args!(
+                "warning: batch {number} has a context with no frames"
+            ));
+        }
+        report.add(&batch);
+        if let Some(folder) = &args.out_dir {
+            let (epoch, rank) = (first.epoch(), args.plan.rank);
+            let name = format!("epoch{epoch}-rank{rank}-batch{number:06}.safetensors");
+            batch.save(folder.join(name))?;
+        }
+        match &mut stream {
+            Some(stream) => stream.write(&batch)?,
+            // A bar would garble the output of the trainer that reads a stream.
+            None => tracker.advance(1)?,
+        }
+    }
+    stream.map(BatchStream::finish).transpose()?;
+    Ok(report)
+}
+
+fn describe(report: &EpochReport) -> String {
+    let fast_path = if report.fast_path() { "yes" } else { "no" };
+    let rows = [
+        ("batches", human::count(report.batches())),
+        ("samples", human::count(report.samples())),
+        ("tokens", human::count(report.tokens())),
+        ("empty contexts", human::count(report.empty_contexts())),
+        ("fast path", fast_path.to_owned()),
+        ("CRC-32", format!("{:08x}", report.crc32())),
+    ];
+    let lines = rows.map(|(label, value)| format!("{label:<14} {value:>14}"));
+    lines.join("\n")
+}

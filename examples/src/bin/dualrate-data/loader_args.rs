@@ -1,0 +1,196 @@
+//! The arguments that several commands share.
+
+use std::path::{Path, PathBuf};
+
+use assay_examples::note;
+use core_tensor::{Error, Result};
+use dualrate_data::{
+    Dataset, EpochOptions, Loader, LoaderOptions, ProblemKind, Statistics, Tail, Tokenizer,
+    read_scene_names,
+};
+
+#[derive(Debug, clap::Args)]
+pub(crate) struct DatasetArgs {
+    /// Folder of .npz files, one for each scene
+    dir: PathBuf,
+
+    /// Leave out the scenes in a report from `check --json`, or in a list of file names
+    #[arg(long, value_name = "FILE")]
+    exclude: Option<PathBuf>,
+}
+
+#[derive(Debug, clap::Args)]
+pub(crate) struct LoaderArgs {
+    #[command(flatten)]
+    dataset: DatasetArgs,
+
+    /// The model's tokenizer.json
+    #[arg(long, value_name = "FILE")]
+    tokenizer: PathBuf,
+
+    /// Statistics file, as `fit` writes it
+    #[arg(long, value_name = "FILE")]
+    stats: PathBuf,
+
+    /// Token id that pads contexts on the left
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    pad_id: u32,
+
+    /// Fewest frames before a sample's current one
+    #[arg(long, value_name = "N", default_value_t = 4)]
+    min_ctx_frames: usize,
+
+    /// A context is up to N - 1 frames old
+    #[arg(long, value_name = "N", default_value_t = 5)]
+    tick_k: usize,
+
+    /// Most tokens in a context
+    #[arg(long, value_name = "N", default_value_t = 4096)]
+    max_ctx_tokens: usize,
+
+    /// Decides the order and every draw
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u64,
+
+    /// Each epoch has its own order and draws
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    pub(crate) epoch: u64,
+
+    /// Draw from seed + index in every epoch, as the Python script's test mode does
+    #[arg(long)]
+    deterministic: bool,
+
+    /// Use only M scenes, chosen by the seed
+    #[arg(long, value_name = "M")]
+    max_scenes: Option<usize>,
+
+    /// Accept and count contexts in which not even one frame fits
+    #[arg(long)]
+    allow_empty_context: bool,
+
+    /// Tokenize whole frames instead of assembling ids from cached pieces
+    #[arg(long)]
+    general_tokenizer: bool,
+
+    /// Add the tensor position_ids
+    #[arg(long)]
+    position_ids: bool,
+
+    /// Round the length of the rows of ids up to a multiple of N
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    pad_to_multiple_of: usize,
+}
+
+#[derive(Debug, clap::Args)]
+#[group(id = "plan")]
+pub(crate) struct PlanArgs {
+    /// Samples in one rank's batch
+    #[arg(long, value_name = "B")]
+    batch_size: Option<usize>,
+
+    /// This process's rank
+    #[arg(long, value_name = "R", default_value_t = 0)]
+    pub(crate) rank: usize,
+
+    /// Number of ranks
+    #[arg(long, value_name = "W", default_value_t = 1)]
+    world_size: usize,
+
+    /// Take the scenes in the order of their names
+    #[arg(long)]
+    no_shuffle: bool,
+
+    /// When the scenes do not divide among the ranks: pad, drop or uneven
+    #[arg(long, default_value_t = Tail::Pad)]
+    tail: Tail,
+
+    /// Leave out a short last batch
+    #[arg(long)]
+    drop_last: bool,
+}
+
+impl DatasetArgs {
+    pub(crate) fn open(&self) -> Result<Dataset> {
+        let all = Dataset::open(&self.dir)?;
+        let Some(list) = &self.exclude else {
+            return Ok(all);
+        };
+        let (names, count) = (read_scene_names(list)?, all.scene_count());
+        let kept = all.without(&names)?;
+        let left_out = count - kept.scene_count();
+        if left_out < names.len() {
+            note(format_args!(
+                "warning: only {left_out} of the {} names to exclude match a file",
+                names.len()
+            ));
+        }
+        Ok(kept)
+    }
+}
+
+impl LoaderArgs {
+    pub(crate) fn open(&self) -> Result<Loader> {
+        let mut dataset = self.dataset.open()?;
+        if let Some(max_scenes) = self.max_scenes {
+            dataset = dataset.subset(max_scenes, self.seed)?;
+        }
+        let statistics = Statistics::open(&self.stats)?;
+        let tokenizer = match self.general_tokenizer {
+            true => Tokenizer::open(&self.tokenizer)?.without_fast_path(),
+            false => open_tokenizer(&self.tokenizer)?,
+        };
+        let options = LoaderOptions::new()
+            .min_ctx_frames(self.min_ctx_frames)
+            .tick_k(self.tick_k)
+            .max_ctx_tokens(self.max_ctx_tokens)
+            .seed(self.seed)
+            .deterministic(self.deterministic)
+            .allow_empty_context(self.allow_empty_context)
+            .position_ids(self.position_ids)
+            .pad_to_multiple_of(self.pad_to_multiple_of);
+        let loader = Loader::new(dataset, tokenizer, statistics, self.pad_id, &options)?;
+        Ok(loader)
+    }
+}
+
+impl PlanArgs {
+    pub(crate) fn options(&self, epoch: u64) -> EpochOptions {
+        EpochOptions::new()
+            .epoch(epoch)
+            .batch_size(self.batch_size.unwrap_or_default())
+            .rank(self.rank)
+            .world_size(self.world_size)
+            .shuffle(!self.no_shuffle)
+            .tail(self.tail)
+            .drop_last(self.drop_last)
+    }
+}
+
+/// Opens a tokenizer, and tells the user if it will be slow.
+pub(crate) fn open_tokenizer(path: &Path) -> Result<Tokenizer> {
+    let tokenizer = Tokenizer::open(path)?;
+    if let Some(reason) = tokenizer.slow_reason() {
+        note(format_args!(
+            "note: this tokenizer must read whole frames, which is much slower: {reason}"
+        ));
+    }
+    Ok(tokenizer)
+}
+
+/// Names the flags that get past a frame over budget.
+pub(crate) fn with_advice(error: dualrate_data::Error) -> Error {
+    if error.problem() != Some(ProblemKind::FrameOverBudget) {
+        return error.into();
+    }
+    Error::failed_check(format_args!(
+        "{error}; raise --max-ctx-tokens, --exclude the scene, or pass --allow-empty-context"
+    ))
+}
+
+pub(crate) fn warn_of_empty_contexts(empty: u64, samples: u64) {
+    if empty > 0 {
+        note(format_args!(
+            "warning: {empty} of {samples} contexts have no frames, as not even one fits the budget"
+        ));
+    }
+}
