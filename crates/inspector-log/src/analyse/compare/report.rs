@@ -1,0 +1,134 @@
+//! The result of comparing two runs.
+
+use std::fmt::{self, Display};
+
+use core_tensor::escape_controls;
+use serde::Serialize;
+
+use crate::{Losses, words};
+
+/// What [`compare`](crate::compare) found. Each list is sorted by operation, size, ranks and nodes.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct CompareReport {
+    pub(super) passed: bool,
+    pub(super) regressions: Vec<GroupChange>,
+    pub(super) improvements: Vec<GroupChange>,
+    pub(super) unchanged: Vec<GroupChange>,
+    pub(super) unmatched: Vec<UnmatchedGroup>,
+    #[serde(flatten)]
+    pub(super) losses: Losses,
+}
+
+impl CompareReport {
+    getters! {
+        /// Whether there is no regression.
+        passed: bool,
+        /// The groups that got slower.
+        regressions: &[GroupChange],
+        /// The groups that got faster.
+        improvements: &[GroupChange],
+        /// The groups whose difference is within the thresholds.
+        unchanged: &[GroupChange],
+        /// The groups that have too few records in one of the runs.
+        unmatched: &[UnmatchedGroup],
+        /// What was skipped, cut off or dropped, in both runs together.
+        losses: Losses,
+    }
+}
+
+/// The median times of one group in both runs.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct GroupChange {
+    pub(super) op: String,
+    pub(super) size: u64,
+    pub(super) n_ranks: u64,
+    pub(super) nnodes: u64,
+    pub(super) ratio: f64,
+    pub(super) transfer_ratio: Option<f64>,
+    pub(super) base_us: f64,
+    pub(super) new_us: f64,
+}
+
+impl GroupChange {
+    getters! {
+        /// The operation.
+        op: &str,
+        /// The message size in bytes.
+        size: u64,
+        /// The number of ranks.
+        n_ranks: u64,
+        /// The number of nodes.
+        nnodes: u64,
+        /// The new median time over the base's.
+        ratio: f64,
+        /// The same for each instance's shortest time. Near 1, it shows that the change is in the
+        /// waiting and not in the network. `None` without instances, as for `Send`.
+        transfer_ratio: Option<f64>,
+        /// The base's median time, in microseconds.
+        base_us: f64,
+        /// The new median time, in microseconds.
+        new_us: f64,
+    }
+}
+
+impl Display for GroupChange {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let label = label(&self.op, self.size, self.n_ranks, self.nnodes);
+        let (base, new) = (words::duration(self.base_us), words::duration(self.new_us));
+        write!(f, "{label}: from {base} to {new}, ratio {:.2}", self.ratio)?;
+        self.transfer_ratio
+            .map_or(Ok(()), |ratio| write!(f, " ({ratio:.2} without waiting)"))
+    }
+}
+
+/// A group that could not be compared.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct UnmatchedGroup {
+    pub(super) op: String,
+    pub(super) size: u64,
+    pub(super) n_ranks: u64,
+    pub(super) nnodes: u64,
+    pub(super) base_count: u64,
+    pub(super) new_count: u64,
+}
+
+impl UnmatchedGroup {
+    getters! {
+        /// The operation.
+        op: &str,
+        /// The message size in bytes.
+        size: u64,
+        /// The number of ranks.
+        n_ranks: u64,
+        /// The number of nodes.
+        nnodes: u64,
+        /// Its measured records in the base run.
+        base_count: u64,
+        /// Its measured records in the new run.
+        new_count: u64,
+    }
+}
+
+impl Display for UnmatchedGroup {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let label = label(&self.op, self.size, self.n_ranks, self.nnodes);
+        let base = words::counted(self.base_count, "record");
+        write!(
+            f,
+            "{label}: {base} in the base run, {} in the new",
+            self.new_count
+        )
+    }
+}
+
+fn label(op: &str, size: u64, n_ranks: u64, nnodes: u64) -> String {
+    let (ranks, nodes) = (
+        words::counted(n_ranks, "rank"),
+        words::counted(nnodes, "node"),
+    );
+    format!(
+        "{} of {}, {ranks} on {nodes}",
+        escape_controls(op),
+        words::size(size)
+    )
+}

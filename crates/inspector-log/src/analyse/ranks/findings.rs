@@ -1,0 +1,150 @@
+//! What can be wrong with a job's ranks.
+
+use std::fmt::{self, Display};
+
+use core_tensor::escape_controls;
+use serde::Serialize;
+
+use crate::{Process, words};
+
+/// The ranks of one communicator that have no record.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct MissingRanks {
+    pub(super) comm: String,
+    pub(super) comm_name: Option<String>,
+    pub(super) ranks: Vec<u64>,
+    pub(super) count: u64,
+}
+
+impl MissingRanks {
+    getters! {
+        /// The communicator's id.
+        comm: &str,
+        /// The communicator's name, if it was given one.
+        comm_name: Option<&str>,
+        /// The ranks, ascending. A report lists 2^20 at most, over all communicators.
+        ranks: &[u64],
+        /// Their number, whether or not all are listed.
+        count: u64,
+    }
+}
+
+impl Display for MissingRanks {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let comm = words::comm_label(&self.comm, self.comm_name());
+        let noun = if self.count == 1 { "rank" } else { "ranks" };
+        let ranks = words::listed(&self.ranks, self.count);
+        write!(f, "{comm} has no record of {noun} {ranks}")
+    }
+}
+
+/// A process whose log stops while its communicator goes on, as on a full disk or in a stale copy.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct EarlyEnd {
+    #[serde(flatten)]
+    pub(super) process: Process,
+    pub(super) comm: String,
+    pub(super) comm_name: Option<String>,
+    pub(super) rank: u64,
+    pub(super) leader: u64,
+    pub(super) later_collectives: u64,
+    pub(super) lag_s: f64,
+}
+
+impl EarlyEnd {
+    getters! {
+        /// The process.
+        process: &Process,
+        /// The id of the communicator in which it lags most.
+        comm: &str,
+        /// That communicator's name, if it was given one.
+        comm_name: Option<&str>,
+        /// The process's rank there.
+        rank: u64,
+        /// The rank that got furthest.
+        leader: u64,
+        /// How many more collectives the leader logged.
+        later_collectives: u64,
+        /// For how many seconds the leader went on, by its own clock.
+        lag_s: f64,
+    }
+}
+
+impl Display for EarlyEnd {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(
+            f,
+            "the log of {} ends early: it is rank {} of {}, where rank {} goes on for {} and {:.0} s",
+            self.process,
+            self.rank,
+            words::comm_label(&self.comm, self.comm_name()),
+            self.leader,
+            words::counted(self.later_collectives, "collective"),
+            self.lag_s,
+        )
+    }
+}
+
+/// A communicator in which two processes claim one rank, or whose ranks disagree on its shape.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Conflict {
+    pub(super) comm: String,
+    pub(super) comm_name: Option<String>,
+    pub(super) reason: String,
+}
+
+impl Conflict {
+    getters! {
+        /// The communicator's id.
+        comm: &str,
+        /// The communicator's name, if it was given one.
+        comm_name: Option<&str>,
+        /// The first contradiction, in words.
+        reason: &str,
+    }
+}
+
+impl Display for Conflict {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let comm = words::comm_label(&self.comm, self.comm_name());
+        write!(f, "in {comm}, {}", self.reason)
+    }
+}
+
+/// An instance of a collective to which the ranks passed different sizes.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct SizeMismatch {
+    pub(super) comm: String,
+    pub(super) comm_name: Option<String>,
+    pub(super) op: String,
+    pub(super) sn: u64,
+    pub(super) sizes: Vec<u64>,
+}
+
+impl SizeMismatch {
+    getters! {
+        /// The communicator's id.
+        comm: &str,
+        /// The communicator's name, if it was given one.
+        comm_name: Option<&str>,
+        /// The operation.
+        op: &str,
+        /// The sequence number.
+        sn: u64,
+        /// The distinct sizes in bytes, ascending.
+        sizes: &[u64],
+    }
+}
+
+impl Display for SizeMismatch {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(
+            f,
+            "in {}, the ranks disagree on the size of {} number {}: {} bytes",
+            words::comm_label(&self.comm, self.comm_name()),
+            escape_controls(&self.op),
+            self.sn,
+            words::listed(&self.sizes, self.sizes.len() as u64),
+        )
+    }
+}

@@ -1,0 +1,84 @@
+//! The result of a summary.
+
+use serde::{Serialize, Serializer};
+
+use super::{GroupKey, KeyValue};
+use crate::{Losses, Statistics};
+
+/// What [`Job::summary`](crate::Job::summary) found.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct SummaryReport {
+    pub(super) records: u64,
+    pub(super) unmeasured: u64,
+    pub(super) unmatched: u64,
+    #[serde(flatten)]
+    pub(super) losses: Losses,
+    pub(super) by: Vec<GroupKey>,
+    pub(super) groups: Vec<Group>,
+}
+
+impl SummaryReport {
+    getters! {
+        /// The number of the job's records, whether or not they are in a group.
+        records: u64,
+        /// Records with a time of 0, which are in no group.
+        unmeasured: u64,
+        /// With [`min_over_ranks`](crate::SummaryOptions::min_over_ranks), the measured records
+        /// that were left out because they belong to no instance. Otherwise 0.
+        unmatched: u64,
+        /// What was skipped, cut off or dropped.
+        losses: Losses,
+        /// The keys of the groups.
+        by: &[GroupKey],
+        /// The groups, sorted by their keys: none first, numbers by value, text by bytes.
+        groups: &[Group],
+    }
+}
+
+/// The records that agree in all keys.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Group {
+    #[serde(flatten, serialize_with = "serialize_keys")]
+    pub(super) keys: Vec<(GroupKey, KeyValue)>,
+    pub(super) count: u64,
+    pub(super) total_bytes: u128,
+    pub(super) total_time_us: u128,
+    pub(super) bytes_share: f64,
+    pub(super) time_share: f64,
+    pub(super) exec_time_us: Statistics,
+    pub(super) algobw_gbs: Statistics,
+    pub(super) busbw_gbs: Statistics,
+}
+
+impl Group {
+    /// The value of one key, if the summary is grouped by it.
+    pub fn key(&self, key: GroupKey) -> Option<&KeyValue> {
+        let pair = self.keys.iter().find(|pair| pair.0 == key)?;
+        Some(&pair.1)
+    }
+
+    getters! {
+        /// The keys with their values, in the order that was asked for.
+        keys: &[(GroupKey, KeyValue)],
+        /// The number of records.
+        count: u64,
+        /// The sum of their sizes.
+        total_bytes: u128,
+        /// The sum of their times, in microseconds.
+        total_time_us: u128,
+        /// Its part of all groups' bytes, from 0 to 1.
+        bytes_share: f64,
+        /// Its part of all groups' time, from 0 to 1.
+        time_share: f64,
+        /// The times, in microseconds.
+        exec_time_us: &Statistics,
+        /// The algorithm bandwidths as logged, in GB/s.
+        algobw_gbs: &Statistics,
+        /// The bus bandwidths as logged, in GB/s.
+        busbw_gbs: &Statistics,
+    }
+}
+
+fn serialize_keys<S: Serializer>(keys: &[(GroupKey, KeyValue)], to: S) -> Result<S::Ok, S::Error> {
+    to.collect_map(keys.iter().map(|(key, value)| (key, value)))
+}

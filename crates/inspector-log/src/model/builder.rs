@@ -1,0 +1,143 @@
+//! Records that come from somewhere else than a log.
+
+use std::sync::Arc;
+
+use super::{
+    Cell, MAX_INTEGER, Measurement, Operation, Origin, Process, RECORD_COLUMNS, Record,
+    TimingSource, record_cells,
+};
+use crate::{Error, Result};
+
+/// Makes [`Record`]s from your own numbers, so that the analyses can run on them.
+///
+/// It starts as rank 0 of 1, timed by the GPU, with all numbers 0. The bandwidths follow from the
+/// plugin's formulas.
+///
+/// ```
+/// use inspector_log::RecordBuilder;
+///
+/// let record = RecordBuilder::new("AllReduce")
+///     .comm("0x1f", 4, 2)
+///     .rank(3)
+///     .process("node-b", 4201)
+///     .size(1_000_000)
+///     .time_us(100)
+///     .build()?;
+/// assert_eq!((record.algobw_gbs(), record.busbw_gbs()), (10.0, 15.0));
+/// # Ok::<(), inspector_log::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct RecordBuilder {
+    origin: Origin,
+    operation: Operation,
+    measurement: Measurement,
+}
+
+impl RecordBuilder {
+    /// Starts a record of the operation `op`, such as `AllReduce`.
+    pub fn new(op: impl Into<String>) -> Self {
+        Self {
+            origin: Origin {
+                n_ranks: 1,
+                nnodes: 1,
+                ..Origin::default()
+            },
+            operation: Operation::new(op.into(), None, None),
+            measurement: Measurement::default(),
+        }
+    }
+
+    /// The communicator's id and its numbers of ranks and nodes.
+    pub fn comm(mut self, id: impl Into<String>, n_ranks: u64, nnodes: u64) -> Self {
+        self.origin.comm = id.into();
+        self.origin.n_ranks = n_ranks;
+        self.origin.nnodes = nnodes;
+        self
+    }
+
+    /// The communicator's name.
+    pub fn comm_name(mut self, name: impl Into<String>) -> Self {
+        self.origin.comm_name = Some(name.into());
+        self
+    }
+
+    /// The rank within the communicator.
+    pub fn rank(mut self, rank: u64) -> Self {
+        self.origin.rank = rank;
+        self
+    }
+
+    /// The process that holds the rank.
+    pub fn process(mut self, host: impl Into<String>, pid: u64) -> Self {
+        let host = host.into();
+        self.origin.process = Process { host, pid };
+        self
+    }
+
+    /// The sequence number.
+    pub fn sn(mut self, sn: u64) -> Self {
+        self.measurement.sn = sn;
+        self
+    }
+
+    /// Makes it a point-to-point operation with this other rank.
+    pub fn peer(mut self, peer: u64) -> Self {
+        self.measurement.peer = Some(peer);
+        self
+    }
+
+    /// The message size in bytes.
+    pub fn size(mut self, size: u64) -> Self {
+        self.measurement.size = size;
+        self
+    }
+
+    /// The time in microseconds, waiting included.
+    pub fn time_us(mut self, time_us: u64) -> Self {
+        self.measurement.time_us = time_us;
+        self
+    }
+
+    /// The clock that gave the time.
+    pub fn timing_source(mut self, source: TimingSource) -> Self {
+        self.measurement.timing_source = source;
+        self
+    }
+
+    /// When the record was written, in Unix microseconds.
+    pub fn timestamp_us(mut self, timestamp_us: u64) -> Self {
+        self.measurement.timestamp_us = timestamp_us;
+        self
+    }
+
+    /// Checks the values as those of a line are checked.
+    ///
+    /// # Errors
+    /// [`InvalidArgument`](crate::ErrorKind::InvalidArgument) for a rank, peer or number of nodes
+    /// that the communicator cannot have, or an integer above `i64::MAX`.
+    pub fn build(mut self) -> Result<Record> {
+        self.check().map_err(Error::invalid_argument)?;
+        let Measurement { size, time_us, .. } = self.measurement;
+        let bandwidths = self
+            .operation
+            .bandwidths(size, time_us, self.origin.n_ranks);
+        [self.measurement.algobw_gbs, self.measurement.busbw_gbs] = bandwidths.unwrap_or_default();
+        Ok(Record {
+            origin: Arc::new(self.origin),
+            operation: Arc::new(self.operation),
+            measurement: self.measurement,
+        })
+    }
+
+    fn check(&self) -> Result<(), String> {
+        let cells = record_cells(&self.origin, &self.operation, &self.measurement);
+        for (column, cell) in RECORD_COLUMNS.iter().zip(cells) {
+            if matches!(cell, Cell::Integer(value) if value > MAX_INTEGER) {
+                return Err(format!("{} is above 2^63-1", column.name));
+            }
+        }
+        self.origin.check()?;
+        self.origin.check_peer(self.measurement.peer)
+    }
+}

@@ -1,0 +1,138 @@
+//! All records of one run, arranged by communicator.
+
+use std::collections::BTreeSet;
+use std::fmt;
+
+use super::{Losses, Origin, Process, Record, Series, SeriesSet};
+use crate::{Error, Result};
+
+/// The records of one run, at 56 bytes each, ready for any number of analyses.
+///
+/// [Read](Job::read) it from logs, or collect it from [`Record`]s. Then ask for its
+/// [`summary`](Job::summary), [`stragglers`](Job::stragglers) or [`ranks`](Job::ranks), or
+/// [`compare`](crate::compare) it with another run.
+#[derive(Clone)]
+pub struct Job {
+    /// Sorted by communicator, then collectives before p2p, then by operation and rank.
+    series: Vec<Series>,
+    losses: Losses,
+}
+
+/// The series of one communicator. There is at least one.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Comm<'a> {
+    pub(crate) series: &'a [Series],
+}
+
+impl Job {
+    pub(crate) fn new(mut series: Vec<Series>, losses: Losses) -> Self {
+        fn order(series: &Series) -> (&str, bool, &str, u64) {
+            let Origin { comm, rank, .. } = &*series.origin;
+            (comm, series.peer.is_some(), &series.operation.name, *rank)
+        }
+        series.sort_by(|a, b| order(a).cmp(&order(b)));
+        Self { series, losses }
+    }
+
+    /// The number of records.
+    pub fn records(&self) -> u64 {
+        let lengths = self.series.iter().map(|series| series.samples.len() as u64);
+        lengths.sum()
+    }
+
+    /// The processes that have a record, by host and pid.
+    pub fn processes(&self) -> Vec<&Process> {
+        processes_of(&self.series)
+    }
+
+    /// What was skipped, cut off or dropped.
+    pub fn losses(&self) -> Losses {
+        self.losses
+    }
+
+    pub(crate) fn series(&self) -> &[Series] {
+        &self.series
+    }
+
+    /// The communicators, by id.
+    pub(crate) fn comms(&self) -> Vec<Comm<'_>> {
+        let runs = self.series.chunk_by(|a, b| a.origin.comm == b.origin.comm);
+        runs.map(|series| Comm { series }).collect()
+    }
+
+    pub(crate) fn require_records(&self) -> Result<()> {
+        if self.series.is_empty() {
+            return Err(Error::no_records(self.losses));
+        }
+        Ok(())
+    }
+}
+
+impl FromIterator<Record> for Job {
+    fn from_iter<I: IntoIterator<Item = Record>>(records: I) -> Self {
+        let mut set = SeriesSet::default();
+        for record in records {
+            let origin = set.origins.intern(record.origin);
+            let operation = set.operations.intern(record.operation);
+            set.push(origin, operation, &record.measurement);
+        }
+        Self::new(set.finish(), Losses::default())
+    }
+}
+
+impl fmt::Debug for Job {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Job")
+            .field("records", &self.records())
+            .field("losses", &self.losses)
+            .finish_non_exhaustive()
+    }
+}
+
+impl<'a> Comm<'a> {
+    pub(crate) fn id(self) -> &'a str {
+        &self.series[0].origin.comm
+    }
+
+    /// The name that a user gave it. The plugin writes `unknown` where there is none.
+    pub(crate) fn name(self) -> Option<&'a str> {
+        self.origins()
+            .filter_map(|origin| origin.comm_name.as_deref())
+            .find(|name| !matches!(*name, "" | "unknown"))
+    }
+
+    /// The origin that claims the most ranks and nodes. In sound logs all claim the same.
+    pub(crate) fn widest(self) -> &'a Origin {
+        let widest = self
+            .origins()
+            .max_by_key(|origin| (origin.n_ranks, origin.nnodes));
+        widest.unwrap_or(&self.series[0].origin)
+    }
+
+    pub(crate) fn origins(self) -> impl Iterator<Item = &'a Origin> {
+        self.series.iter().map(|series| &*series.origin)
+    }
+
+    pub(crate) fn processes(self) -> Vec<&'a Process> {
+        processes_of(self.series)
+    }
+
+    /// The distinct names of its hosts, sorted.
+    pub(crate) fn hosts(self) -> Vec<&'a str> {
+        let hosts = self.origins().map(|origin| origin.process.host.as_str());
+        Vec::from_iter(hosts.collect::<BTreeSet<_>>())
+    }
+
+    /// Each type of collective with its series, in the order of their ranks.
+    pub(crate) fn collectives(self) -> impl Iterator<Item = (&'a str, &'a [Series])> {
+        let end = self.series.partition_point(|series| series.peer.is_none());
+        self.series[..end]
+            .chunk_by(|a, b| a.operation.name == b.operation.name)
+            .map(|series| (series[0].operation.name.as_str(), series))
+    }
+}
+
+fn processes_of(series: &[Series]) -> Vec<&Process> {
+    let processes = series.iter().map(|series| &series.origin.process);
+    Vec::from_iter(processes.collect::<BTreeSet<_>>())
+}

@@ -1,0 +1,130 @@
+//! Reading for the analyses: invalid lines stop it or are skipped, and filters apply.
+
+use std::sync::{Arc, Mutex, PoisonError};
+
+use super::{Block, Fault, FirstRecords, Input, Logs, ReadOptions, Scan, Sink};
+use crate::model::{Job, LossCounter, Losses, Record, SeriesSet};
+use crate::{Error, Result};
+
+/// What reading a file finds besides its records.
+pub(crate) struct Outcome {
+    /// The first record, whether or not it passes the filters.
+    pub(crate) first: Option<Record>,
+    pub(crate) losses: LossCounter,
+}
+
+type Take<'a> = dyn FnMut(&[Block]) -> Result<()> + Send + 'a;
+
+struct Selection<'a, 't> {
+    input: &'a Input,
+    options: &'a ReadOptions,
+    first: Option<Record>,
+    skipped_lines: u64,
+    take: &'a mut Take<'t>,
+}
+
+impl Sink for Selection<'_, '_> {
+    fn fault(&mut self, fault: Fault) -> Result<()> {
+        if !fault.is_truncation && !self.options.skip_invalid {
+            return Err(Error::from(fault).with_path(&self.input.path));
+        }
+        self.skipped_lines += u64::from(!fault.is_truncation);
+        Ok(())
+    }
+
+    fn blocks(&mut self, blocks: &mut [Block]) -> Result<()> {
+        for block in &mut *blocks {
+            if self.first.is_none() {
+                self.first = block.rows.first().map(|row| block.record(row));
+            }
+            self.options.filter(block);
+        }
+        (self.take)(blocks)
+    }
+}
+
+/// Hands the chosen records of one input to `take`, in order.
+pub(crate) fn read_one(
+    scan: &Scan,
+    input: &Input,
+    options: &ReadOptions,
+    take: &mut Take,
+) -> Result<Outcome> {
+    let mut selection = Selection {
+        input,
+        options,
+        first: None,
+        skipped_lines: 0,
+        take,
+    };
+    let mut losses = scan.read(input, &mut selection)?;
+    losses.skipped_lines = selection.skipped_lines;
+    let first = selection.first;
+    Ok(Outcome { first, losses })
+}
+
+/// Reads all inputs at once. Each is folded into a state of its own, which `finish` turns into its
+/// result.
+pub(crate) fn read_each<S: Default + Send, T: Send>(
+    logs: &Logs,
+    options: &ReadOptions,
+    add: impl Fn(&mut S, &Block) + Sync,
+    finish: impl Fn(S) -> T + Sync,
+) -> Result<(Vec<T>, Losses)> {
+    options.check()?;
+    let inputs = logs.inputs();
+    let scan = Scan::new(&inputs, false, &options.monitor);
+    let files = Mutex::new(Vec::new());
+    scan.for_each_input(&|index| {
+        let mut state = S::default();
+        let outcome = read_one(&scan, inputs[index], options, &mut |blocks| {
+            blocks.iter().for_each(|block| add(&mut state, block));
+            Ok(())
+        })?;
+        let file = (index, finish(state), outcome);
+        files
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .push(file);
+        Ok(())
+    })?;
+
+    let mut files = files.into_inner().unwrap_or_else(PoisonError::into_inner);
+    files.sort_unstable_by_key(|file| file.0);
+    let (mut firsts, mut losses) = (FirstRecords::default(), LossCounter::default());
+    let mut results = Vec::with_capacity(files.len());
+    for (index, result, outcome) in files {
+        firsts.add(inputs[index], outcome.first)?;
+        losses.merge(outcome.losses);
+        results.push(result);
+    }
+    Ok((results, losses.total()))
+}
+
+impl Job {
+    /// Reads the records of `logs`, on all threads of the current rayon pool.
+    ///
+    /// Truncated and empty files are accepted, and so is a job without records.
+    ///
+    /// # Errors
+    /// A log cannot be read, its compression is damaged, it has an invalid line that is not to be
+    /// [skipped](ReadOptions::skip_invalid), or it starts with the same record as another.
+    pub fn read(logs: &Logs, options: &ReadOptions) -> Result<Self> {
+        let (files, losses) = read_each(logs, options, add_block, SeriesSet::finish)?;
+        Ok(Self::new(files.into_iter().flatten().collect(), losses))
+    }
+}
+
+fn add_block(set: &mut SeriesSet, block: &Block) {
+    let origins = block.origins.iter().map(Arc::clone);
+    let origins: Vec<_> = origins.map(|origin| set.origins.intern(origin)).collect();
+    let operations = block.operations.iter().map(Arc::clone);
+    let operations: Vec<_> = operations.map(|op| set.operations.intern(op)).collect();
+    for row in &block.rows {
+        set.push(
+            origins[row.origin],
+            operations[row.operation],
+            &row.measurement,
+        );
+    }
+}

@@ -1,0 +1,123 @@
+//! Which records are read, and what happens to invalid lines.
+
+use core_tensor::io::Monitor;
+
+use super::Block;
+use crate::error::check_setting;
+use crate::model::{Measurement, Origin};
+use crate::{Error, Result};
+
+/// How logs are read for [`Job::read`](crate::Job::read), [`count`](crate::count) and
+/// [`export`](crate::export).
+///
+/// By default every record is kept and an invalid line is an error. A record must pass all
+/// filters. [`coll`](Self::coll), [`comm`](Self::comm) and [`host`](Self::host) can be called
+/// again to allow a further name.
+#[derive(Clone, Debug, Default)]
+pub struct ReadOptions {
+    pub(super) skip_invalid: bool,
+    colls: Vec<String>,
+    comms: Vec<String>,
+    hosts: Vec<String>,
+    min_size: Option<u64>,
+    max_size: Option<u64>,
+    skip_first: u64,
+    since: Option<f64>,
+    until: Option<f64>,
+    pub(crate) monitor: Monitor,
+}
+
+impl ReadOptions {
+    /// The defaults.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    setters! {
+        /// Leaves invalid lines out and counts them in [`Losses`](crate::Losses).
+        skip_invalid: bool,
+        /// Keeps messages of at least this many bytes.
+        min_size: u64,
+        /// Keeps messages of at most this many bytes.
+        max_size: u64,
+        /// Leaves out the warm-up: collectives whose sequence number is below this.
+        skip_first: u64,
+        /// Keeps records written at or after this time, in Unix seconds.
+        since: f64,
+        /// Keeps records written at or before this time, in Unix seconds.
+        until: f64,
+        /// Receives the progress in bytes, and can cancel.
+        monitor: Monitor,
+    }
+
+    /// Keeps the operation of this name, such as `AllReduce` or `Send`.
+    #[must_use]
+    pub fn coll(mut self, name: impl Into<String>) -> Self {
+        self.colls.push(name.into());
+        self
+    }
+
+    /// Keeps the communicators with this id or name.
+    #[must_use]
+    pub fn comm(mut self, id_or_name: impl Into<String>) -> Self {
+        self.comms.push(id_or_name.into());
+        self
+    }
+
+    /// Keeps the processes of this host.
+    #[must_use]
+    pub fn host(mut self, name: impl Into<String>) -> Self {
+        self.hosts.push(name.into());
+        self
+    }
+
+    pub(crate) fn check(&self) -> Result<()> {
+        check_setting("the start time", self.since.unwrap_or(0.0))?;
+        check_setting("the end time", self.until.unwrap_or(0.0))?;
+        if self.until.is_some() && self.since > self.until {
+            return Err(Error::invalid_argument(
+                "the start time is after the end time",
+            ));
+        }
+        if self.max_size.is_some() && self.min_size > self.max_size {
+            return Err(Error::invalid_argument(
+                "the least size is above the greatest",
+            ));
+        }
+        Ok(())
+    }
+
+    /// Removes the rows that do not pass.
+    pub(super) fn filter(&self, block: &mut Block) {
+        let origins: Vec<_> = block.origins.iter().map(|o| self.keeps_origin(o)).collect();
+        let names = block.operations.iter().map(|operation| &operation.name);
+        let operations: Vec<_> = names.map(|name| allows(&self.colls, name)).collect();
+        let keeps_numbers = self.number_filter();
+        block.rows.retain(|row| {
+            origins[row.origin] && operations[row.operation] && keeps_numbers(&row.measurement)
+        });
+    }
+
+    fn keeps_origin(&self, origin: &Origin) -> bool {
+        let has_name = origin
+            .comm_name
+            .as_ref()
+            .is_some_and(|name| self.comms.contains(name));
+        (has_name || allows(&self.comms, &origin.comm)) && allows(&self.hosts, &origin.process.host)
+    }
+
+    fn number_filter(&self) -> impl Fn(&Measurement) -> bool {
+        let microseconds = |seconds: f64| (seconds * 1e6).round() as u64;
+        let period = self.since.map_or(0, microseconds)..=self.until.map_or(u64::MAX, microseconds);
+        let sizes = self.min_size.unwrap_or(0)..=self.max_size.unwrap_or(u64::MAX);
+        move |measurement| {
+            sizes.contains(&measurement.size)
+                && period.contains(&measurement.timestamp_us)
+                && (measurement.sn >= self.skip_first || measurement.peer.is_some())
+        }
+    }
+}
+
+fn allows(names: &[String], name: &String) -> bool {
+    names.is_empty() || names.contains(name)
+}

@@ -1,0 +1,182 @@
+//! Records one at a time.
+
+use std::fmt;
+use std::fs::File;
+use std::io::Read;
+use std::iter::FusedIterator;
+use std::path::{Path, PathBuf};
+use std::vec;
+
+use core_tensor::io::TextReader;
+
+use super::context::Context;
+use super::pieces::{Piece, Stream};
+use super::{Block, Fault};
+use crate::{Error, ErrorKind, Losses, Record, Result};
+
+/// An iterator over the records of one log, in constant memory and on the caller's thread.
+///
+/// An invalid line gives an error with a [`position`](Error::position), and reading goes on after
+/// it. Any other error is the last item. A truncated end is no error: see
+/// [`losses`](Self::losses).
+///
+/// ```
+/// use inspector_log::Reader;
+///
+/// let mut bytes = 0;
+/// for record in Reader::open("tests/fixtures/v1/v4.3.log")? {
+///     bytes += record?.size();
+/// }
+/// assert_eq!(bytes, 7_000_000);
+/// # Ok::<(), inspector_log::Error>(())
+/// ```
+pub struct Reader<R> {
+    /// `None` once the end has been handled.
+    pieces: Option<Stream<TextReader<R>>>,
+    path: Option<PathBuf>,
+    require_trace: bool,
+    context: Context,
+    ready: vec::IntoIter<(u64, Result<Record>)>,
+}
+
+impl Reader<File> {
+    /// Opens a file, which may be compressed.
+    ///
+    /// # Errors
+    /// The file cannot be opened, or its compression or encoding is not supported.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self> {
+        let text = TextReader::open(&path)?;
+        Ok(Self::new(text, Some(path.as_ref().to_owned())))
+    }
+}
+
+impl<R: Read> Reader<R> {
+    /// Reads from any source, which may be compressed and need not be buffered.
+    ///
+    /// # Errors
+    /// The first bytes cannot be read, or their compression or encoding is not supported.
+    pub fn from_reader(reader: R) -> Result<Self> {
+        Ok(Self::new(TextReader::new(reader)?, None))
+    }
+
+    fn new(text: TextReader<R>, path: Option<PathBuf>) -> Self {
+        Self {
+            pieces: Some(Stream::new(text)),
+            path,
+            require_trace: false,
+            context: Context::default(),
+            ready: vec::IntoIter::default(),
+        }
+    }
+
+    setters! {
+        /// Makes a record invalid unless it has the event traces of verbose mode.
+        require_trace: bool,
+    }
+
+    /// What was invalid, cut off or dropped. It is complete once the iterator has ended.
+    pub fn losses(&self) -> Losses {
+        self.context.losses.total()
+    }
+
+    /// The items of the next piece, each with its line.
+    fn read_piece(&mut self) -> Option<Vec<(u64, Result<Record>)>> {
+        let Some(piece) = self.pieces.as_mut()?.next() else {
+            self.pieces = None;
+            self.context.finish();
+            return None;
+        };
+        match piece.and_then(|piece: Piece| piece.parse(self.require_trace)) {
+            Ok(block) => Some(items_of(block, &mut self.context)),
+            Err(error) => {
+                self.pieces = None;
+                Some(vec![(self.context.lines, Err(self.context.locate(error)))])
+            }
+        }
+    }
+}
+
+fn items_of(mut block: Block, context: &mut Context) -> Vec<(u64, Result<Record>)> {
+    let first_line = context.line_number(0);
+    context.apply(&mut block);
+    let invalid = context
+        .faults
+        .drain(..)
+        .filter(|fault| !fault.is_truncation);
+    let mut items: Vec<_> = invalid
+        .map(|fault| (fault.line, Err(fault.into())))
+        .collect();
+    context.losses.skipped_lines += items.len() as u64;
+    for row in &block.rows {
+        items.push((first_line + u64::from(row.line), Ok(block.record(row))));
+    }
+    items.sort_by_key(|&(line, _)| line);
+    items
+}
+
+impl<R: Read> Iterator for Reader<R> {
+    type Item = Result<Record>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        loop {
+            if let Some((_, item)) = self.ready.next() {
+                return Some(item.map_err(|error| match &self.path {
+                    Some(path) => error.with_path(path),
+                    None => error,
+                }));
+            }
+            self.ready = self.read_piece()?.into_iter();
+        }
+    }
+}
+
+impl<R: Read> FusedIterator for Reader<R> {}
+
+impl<R> fmt::Debug for Reader<R> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Reader")
+            .field("path", &self.path)
+            .field("lines", &self.context.lines)
+            .finish_non_exhaustive()
+    }
+}
+
+impl Record {
+    /// Checks one line by itself, and returns its record.
+    ///
+    /// A blank line and a valid `dump_stats` or `proxy_trace` line give `None`. A line that
+    /// inherits its header, as from format v4.3 on, is invalid by itself and needs a [`Reader`].
+    ///
+    /// ```
+    /// let error = inspector_log::Record::parse(r#"{"header": {}}"#).unwrap_err();
+    /// assert_eq!(error.message(), "Missing top-level section: 'metadata'");
+    /// ```
+    ///
+    /// # Errors
+    /// [`Malformed`](ErrorKind::Malformed), with the message that [`validate`](crate::validate)
+    /// would give, and [`InvalidArgument`](ErrorKind::InvalidArgument) for several lines.
+    pub fn parse(line: impl AsRef<[u8]>) -> Result<Option<Self>> {
+        parse_line(line.as_ref(), false)
+    }
+
+    /// Like [`parse`](Self::parse), but a record must have the event traces of verbose mode.
+    ///
+    /// # Errors
+    /// As for `parse`.
+    pub fn parse_verbose(line: impl AsRef<[u8]>) -> Result<Option<Self>> {
+        parse_line(line.as_ref(), true)
+    }
+}
+
+fn parse_line(line: &[u8], require_trace: bool) -> Result<Option<Record>> {
+    let mut block = Block::parse(&[line.trim_ascii_end(), b"\n"].concat(), require_trace);
+    if block.line_count > 1 {
+        return Err(Error::invalid_argument("the text holds more than one line"));
+    }
+    let mut context = Context::default();
+    context.apply(&mut block);
+    match context.faults.pop() {
+        Some(Fault { message, .. }) => Err(Error::new(ErrorKind::Malformed, message)),
+        None => Ok(block.rows.first().map(|row| block.record(row))),
+    }
+}

@@ -1,0 +1,150 @@
+//! Carries logs to query engines and trace viewers.
+
+mod options;
+
+use std::io::Write;
+use std::path::Path;
+
+use core_tensor::io::AtomicFile;
+
+pub use self::options::{ExportFormat, ExportOptions, ExportReport};
+use super::csv::CsvWriter;
+use super::instances::{INSTANCE_COLUMNS, rows_of};
+use super::table::{TableWriter, as_rows};
+use super::trace::TraceWriter;
+use crate::model::{Column, LossCounter, RECORD_COLUMNS};
+use crate::read::{Block, FirstRecords, Scan, read_one};
+use crate::{Error, Job, Logs, Result};
+
+/// Goes up if a column or field of an export changes its meaning. New ones may be added without.
+pub(super) const FORMAT_VERSION: u32 = 1;
+
+/// The instances that one thread formats at a time, and the number of such parts held at once.
+const PART_LEN: usize = 1024;
+const PARTS_AT_ONCE: usize = 64;
+
+/// Writes the records of `logs` in their order, in constant memory, and flushes `out`.
+///
+/// # Errors
+/// As for [`Job::read`], or there is no record, the options contradict each other, or `out` fails.
+/// Part of the output may have been written by then; [`export_to_file`] avoids that.
+pub fn export(
+    logs: &Logs,
+    options: &ExportOptions,
+    mut out: impl Write + Send,
+) -> Result<ExportReport> {
+    write_export(logs, options, &mut out)
+}
+
+/// Like [`export`], to a file that appears only once it is whole.
+///
+/// # Errors
+/// As for [`export`], or `path` is one of the logs. Whatever was at `path` is then unchanged.
+pub fn export_to_file(
+    logs: &Logs,
+    options: &ExportOptions,
+    path: impl AsRef<Path>,
+) -> Result<ExportReport> {
+    logs.check_output(&path)?;
+    let mut file = AtomicFile::create(path)?;
+    let report = write_export(logs, options, &mut file)?;
+    file.commit()?;
+    Ok(report)
+}
+
+fn write_export(
+    logs: &Logs,
+    options: &ExportOptions,
+    out: &mut (dyn Write + Send),
+) -> Result<ExportReport> {
+    options.check()?;
+    let report = if options.instances {
+        write_instances(logs, options, out)?
+    } else if options.format == ExportFormat::Trace {
+        let mut trace = TraceWriter::new(out);
+        let report = stream_records(logs, options, &mut |blocks| trace.write(blocks))?;
+        let approximate = trace.finish()?;
+        ExportReport {
+            approximate,
+            ..report
+        }
+    } else {
+        let mut table = table_writer(options.format, out, &RECORD_COLUMNS)?;
+        let report = stream_records(logs, options, &mut |blocks| table.write(&as_rows(blocks)))?;
+        table.finish()?;
+        report
+    };
+    out.flush()?;
+    Ok(report)
+}
+
+fn table_writer<'a>(
+    format: ExportFormat,
+    out: &'a mut (dyn Write + Send),
+    columns: &'static [Column],
+) -> Result<Box<dyn TableWriter + 'a>> {
+    match format {
+        #[cfg(feature = "parquet")]
+        ExportFormat::Parquet => Ok(Box::new(super::parquet::ParquetWriter::new(out, columns)?)),
+        ExportFormat::Csv | ExportFormat::Trace => Ok(Box::new(CsvWriter::new(out, columns))),
+    }
+}
+
+/// Hands the records to `write`, one file after another and never none at all.
+fn stream_records(
+    logs: &Logs,
+    options: &ExportOptions,
+    write: &mut (dyn FnMut(&[Block]) -> Result<()> + Send),
+) -> Result<ExportReport> {
+    FirstRecords::check_ahead(&logs.inputs())?;
+    let inputs = logs.shard(options.shard);
+    let scan = Scan::new(&inputs, false, &options.read.monitor);
+    let (mut records, mut firsts, mut losses) =
+        (0, FirstRecords::default(), LossCounter::default());
+    for &input in &inputs {
+        let outcome = read_one(&scan, input, &options.read, &mut |blocks| {
+            let count: usize = blocks.iter().map(|block| block.rows.len()).sum();
+            records += count as u64;
+            if count == 0 { Ok(()) } else { write(blocks) }
+        })?;
+        // A stream could not be looked at ahead.
+        firsts.add(input, outcome.first)?;
+        losses.merge(outcome.losses);
+    }
+    if records == 0 && options.shard.count() == 1 {
+        return Err(Error::no_records(losses.total()));
+    }
+    Ok(ExportReport {
+        records,
+        rows: records,
+        losses: losses.total(),
+        ..ExportReport::default()
+    })
+}
+
+fn write_instances(
+    logs: &Logs,
+    options: &ExportOptions,
+    out: &mut (dyn Write + Send),
+) -> Result<ExportReport> {
+    let job = Job::read(logs, &options.read)?;
+    job.require_records()?;
+    let mut report = ExportReport {
+        records: job.records(),
+        left_out: job.records(),
+        losses: job.losses(),
+        ..ExportReport::default()
+    };
+    let mut table = table_writer(options.format, out, &INSTANCE_COLUMNS)?;
+    for comm in job.comms() {
+        let rows = rows_of(comm);
+        report.rows += rows.len() as u64;
+        report.left_out -= rows.iter().map(|row| row.count).sum::<u64>();
+        let parts: Vec<_> = rows.chunks(PART_LEN).collect();
+        parts
+            .chunks(PARTS_AT_ONCE)
+            .try_for_each(|parts| table.write(&as_rows(parts)))?;
+    }
+    table.finish()?;
+    Ok(report)
+}

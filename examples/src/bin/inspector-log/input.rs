@@ -1,0 +1,110 @@
+//! The arguments that choose logs and records.
+
+use std::path::PathBuf;
+
+use assay_examples::{note, progress_bar};
+use core_tensor::{Error, Result};
+use inspector_log::{Job, Logs, Losses, ReadOptions};
+
+#[derive(Debug, clap::Args)]
+#[command(about = None, long_about = None)]
+pub(crate) struct Paths {
+    /// Log files, folders to search for .log and .jsonl (also .gz and .zst), or - for stdin
+    #[arg(required = true, value_name = "PATH")]
+    paths: Vec<PathBuf>,
+}
+
+impl Paths {
+    pub(crate) fn logs(&self) -> Result<Logs> {
+        Ok(Logs::find(&self.paths)?)
+    }
+}
+
+#[derive(Debug, clap::Args)]
+#[command(about = None, long_about = None, next_help_heading = "Choosing records")]
+pub(crate) struct Filters {
+    /// Leave out invalid lines instead of stopping at the first
+    #[arg(long)]
+    skip_invalid: bool,
+
+    /// Keep this operation, such as AllReduce or Send (repeatable)
+    #[arg(long, value_name = "NAME")]
+    coll: Vec<String>,
+
+    /// Keep this communicator (repeatable)
+    #[arg(long, value_name = "ID_OR_NAME")]
+    comm: Vec<String>,
+
+    /// Keep this host (repeatable)
+    #[arg(long, value_name = "NAME")]
+    host: Vec<String>,
+
+    /// Keep messages of at least this size
+    #[arg(long, value_name = "BYTES")]
+    min_size: Option<u64>,
+
+    /// Keep messages of at most this size
+    #[arg(long, value_name = "BYTES")]
+    max_size: Option<u64>,
+
+    /// Leave out the warm-up: collectives whose coll_sn is below N
+    #[arg(long, value_name = "N")]
+    skip_first: Option<u64>,
+
+    /// Keep records written at or after this time
+    #[arg(long, value_name = "UNIX_SECONDS")]
+    since: Option<f64>,
+
+    /// Keep records written at or before this time
+    #[arg(long, value_name = "UNIX_SECONDS")]
+    until: Option<f64>,
+}
+
+impl Filters {
+    pub(crate) fn options(&self) -> ReadOptions {
+        let options = ReadOptions::new()
+            .skip_invalid(self.skip_invalid)
+            .monitor(progress_bar("reading"))
+            .set(self.min_size, ReadOptions::min_size)
+            .set(self.max_size, ReadOptions::max_size)
+            .set(self.skip_first, ReadOptions::skip_first)
+            .set(self.since, ReadOptions::since)
+            .set(self.until, ReadOptions::until);
+        options
+            .set(&self.coll, ReadOptions::coll)
+            .set(&self.comm, ReadOptions::comm)
+            .set(&self.host, ReadOptions::host)
+    }
+
+    pub(crate) fn job(&self, logs: &Logs) -> Result<Job> {
+        let job = Job::read(logs, &self.options()).map_err(with_hint)?;
+        warn_of(job.losses());
+        Ok(job)
+    }
+}
+
+/// Calls a setter for each value that a flag was given, so that defaults stay the library's.
+pub(crate) trait Set: Sized {
+    fn set<T>(self, values: impl IntoIterator<Item = T>, setter: fn(Self, T) -> Self) -> Self {
+        values.into_iter().fold(self, setter)
+    }
+}
+
+impl<Options> Set for Options {}
+
+/// Names the flag that gets past an invalid line.
+pub(crate) fn with_hint(error: inspector_log::Error) -> Error {
+    let (Some(path), Some(line)) = (error.path(), error.position()) else {
+        return error.into();
+    };
+    let message = format!("{} (--skip-invalid leaves such lines out)", error.message());
+    Error::new(error.kind(), message)
+        .with_path(path)
+        .with_position(line)
+}
+
+pub(crate) fn warn_of(losses: Losses) {
+    if !losses.is_empty() {
+        note(format_args!("warning: {losses}"));
+    }
+}

@@ -1,0 +1,124 @@
+//! The command `stragglers`.
+
+use assay_examples::Verdict;
+use core_tensor::{Result, escape_controls};
+use inspector_log::{Process, StragglersOptions, StragglersReport};
+
+use crate::input::{Filters, Paths, Set};
+use crate::text::{counted, list, show, verdict};
+
+/// Name the processes that make the others wait, and the slow links
+#[derive(Debug, clap::Args)]
+#[command(
+    after_help = "Example:\n  inspector-log stragglers logs/ --skip-first 10\n\n\
+                        The default thresholds have been tried only on simulated jobs."
+)]
+pub(crate) struct Args {
+    #[command(flatten)]
+    paths: Paths,
+
+    #[command(flatten)]
+    thresholds: Thresholds,
+
+    #[command(flatten)]
+    filters: Filters,
+}
+
+#[derive(Debug, clap::Args)]
+#[group(id = "stragglers")]
+#[command(about = None, long_about = None, next_help_heading = "Late ranks and slow links")]
+pub(crate) struct Thresholds {
+    /// Instances needed to judge a rank or a link [default: 20]
+    #[arg(long, value_name = "N")]
+    min_instances: Option<u64>,
+
+    /// Least score of a suspect rank [default: 0.1]
+    #[arg(long, value_name = "SCORE")]
+    min_score: Option<f64>,
+
+    /// Least mean lateness of a suspect rank [default: 50]
+    #[arg(long, value_name = "MICROSECONDS")]
+    min_lateness: Option<f64>,
+
+    /// Least score of a suspect rank, in standard errors [default: 3]
+    #[arg(long, value_name = "SIGMA")]
+    suspect_sigma: Option<f64>,
+
+    /// Least score of a late rank, in standard errors [default: 5]
+    #[arg(long, value_name = "SIGMA")]
+    late_sigma: Option<f64>,
+
+    /// Least ratio of a slow communicator's time to its siblings' [default: 1.25]
+    #[arg(long, value_name = "RATIO")]
+    slow_ratio: Option<f64>,
+
+    /// Least excess of a slow communicator's time [default: 50]
+    #[arg(long, value_name = "MICROSECONDS")]
+    min_slowdown: Option<f64>,
+}
+
+impl Thresholds {
+    pub(crate) fn options(&self) -> StragglersOptions {
+        StragglersOptions::new()
+            .set(self.min_instances, StragglersOptions::min_instances)
+            .set(self.min_score, StragglersOptions::min_score)
+            .set(self.min_lateness, StragglersOptions::min_lateness_us)
+            .set(self.suspect_sigma, StragglersOptions::suspect_sigma)
+            .set(self.late_sigma, StragglersOptions::late_sigma)
+            .set(self.slow_ratio, StragglersOptions::slow_ratio)
+            .set(self.min_slowdown, StragglersOptions::min_slowdown_us)
+    }
+}
+
+impl Args {
+    pub(crate) fn run(self, json: bool) -> Result<Verdict> {
+        let job = self.filters.job(&self.paths.logs()?)?;
+        let report = job.stragglers(&self.thresholds.options())?;
+        show(&report, json, describe)?;
+        Ok(report.passed().into())
+    }
+}
+
+fn describe(report: &StragglersReport) -> Vec<String> {
+    let evidence = |heading, processes: &[Process]| {
+        list(
+            heading,
+            processes
+                .iter()
+                .flat_map(|process| report.evidence(process)),
+        )
+    };
+    let hosts = report.hosts().iter().map(|host| escape_controls(host));
+    let total = format!(
+        "{}: {}, {} and {}; {} judged, {} compared with siblings",
+        verdict(report.passed()),
+        counted(report.stragglers().len() as u64, "straggler", "stragglers"),
+        counted(
+            report.delayed().len() as u64,
+            "delayed process",
+            "delayed processes"
+        ),
+        counted(
+            report.slow_communicators().len() as u64,
+            "slow transfer",
+            "slow transfers"
+        ),
+        counted(report.judged_ranks(), "rank", "ranks"),
+        counted(
+            report.compared_communicators(),
+            "communicator",
+            "communicators"
+        ),
+    );
+    vec![
+        list("Hosts whose processes are all stragglers", hosts),
+        evidence("Stragglers", report.stragglers()),
+        list("Slow communicators", report.slow_communicators()),
+        evidence(
+            "Delayed, after waiting in another communicator",
+            report.delayed(),
+        ),
+        list("Not judged", report.unjudged()),
+        total,
+    ]
+}
