@@ -13,7 +13,9 @@ mod survey;
 mod tally;
 mod tolerance;
 
-pub(crate) use blocks::{Operand, Operands};
+#[cfg(feature = "files")]
+pub(crate) use blocks::Operand;
+pub(crate) use blocks::Operands;
 pub use comparison::Comparison;
 pub use mismatch::Mismatch;
 use pair::Rule;

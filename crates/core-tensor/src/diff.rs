@@ -110,7 +110,7 @@ impl Files<'_> {
             [None, _] => return Ok(Outcome::OnlyInExpected),
         };
         tracker.advance(0)?;
-        let verdicts = rayon::join(|| actual.verify_if_whole(), || expected.verify_if_whole());
+        let verdicts = rayon::join(|| actual.verify(), || expected.verify());
         verdicts.0.and(verdicts.1)?;
         let operands = Operands {
             actual: &actual,

@@ -22,7 +22,9 @@ mod older_form;
 mod persistent_id;
 mod pickle;
 mod rebuild;
+mod shared_storages;
 mod value;
+mod window;
 mod zip_form;
 
 pub use checkpoint::Checkpoint;

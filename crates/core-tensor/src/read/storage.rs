@@ -105,7 +105,9 @@ impl Storage {
             hasher.update(block);
             position += block.len() as u64;
         }
-        self.check(hasher.finalize())
+        self.verdict
+            .get_or_init(|| self.check(hasher.finalize()))
+            .clone()
     }
 
     /// Checks the checksum, if there is one, in little memory and only once.

@@ -129,15 +129,6 @@ impl StoredTensor {
         self.storage.verify().map_err(|error| self.locate(error))
     }
 
-    /// Checks what [`read`](Self::read) would check.
-    pub(crate) fn verify_if_whole(&self) -> Result<()> {
-        if self.is_whole() {
-            self.verify()
-        } else {
-            Ok(())
-        }
-    }
-
     pub(crate) fn byte_len(&self) -> u64 {
         (self.shape().element_count() as u64).saturating_mul(self.dtype.size() as u64)
     }

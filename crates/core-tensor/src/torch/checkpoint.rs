@@ -8,6 +8,7 @@ use std::sync::Arc;
 
 use super::older_form::OlderForm;
 use super::pickle::{NodeId, Pickle};
+use super::shared_storages::SharedStorages;
 use super::zip_form::ZipForm;
 use super::{Value, names, rebuild};
 use crate::read::{Container, Source, Storage};
@@ -23,6 +24,7 @@ struct Contents {
     source: Arc<Source>,
     pickle: Pickle,
     form: Form,
+    shared_storages: SharedStorages,
 }
 
 enum Form {
@@ -96,29 +98,26 @@ impl Checkpoint {
                 "this is {what}, not a PyTorch file"
             )))
         };
-        let contents = match container {
+        let (source, form, pickle) = match container {
             Container::Zip(archive) => {
                 let source = Arc::clone(archive.source());
                 let (form, pickle) = ZipForm::open(archive)?;
-                Contents {
-                    source,
-                    pickle,
-                    form: Form::Zip(form),
-                }
+                (source, Form::Zip(form), pickle)
             }
             Container::Pickles(source) => {
                 let (form, pickle) = OlderForm::open(Arc::clone(&source))?;
-                Contents {
-                    source,
-                    pickle,
-                    form: Form::Older(form),
-                }
+                (source, Form::Older(form), pickle)
             }
             Container::Npy(_) => return other("a NumPy array"),
             Container::Safetensors(_) => return other("a safetensors file"),
             Container::Json(_) => return other("JSON or other text"),
         };
-        Ok(Self(Arc::new(contents)))
+        Ok(Self(Arc::new(Contents {
+            source,
+            pickle,
+            form,
+            shared_storages: SharedStorages::default(),
+        })))
     }
 
     pub(crate) fn source(&self) -> &Arc<Source> {
@@ -142,6 +141,10 @@ impl Checkpoint {
             Form::Zip(form) => form.storage(key),
             Form::Older(form) => form.storage(key),
         }
+    }
+
+    pub(super) fn shared_storages(&self) -> &SharedStorages {
+        &self.0.shared_storages
     }
 
     pub(super) fn is_big_endian(&self) -> bool {

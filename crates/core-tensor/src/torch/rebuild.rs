@@ -1,13 +1,12 @@
 //! The calls by which a pickle describes a tensor.
 
-use std::sync::Arc;
-
 use super::Checkpoint;
 use super::numpy::Array;
 use super::persistent_id::StorageId;
 use super::pickle::{Node, NodeId, Pickle};
+use super::window::Window;
 use crate::model::Layout;
-use crate::read::{Decoding, Storage};
+use crate::read::Decoding;
 use crate::{DType, Error, Result, Shape, StoredTensor};
 
 /// A parameter of a subclass of a tensor makes three.
@@ -118,13 +117,7 @@ impl<'a> Call<'a> {
             pickle.size(offset).ok_or_else(damaged)?,
             window.len / dtype.size(),
         )?;
-        if layout.shape().byte_len(dtype)?.saturating_sub(window.len) as u64 > MAX_REPEATED_BYTES {
-            return Err(Error::limit_exceeded(format_args!(
-                "the shape {} repeats a storage of {} bytes beyond the limit of {MAX_REPEATED_BYTES}",
-                layout.shape(),
-                window.len
-            )));
-        }
+        check_repetition(&layout, dtype, window.len)?;
 
         let is_set = |flag| {
             let value = metadata.and_then(|&metadata| pickle.get(metadata, flag));
@@ -135,14 +128,19 @@ impl<'a> Call<'a> {
             is_negated: is_set("neg"),
             is_conjugated: is_set("conj"),
         };
-        Ok(StoredTensor::new(
-            dtype,
-            layout,
-            window.storage,
-            window.start,
-            decoding,
-        ))
+        window.into_tensor(dtype, layout, decoding)
     }
+}
+
+fn check_repetition(layout: &Layout, dtype: DType, storage_len: usize) -> Result<()> {
+    let shape = layout.shape();
+    if shape.byte_len(dtype)?.saturating_sub(storage_len) as u64 > MAX_REPEATED_BYTES {
+        return Err(Error::limit_exceeded(format_args!(
+            "the shape {shape} repeats a storage of {storage_len} bytes \
+             beyond the limit of {MAX_REPEATED_BYTES}"
+        )));
+    }
+    Ok(())
 }
 
 fn numeric_dtype(name: &str) -> Result<DType> {
@@ -172,48 +170,6 @@ fn bare_storage(checkpoint: &Checkpoint, id: NodeId) -> Result<StoredTensor> {
     let window = Window::open(checkpoint, id)?;
     let layout = Layout::row_major(Shape::new([window.len / window.dtype.size()])?);
     let decoding = Decoding::big_endian(checkpoint.is_big_endian());
-    Ok(StoredTensor::new(
-        window.dtype,
-        layout,
-        window.storage,
-        window.start,
-        decoding,
-    ))
-}
-
-/// The bytes that a reference to a storage stands for.
-struct Window {
-    storage: Arc<Storage>,
-    dtype: DType,
-    start: u64,
-    len: usize,
-}
-
-impl Window {
-    fn open(checkpoint: &Checkpoint, id: NodeId) -> Result<Self> {
-        let id = StorageId::parse(checkpoint.pickle(), id)?;
-        let dtype = id.dtype()?;
-        let storage = checkpoint.storage(id.key)?;
-        if id.count.checked_mul(dtype.size()).map(|len| len as u64) != Some(storage.len()) {
-            return Err(Error::malformed(format_args!(
-                "storage {} should hold {} elements of {dtype}, but has {} bytes",
-                id.key,
-                id.count,
-                storage.len()
-            )));
-        }
-        let (first, count) = id.view.unwrap_or((0, id.count));
-        if first.checked_add(count).is_none_or(|end| end > id.count) {
-            return Err(Error::malformed(format_args!(
-                "a view leaves storage {}",
-                id.key
-            )));
-        }
-        Ok(Self {
-            storage: Arc::new(storage),
-            dtype,
-            start: (first * dtype.size()) as u64,
-            len: count * dtype.size(),
-        })
-    }
+    let dtype = window.dtype;
+    window.into_tensor(dtype, layout, decoding)
 }

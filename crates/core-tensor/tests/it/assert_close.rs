@@ -1,0 +1,64 @@
+//! The assertion and its message.
+
+use std::panic::catch_unwind;
+
+use core_tensor::{Tensor, Tolerance, assert_close};
+
+fn message_of(assertion: fn()) -> String {
+    *catch_unwind(assertion).unwrap_err().downcast().unwrap()
+}
+
+#[test]
+fn the_message_says_where_and_by_how_much() {
+    let message = message_of(|| {
+        let actual = Tensor::from_vec([2, 2], vec![1.0_f32, 2.0, 3.5, 4.0]).unwrap();
+        let expected = Tensor::from_vec([2, 2], vec![1.0_f32, 2.0, 3.0, 4.0]).unwrap();
+        assert_close!(actual, expected);
+    });
+    // 0.5 - 3 * 1.3e-6, 0.5 / sqrt(30), and 31.5 / sqrt(33.25 * 30).
+    let lines = [
+        "`actual` is not close to `expected`: 1 of 4 elements differ (25%) beyond atol 1e-5 and rtol 1.3e-6",
+        "greatest absolute difference: 0.5 at [1, 0]: 3.5, expected 3.0",
+        "greatest relative difference: 0.167 at [1, 0]: 3.5, expected 3.0",
+        "least atol that passes: 4.999961e-1",
+        "relative L2 error: 0.0913, cosine: 0.997364949",
+    ];
+    assert_eq!(message, lines.join("\n"));
+}
+
+#[test]
+fn the_message_names_shapes_dtypes_and_nans() {
+    assert!(
+        message_of(|| assert_close!([1.0], [1.0, 2.0])).ends_with("the shape is [1], expected [2]")
+    );
+    assert!(
+        message_of(|| assert_close!(1.0_f32, 1.0_f64))
+            .contains("the dtype is float32, expected float64")
+    );
+    assert!(message_of(|| assert_close!(f64::NAN, f64::NAN)).contains("1 of them with NaN"));
+    assert!(
+        message_of(|| assert_close!(1, 2, Tolerance::new(), "step {}", 9))
+            .starts_with("step 9: 1 of 1")
+    );
+    assert!(message_of(|| assert_close!(1.0, 1.0, atol = -1.0)).contains("atol must be 0 or more"));
+}
+
+#[test]
+fn settings_change_the_verdict() {
+    assert_close!(
+        &[1.0, f64::NAN][..],
+        vec![1.05, f64::NAN],
+        rtol = 0.1,
+        equal_nan = true
+    );
+}
+
+#[cfg(feature = "ndarray")]
+#[test]
+fn arrays_compare_by_index_whatever_their_memory_order() {
+    use core_tensor::ndarray::array;
+
+    let matrix = array![[1.0, 2.0], [3.0, 4.0]];
+    assert_close!(matrix.t(), array![[1.0, 3.0], [2.0, 4.0]]);
+    assert_close!(matrix.column(1), [2.0, 4.0]);
+}
