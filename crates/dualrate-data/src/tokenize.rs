@@ -11,6 +11,7 @@ mod engine;
 mod frame_pieces;
 mod header_pieces;
 mod hugging_face;
+mod piece_table;
 mod rule;
 mod template;
 mod tokenizer;

@@ -7,12 +7,11 @@ use std::sync::{Arc, OnceLock};
 
 use super::alphabet::Alphabet;
 use super::engine::Engine;
+use super::piece_table::PieceTable;
 use super::template::Template;
 use crate::model::{Frame, State};
 use crate::text::{Decimal, Motion, shows_rotation};
 
-/// The ids of smaller numbers are kept; those of larger ones are worked out each time.
-const TABLE_LEN: usize = 10_000;
 const MAX_DIGITS: usize = u64::MAX.ilog10() as usize + 1;
 
 /// The text between two numbers of a frame.
@@ -58,13 +57,10 @@ const LITERALS: [&str; Literal::EndAfterSpin as usize + 1] = [
     "\n\n",
 ];
 
-/// `None` where the tokenizer failed, so that the general one runs and reports why.
-type Slot = OnceLock<Option<Box<[u32]>>>;
-
 /// The pieces that share a literal and a sign.
 #[derive(Default)]
 struct Row {
-    by_number: OnceLock<Box<[Slot]>>,
+    by_number: PieceTable,
     by_digit_count: [OnceLock<Option<Template>>; MAX_DIGITS + 1],
 }
 
@@ -138,19 +134,12 @@ impl FramePieces {
 
     #[inline]
     fn push(&self, literal: Literal, minus: bool, number: u64, ids: &mut Vec<u32>) -> Option<()> {
-        let work_out = || self.work_out(literal, minus, number);
-        if number < TABLE_LEN as u64 {
-            let new_table = || (0..TABLE_LEN).map(|_| Slot::new()).collect();
-            let table = self.row(literal, minus).by_number.get_or_init(new_table);
-            ids.extend_from_slice(table[number as usize].get_or_init(work_out).as_ref()?);
-        } else {
-            ids.extend_from_slice(&work_out()?);
-        }
-        Some(())
+        let table = &self.row(literal, minus).by_number;
+        table.push(number, ids, || self.work_out(literal, minus, number))
     }
 
     #[cold]
-    fn work_out(&self, literal: Literal, minus: bool, number: u64) -> Option<Box<[u32]>> {
+    fn work_out(&self, literal: Literal, minus: bool, number: u64) -> Option<Vec<u32>> {
         let digits = match literal {
             Literal::EndAfterVelocity | Literal::EndAfterSpin => String::new(),
             Literal::Point => format!("{number:04}"),

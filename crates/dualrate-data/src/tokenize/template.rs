@@ -48,7 +48,7 @@ impl Template {
         engine: &dyn Engine,
         guard_ids: &[u32],
         digits: &str,
-    ) -> Option<Box<[u32]>> {
+    ) -> Option<Vec<u32>> {
         let mut digits = digits.chars();
         let mut fill_in = |character: char| match PLACEHOLDER.contains(character) {
             true => digits.next(),
@@ -65,6 +65,6 @@ impl Template {
             }
         }
         let guard_ids = if self.is_guarded { guard_ids } else { &[] };
-        ids.strip_prefix(guard_ids).map(Box::from)
+        ids.strip_prefix(guard_ids).map(Vec::from)
     }
 }
