@@ -63,7 +63,7 @@ impl Comparison {
             }
         }
         if let Some(atol) = self.least_atol() {
-            write!(f, "\nleast atol that passes: {atol:e}")?;
+            write!(f, "\nleast atol that passes: {atol:?}")?;
         }
         if let Some((l2, cosine)) = self.relative_l2().zip(self.cosine()) {
             write!(

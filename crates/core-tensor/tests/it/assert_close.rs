@@ -20,7 +20,7 @@ fn the_message_says_where_and_by_how_much() {
         "`actual` is not close to `expected`: 1 of 4 elements differ (25%) beyond atol 1e-5 and rtol 1.3e-6",
         "greatest absolute difference: 0.5 at [1, 0]: 3.5, expected 3.0",
         "greatest relative difference: 0.167 at [1, 0]: 3.5, expected 3.0",
-        "least atol that passes: 4.999961e-1",
+        "least atol that passes: 0.4999961",
         "relative L2 error: 0.0913, cosine: 0.997364949",
     ];
     assert_eq!(message, lines.join("\n"));
