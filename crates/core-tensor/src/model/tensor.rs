@@ -141,7 +141,11 @@ impl Tensor {
     /// Whether dtype, shape and every bit are the same. So -0.0 is not 0.0, and a NaN equals its
     /// own copy.
     pub fn is_identical(&self, other: &Self) -> bool {
-        self.dtype == other.dtype && self.shape() == other.shape() && self.bytes() == other.bytes()
+        if self.dtype != other.dtype || self.shape() != other.shape() {
+            return false;
+        }
+        let (ours, theirs) = (self.bytes(), other.bytes());
+        std::ptr::eq(&*ours, &*theirs) || ours == theirs
     }
 
     pub(crate) fn layout(&self) -> &Layout {

@@ -18,6 +18,10 @@ impl Decoding {
         }
     }
 
+    pub(super) fn changes(self, dtype: DType) -> bool {
+        self.is_big_endian || self.is_negated || self.is_conjugated || dtype == DType::Bool
+    }
+
     pub(crate) fn apply(self, dtype: DType, bytes: &mut [u8]) {
         let word_len = match dtype {
             DType::Bytes(_) => 1,

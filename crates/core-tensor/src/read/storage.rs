@@ -105,9 +105,7 @@ impl Storage {
             hasher.update(block);
             position += block.len() as u64;
         }
-        self.verdict
-            .get_or_init(|| self.check(hasher.finalize()))
-            .clone()
+        self.record(hasher.finalize())
     }
 
     /// Checks the checksum, if there is one, in little memory and only once.
@@ -121,14 +119,35 @@ impl Storage {
     }
 
     pub(crate) fn checksum(&self) -> Result<u32> {
+        Ok(self.scan(&mut |_, _| true)?.unwrap_or_default())
+    }
+
+    /// Whether the last bytes are these. If so, the checksum has been checked on the way.
+    pub(super) fn ends_with(&self, expected: &[u8]) -> Result<bool> {
+        let header_len = self.len - expected.len() as u64;
+        let mut is_equal = |start: u64, block: &[u8]| {
+            let in_header = header_len.saturating_sub(start).min(block.len() as u64) as usize;
+            expected[start.saturating_sub(header_len) as usize..].starts_with(&block[in_header..])
+        };
+        match self.scan(&mut is_equal)? {
+            Some(checksum) => self.record(checksum).map(|()| true),
+            None => Ok(false),
+        }
+    }
+
+    /// The checksum, unless `go_on` refuses one of the blocks, which it gets with their start.
+    fn scan(&self, go_on: &mut dyn FnMut(u64, &[u8]) -> bool) -> Result<Option<u32>> {
         let mut hasher = crc32fast::Hasher::new();
         let mut block = vec![0; self.len.min(CHECKSUM_BLOCK_LEN) as usize];
         for start in (0..self.len).step_by(CHECKSUM_BLOCK_LEN as usize) {
             block.truncate((self.len - start).min(CHECKSUM_BLOCK_LEN) as usize);
             self.read_at(start, &mut block)?;
+            if !go_on(start, &block) {
+                return Ok(None);
+            }
             hasher.update(&block);
         }
-        Ok(hasher.finalize())
+        Ok(Some(hasher.finalize()))
     }
 
     /// The bytes from the start, unchecked. A failure to read them is an [`Error`] inside.
@@ -141,6 +160,10 @@ impl Storage {
                 start: self.stored.start,
             }),
         }
+    }
+
+    fn record(&self, checksum: u32) -> Result<()> {
+        self.verdict.get_or_init(|| self.check(checksum)).clone()
     }
 
     fn check(&self, found: u32) -> Result<()> {

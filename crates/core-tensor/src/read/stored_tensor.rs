@@ -120,6 +120,22 @@ impl StoredTensor {
         read().map_err(|error| self.locate(error))
     }
 
+    /// Whether [`read`](Self::read) would give a tensor [identical](Tensor::is_identical) to
+    /// `other`. Plainly stored data is compared as it is read, and takes no memory.
+    ///
+    /// # Errors
+    /// As for `read`, though damage may also show as `false`.
+    pub fn is_identical(&self, other: &Tensor) -> Result<bool> {
+        if self.dtype != other.dtype() || self.shape() != other.shape() {
+            return Ok(false);
+        }
+        if !self.fills_storage_in_order() || self.decoding.changes(self.dtype) {
+            return Ok(self.read()?.is_identical(other));
+        }
+        let is_identical = self.storage.ends_with(&other.bytes());
+        is_identical.map_err(|error| self.locate(error))
+    }
+
     /// Checks the checksum of the whole storage in which the tensor lies, if the file has one.
     /// The work is done in little memory, and once for all clones and parts.
     ///
@@ -137,8 +153,12 @@ impl StoredTensor {
         self.byte_len() >= self.storage.len() - self.start && self.start <= MAX_HEADER_LEN
     }
 
+    fn fills_storage_in_order(&self) -> bool {
+        self.is_whole() && self.layout.contiguous_range().is_some()
+    }
+
     fn read_checked(&self, out: &mut [u8]) -> Result<()> {
-        if self.is_whole() && self.layout.contiguous_range().is_some() {
+        if self.fills_storage_in_order() {
             self.storage.read_end(out)?;
         } else {
             if self.is_whole() {

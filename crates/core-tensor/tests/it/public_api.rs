@@ -245,7 +245,7 @@ fn files() -> Result<()> {
         (first, stored.dtype(), stored.shape()),
         ([true], DType::Bool, file.read("a")?.shape())
     );
-    assert_eq!(stored.read()?.len(), 2);
+    assert!(stored.is_identical(&stored.read()?)?);
 
     let options = DiffOptions::new()
         .tolerance(Tolerance::exact())

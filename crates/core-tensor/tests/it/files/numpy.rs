@@ -127,6 +127,27 @@ fn a_wrong_checksum_is_an_error_even_if_it_is_zero() {
 }
 
 #[test]
+fn a_stored_array_is_identical_only_to_its_own_sound_bytes() {
+    let values: Vec<u8> = (0..300_000_u32).map(|i| (i % 251) as u8).collect();
+    let archive = zip(
+        Stored,
+        &[("a.npy", &npy(&TWO_BYTES.replace('2', "300000"), &values))],
+    );
+    let open = |bytes| TensorFile::from_bytes(bytes).unwrap().get("a").unwrap();
+    let (sound, damaged) = (
+        open(archive.clone()),
+        open(patch_directory(archive, 16, &[1; 4])),
+    );
+    assert!(sound.is_identical(&values.clone().into()).unwrap());
+    assert!(damaged.is_identical(&values.clone().into()).is_err());
+    for changed in [0, 131_072, 299_999] {
+        let mut other = values.clone();
+        other[changed] ^= 1;
+        assert!(!sound.is_identical(&other.into()).unwrap());
+    }
+}
+
+#[test]
 fn encryption_and_other_compression_are_named() {
     let archive = zip(Stored, &[("a.npy", &npy(TWO_BYTES, &[1, 2]))]);
     assert_refused(patch_directory(archive.clone(), 8, &[1]), "encrypted");
