@@ -9,6 +9,7 @@ mod look_alikes;
 mod monitor;
 mod python_float;
 mod read_at;
+mod read_line;
 mod shard;
 mod text_reader;
 
@@ -20,5 +21,6 @@ pub(crate) use look_alikes::{HEAD_LEN, refuse_look_alike};
 pub use monitor::{Monitor, Progress, Tracker, Unit};
 pub use python_float::PythonFloat;
 pub use read_at::read_exact_at;
+pub use read_line::read_line;
 pub use shard::Shard;
 pub use text_reader::TextReader;

@@ -1,9 +1,9 @@
 //! The file plumbing.
 
 use std::fs;
-use std::io::{Read, Write};
+use std::io::{BufReader, Read, Write};
 
-use core_tensor::io::{AtomicFile, PythonFloat, Shard, TextReader, find_files};
+use core_tensor::io::{AtomicFile, PythonFloat, Shard, TextReader, find_files, read_line};
 use core_tensor::{Error, ErrorKind, Result};
 use flate2::{Compression, write::GzEncoder};
 
@@ -70,6 +70,25 @@ fn what_is_no_text_is_named() {
     for (bytes, name) in named {
         assert!(read_text(bytes).unwrap_err().message().contains(name));
     }
+}
+
+#[test]
+fn lines_end_in_any_way_and_are_bounded() {
+    // One byte at a time, so that a CRLF is cut in two.
+    let mut reader = BufReader::with_capacity(1, &b"a\r\n\nbc\r\rd"[..]);
+    let lines = std::iter::from_fn(|| {
+        let mut line = Vec::new();
+        let len = read_line(&mut reader, &mut line, 2).unwrap()?;
+        Some(String::from_utf8_lossy(&line[..len]).into_owned())
+    });
+    assert_eq!(Vec::from_iter(lines), ["a", "", "bc", "", "d"]);
+
+    let endless = read_line(
+        &mut BufReader::new(std::io::repeat(b'x')),
+        &mut Vec::new(),
+        1 << 20,
+    );
+    assert_eq!(endless.unwrap_err().kind(), ErrorKind::LimitExceeded);
 }
 
 #[test]

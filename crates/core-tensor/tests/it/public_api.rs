@@ -335,6 +335,7 @@ fn plumbing() -> Result<()> {
     let mut byte = [0];
     io::read_exact_at(&File::open(&path)?, &mut byte, 1)?;
     assert_eq!(io::decompress(&byte[..])?.read(&mut [0; 9])?, 1);
+    assert_eq!(io::read_line(&mut &byte[..], &mut Vec::new(), 1)?, Some(1));
     assert_eq!(TextReader::open(&path)?.lines().count(), 1);
     assert_eq!(TextReader::new(&byte[..])?.verbatim_offset(), Some(0));
 
