@@ -1,8 +1,10 @@
 //! rocprofv3's `results.json`, read as a stream.
 
+mod keys;
 mod process;
 mod record;
 mod scanner;
+mod usual_layout;
 
 use std::io::Read;
 

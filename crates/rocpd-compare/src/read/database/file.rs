@@ -69,6 +69,7 @@ impl DatabaseFile {
         let path = folder.path().join("copy.db");
         fill(&mut File::create(&path).map_err(while_copying)?)?;
         if let Some(mut log) = log {
+            size_in_whole_pages(&path)?;
             let copy = File::create(beside(&path, "-wal"));
             append(&mut log, &mut copy.map_err(while_copying)?)?;
             let connection = Connection::open(&path).map_err(from_sqlite)?;
@@ -78,27 +79,31 @@ impl DatabaseFile {
         Self::checked(path, Some(folder))
     }
 
-    /// SQLite takes the missing end of a last page for zeros, so the length is checked here.
     fn checked(path: PathBuf, folder: Option<TempDir>) -> Result<Self> {
-        let mut file = File::open(&path)?;
-        let size = file.metadata()?.len();
-        let mut header = [0; 18];
-        let page_size = match file.read_exact(&mut header).map(|()| header) {
-            Ok([.., 0, 1]) => 1 << 16,
-            Ok([.., high, low]) => u16::from_be_bytes([high, low]).into(),
-            Err(_) => 0,
-        };
-        if !size.is_multiple_of(page_size) {
-            return Err(Error::malformed(format_args!(
-                "the database is damaged or cut short: its {size} bytes end inside a page"
-            )));
-        }
         Ok(Self {
+            size: size_in_whole_pages(&path)?,
             path,
-            size,
             _folder: folder,
         })
     }
+}
+
+/// SQLite takes the missing end of a last page for zeros, so the length is checked here.
+fn size_in_whole_pages(path: &Path) -> Result<u64> {
+    let mut file = File::open(path)?;
+    let size = file.metadata()?.len();
+    let mut header = [0; 18];
+    let page_size = match file.read_exact(&mut header).map(|()| header) {
+        Ok([.., 0, 1]) => 1 << 16,
+        Ok([.., high, low]) => u16::from_be_bytes([high, low]).into(),
+        Err(_) => 0,
+    };
+    if !size.is_multiple_of(page_size) {
+        return Err(Error::malformed(format_args!(
+            "the database is damaged or cut short: its {size} bytes end inside a page"
+        )));
+    }
+    Ok(size)
 }
 
 /// `gzip x.db` removes `x.db`, and leaves the journal and log under their old names.

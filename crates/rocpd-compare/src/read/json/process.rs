@@ -5,6 +5,7 @@ use std::sync::Arc;
 use core_tensor::Result;
 use foldhash::HashMap;
 
+use super::keys;
 use super::record::{self, DispatchList};
 use super::scanner::Scanner;
 use crate::model::{Launch, Reference, Symbol};
@@ -148,7 +149,7 @@ fn buffer_records(json: &mut Scanner<'_>) -> Result<Buffers> {
 
 fn copies(json: &mut Scanner<'_>) -> Result<Vec<MemoryCopy>> {
     let mut copies = Vec::new();
-    json.each_item(|json| record::memory_copy(json).map(|copy| copies.push(copy)))?;
+    json.each_item(|json| keys::memory_copy(json).map(|copy| copies.push(copy)))?;
     Ok(copies)
 }
 
@@ -191,6 +192,6 @@ fn nullable<'a, T>(
 
 fn integer(json: &mut Scanner<'_>, field: &str) -> Result<Option<u64>> {
     let position = json.position();
-    let value = record::wrapped(json, b"handle")?.optional(field);
+    let value = keys::wrapped(json, b"handle")?.optional(field);
     value.map_err(|error| error.with_position(position))
 }

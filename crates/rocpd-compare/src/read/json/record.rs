@@ -1,50 +1,52 @@
-//! The JSON's dispatch, counter and copy records.
-//!
-//! Each key overwrites what an earlier one of its name gave, so the last of a repeated key wins.
+//! The JSON's lists of dispatches.
 
 use core_tensor::{Error, Result};
 use foldhash::HashSet;
 
 use super::scanner::Scanner;
+use super::{keys, usual_layout};
 use crate::model::{Cell, Label, Launch, Span};
 use crate::read::collector::{Collector, dimensions};
-use crate::{CopyDirection, MemoryCopy};
 
 /// The dispatches of one list, whose launches have an agent's handle as their `agent`. A bad record
 /// is an error only if its list turns out to be the one that is used.
 pub(super) type DispatchList = Result<Collector<Launch>>;
 
-#[derive(Default)]
-struct Record {
-    start: Cell,
-    end: Cell,
-    thread: Cell,
-    stream: Cell,
-    correlation: Cell,
-    info: Info,
+#[derive(Debug, Default, PartialEq)]
+pub(super) struct Record {
+    pub(super) start: Cell,
+    pub(super) end: Cell,
+    pub(super) thread: Cell,
+    pub(super) stream: Cell,
+    pub(super) correlation: Cell,
+    pub(super) info: Info,
 }
 
-#[derive(Default)]
-struct Info {
-    id: Cell,
-    kernel_id: Cell,
-    agent: Cell,
-    queue: Cell,
-    scratch: Cell,
-    lds: Cell,
-    workgroup: [Cell; 3],
-    grid: [Cell; 3],
+#[derive(Debug, Default, PartialEq)]
+pub(super) struct Info {
+    pub(super) id: Cell,
+    pub(super) kernel_id: Cell,
+    pub(super) agent: Cell,
+    pub(super) queue: Cell,
+    pub(super) scratch: Cell,
+    pub(super) lds: Cell,
+    pub(super) workgroup: [Cell; 3],
+    pub(super) grid: [Cell; 3],
 }
 
 /// Reads `buffer_records.kernel_dispatch` or one of its other names.
 pub(super) fn dispatch_list(json: &mut Scanner<'_>) -> Result<DispatchList> {
-    list(json, dispatch, |_| true)
+    let read = |json: &mut Scanner<'_>| match json.try_template(usual_layout::dispatch) {
+        Some(record) => Ok(record),
+        None => keys::dispatch(json),
+    };
+    list(json, read, |_| true)
 }
 
 /// Reads `callback_records.counter_collection`, which has a record per dispatch and pass.
 pub(super) fn counter_list(json: &mut Scanner<'_>) -> Result<DispatchList> {
     let mut seen = HashSet::default();
-    list(json, counter_record, |id| seen.insert(id))
+    list(json, keys::counter_record, |id| seen.insert(id))
 }
 
 fn list(
@@ -111,115 +113,4 @@ impl Record {
             ..Launch::default()
         })
     }
-}
-
-fn dispatch(json: &mut Scanner<'_>) -> Result<Record> {
-    let mut record = Record::default();
-    json.enter_object()?;
-    while let Some(key) = json.next_key()? {
-        match key {
-            b"start_timestamp" => record.start = json.integer()?,
-            b"end_timestamp" => record.end = json.integer()?,
-            b"thread_id" => record.thread = json.integer()?,
-            b"stream_id" => record.stream = wrapped(json, b"handle")?,
-            b"correlation_id" => record.correlation = wrapped(json, b"internal")?,
-            b"dispatch_info" => record.info = info(json)?,
-            _ => json.skip()?,
-        }
-    }
-    Ok(record)
-}
-
-fn counter_record(json: &mut Scanner<'_>) -> Result<Record> {
-    let (mut record, mut thread, mut stream) = (Record::default(), None, None);
-    json.enter_object()?;
-    while let Some(key) = json.next_key()? {
-        match key {
-            b"dispatch_data" => record = dispatch(json)?,
-            b"thread_id" => thread = Some(json.integer()?),
-            b"stream_id" => stream = Some(wrapped(json, b"handle")?),
-            _ => json.skip()?,
-        }
-    }
-    record.thread = thread.unwrap_or(record.thread);
-    record.stream = stream.unwrap_or(record.stream);
-    Ok(record)
-}
-
-fn info(json: &mut Scanner<'_>) -> Result<Info> {
-    let mut info = Info::default();
-    if json.peek()? != b'{' {
-        return json.skip().map(|()| info);
-    }
-    json.enter_object()?;
-    while let Some(key) = json.next_key()? {
-        match key {
-            b"dispatch_id" => info.id = json.integer()?,
-            b"kernel_id" => info.kernel_id = json.integer()?,
-            b"agent_id" => info.agent = wrapped(json, b"handle")?,
-            b"queue_id" => info.queue = wrapped(json, b"handle")?,
-            b"private_segment_size" => info.scratch = json.integer()?,
-            b"group_segment_size" => info.lds = json.integer()?,
-            b"workgroup_size" => info.workgroup = size(json)?,
-            b"grid_size" => info.grid = size(json)?,
-            _ => json.skip()?,
-        }
-    }
-    Ok(info)
-}
-
-fn size(json: &mut Scanner<'_>) -> Result<[Cell; 3]> {
-    let mut size = [Cell::Missing; 3];
-    if json.skip_null()? {
-        return Ok(size);
-    }
-    json.enter_object()?;
-    while let Some(key) = json.next_key()? {
-        match key {
-            b"x" => size[0] = json.integer()?,
-            b"y" => size[1] = json.integer()?,
-            b"z" => size[2] = json.integer()?,
-            _ => json.skip()?,
-        }
-    }
-    Ok(size)
-}
-
-/// Reads `{"handle": 7}` or the like, or a plain `7`.
-#[inline]
-pub(super) fn wrapped(json: &mut Scanner<'_>, name: &[u8]) -> Result<Cell> {
-    if json.peek()? != b'{' {
-        return json.integer();
-    }
-    let mut value = Cell::Missing;
-    json.enter_object()?;
-    while let Some(key) = json.next_key()? {
-        if key == name {
-            value = json.integer()?;
-        } else {
-            json.skip()?;
-        }
-    }
-    Ok(value)
-}
-
-pub(super) fn memory_copy(json: &mut Scanner<'_>) -> Result<MemoryCopy> {
-    let position = json.position();
-    let [mut start, mut end, mut operation, mut size] = [Cell::Missing; 4];
-    json.enter_object()?;
-    while let Some(key) = json.next_key()? {
-        match key {
-            b"start_timestamp" => start = json.integer()?,
-            b"end_timestamp" => end = json.integer()?,
-            b"operation" => operation = json.integer()?,
-            b"bytes" => size = json.integer()?,
-            _ => json.skip()?,
-        }
-    }
-    let value = |cell: Cell, key| cell.optional(key).map_err(|e| e.with_position(position));
-    Ok(MemoryCopy {
-        span: Span::new(start, end),
-        direction: value(operation, "a copy's operation")?.map(CopyDirection::from_operation),
-        size: value(size, "a copy's bytes")?,
-    })
 }

@@ -6,6 +6,7 @@
 
 mod number;
 mod string;
+mod template;
 #[cfg(test)]
 mod tests;
 
@@ -15,6 +16,7 @@ use std::mem;
 
 use core_tensor::{Error, Position, Result};
 
+pub(super) use self::template::Cursor;
 use crate::model::Cell;
 use crate::read::MAX_TEXT_BYTES;
 
@@ -24,6 +26,8 @@ const MAX_DEPTH: usize = 512;
 pub(super) struct Scanner<'a> {
     source: &'a mut dyn Read,
     block: Vec<u8>,
+    /// How much of `block` the last read filled.
+    filled: usize,
     /// The next unread byte of `block`.
     at: usize,
     /// How many bytes came before `block`.
@@ -39,7 +43,8 @@ impl<'a> Scanner<'a> {
     pub(super) fn new(source: &'a mut dyn Read) -> Self {
         Self {
             source,
-            block: Vec::new(),
+            block: vec![0; BLOCK_BYTES],
+            filled: 0,
             at: 0,
             offset: 0,
             token: Vec::new(),
@@ -53,12 +58,17 @@ impl<'a> Scanner<'a> {
     }
 
     /// The next byte that is not white space.
-    #[inline]
+    #[inline(always)]
     pub(super) fn peek(&mut self) -> Result<u8> {
         match self.block.get(self.at) {
-            Some(&byte) if byte > b' ' => Ok(byte),
-            _ => self.skip_space()?.ok_or_else(|| self.cut_short()),
+            Some(&byte) if byte > b' ' && self.at < self.filled => Ok(byte),
+            _ => self.peek_past_space(),
         }
+    }
+
+    #[cold]
+    fn peek_past_space(&mut self) -> Result<u8> {
+        self.skip_space()?.ok_or_else(|| self.cut_short())
     }
 
     /// Opens an object. Call [`next_key`](Self::next_key) until it gives `None`.
@@ -76,7 +86,7 @@ impl<'a> Scanner<'a> {
         self.expect(b'"', "a key")?;
         let start = self.at;
         let end = start + string::plain_length(self.rest());
-        if self.block[end..].starts_with(b"\":") {
+        if self.block[end..self.filled].starts_with(b"\":") {
             self.at = end + 2;
             return Ok(Some(&self.block[start..end]));
         }
@@ -159,7 +169,7 @@ impl<'a> Scanner<'a> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn enter(&mut self, bracket: u8, expected: &str) -> Result<()> {
         self.expect(bracket, expected)?;
         self.is_first = true;
@@ -171,7 +181,7 @@ impl<'a> Scanner<'a> {
     }
 
     /// Moves to the next member of an array or object, or past its closing bracket.
-    #[inline]
+    #[inline(always)]
     fn next_member(&mut self, bracket: u8, expected: &str) -> Result<bool> {
         let is_first = mem::take(&mut self.is_first);
         if self.peek()? == bracket {
@@ -185,7 +195,7 @@ impl<'a> Scanner<'a> {
         Ok(true)
     }
 
-    #[inline]
+    #[inline(always)]
     fn expect(&mut self, wanted: u8, expected: &str) -> Result<()> {
         let byte = self.peek()?;
         if byte != wanted {
@@ -208,24 +218,22 @@ impl<'a> Scanner<'a> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn rest(&self) -> &[u8] {
-        &self.block[self.at..]
+        &self.block[self.at..self.filled]
     }
 
     /// Replaces the block, all of which has been read. `false` at the end of the input.
     fn next_block(&mut self) -> Result<bool> {
-        self.offset += self.block.len() as u64;
-        self.at = 0;
-        self.block.resize(BLOCK_BYTES, 0);
-        let count = loop {
+        self.offset += self.filled as u64;
+        (self.at, self.filled) = (0, 0);
+        self.filled = loop {
             match self.source.read(&mut self.block) {
                 Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
                 outcome => break outcome?,
             }
         };
-        self.block.truncate(count);
-        Ok(count > 0)
+        Ok(self.filled > 0)
     }
 
     /// Moves the next `length` bytes of the block to the token.

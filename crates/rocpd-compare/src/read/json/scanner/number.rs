@@ -10,7 +10,7 @@ const MAX_WHOLE_FLOAT: u64 = 1 << 53;
 
 /// The usual number: up to 19 digits, which cannot overflow, with the end in sight. Gives the value
 /// and the length.
-#[inline]
+#[inline(always)]
 pub(super) fn plain_integer(bytes: &[u8]) -> Option<(u64, usize)> {
     let mut value: u64 = 0;
     for (length, &byte) in bytes.iter().take(20).enumerate() {

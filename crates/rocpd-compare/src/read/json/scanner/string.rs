@@ -5,7 +5,7 @@ use core_tensor::Result;
 use super::Scanner;
 
 /// How many bytes come before the first quote, backslash or control character.
-#[inline]
+#[inline(always)]
 pub(super) fn plain_length(bytes: &[u8]) -> usize {
     const ONES: u64 = u64::MAX / 0xff;
     // Sets the top bit of the first byte that is below `limit`, and of none before it.

@@ -1,0 +1,203 @@
+//! The `rocpd-compare` binary, on the sample profiles.
+
+#![cfg(feature = "rocpd-compare")]
+
+use std::fs;
+use std::process::{Command, Output, Stdio};
+
+use serde_json::Value;
+use tempfile::TempDir;
+
+const BINARY: &str = env!("CARGO_BIN_EXE_rocpd-compare");
+const DATA: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/data/rocpd-compare");
+
+fn command(arguments: &str) -> Command {
+    let mut command = Command::new(BINARY);
+    command.current_dir(DATA).args(arguments.split_whitespace());
+    command
+}
+
+/// Standard output and then standard error, of a command that must end with `status`.
+#[track_caller]
+fn text_of(command: &mut Command, status: i32) -> String {
+    let Output {
+        status: actual,
+        stdout,
+        stderr,
+    } = command.output().unwrap();
+    let text = String::from_utf8([stdout, stderr].concat()).unwrap();
+    assert_eq!(actual.code(), Some(status), "{text}");
+    text
+}
+
+#[track_caller]
+fn assert_says(arguments: &str, status: i32, phrases: &[&str]) {
+    let text = text_of(&mut command(arguments), status);
+    for phrase in phrases {
+        assert!(text.contains(phrase), "no {phrase:?} in:\n{text}");
+    }
+}
+
+#[track_caller]
+fn json(arguments: &str, status: i32) -> Value {
+    text_of(command(arguments).arg("--json"), status)
+        .parse()
+        .unwrap()
+}
+
+#[test]
+fn check_takes_a_folder_two_files_or_two_lists() {
+    assert_eq!(json("check base", 0)["matched"], 60);
+    assert_eq!(
+        json("check base/4100_results.db base/4100_results.json", 0)["matched"],
+        30
+    );
+    let lists = "check base/4101_results.json base/4100_results.json --against base";
+    assert_eq!(
+        json(&format!("{lists} --ignore name --ignore grid,lds"), 0)["matched"],
+        60
+    );
+}
+
+#[test]
+fn check_names_each_fault() {
+    let phrases = ["dispatch 23: only the left", "dispatch 7: end is", "FAILED"];
+    assert_says("check base/4100_results.json damaged.db", 1, &phrases);
+}
+
+#[test]
+fn check_of_two_runs_points_to_diff() {
+    assert_says(
+        "check base new",
+        1,
+        &["and 50 more", "different runs", "rocpd-compare diff"],
+    );
+}
+
+#[test]
+fn kernels_prints_csv_or_json() {
+    assert_eq!(text_of(&mut command("kernels base"), 0).lines().count(), 61);
+    let first = &json("kernels base", 0)["dispatches"][0];
+    assert_eq!([&first["pid"], &first["dispatch_id"]], [4100, 1]);
+}
+
+#[test]
+fn summary_shortens_names_only_in_its_table() {
+    let whole = "(int, at::native::AddFunctor<c10::BFloat16>, std::array<char*, 3ul>)";
+    assert_says("summary base --csv", 0, &[whole]);
+    assert_says("summary base --json", 0, &[whole]);
+    assert_says(
+        "summary base",
+        0,
+        &["<4, AddFunctor", "<4, MulFunctor", "…", "dispatches: 60"],
+    );
+    assert_says("summary base --by process --top 2", 0, &["node01 pid 4101"]);
+    assert_says("summary base --by launch", 0, &["4096×8×3"]);
+}
+
+#[test]
+fn diff_shows_what_changed_and_obeys_its_limits() {
+    let counts = "1 slower, 1 faster, 3 same, 0 inconclusive, 0 added, 0 removed";
+    assert_says("diff base new", 1, &["attention_forward", "±5.0%", counts]);
+    assert_says(
+        "diff base --against new --threshold 0.4 --all",
+        0,
+        &["gemm", "5 same"],
+    );
+    assert_says(
+        "diff base new --min-ns 1e5 --total-threshold 0.01",
+        1,
+        &["the total grew"],
+    );
+    assert_eq!(
+        json("diff base new --by launch --min-calls 7", 0)["counts"]["inconclusive"],
+        4
+    );
+}
+
+#[test]
+fn an_invalid_dispatch_is_status_1_unless_skipped() {
+    let folder = TempDir::new().unwrap();
+    let trace = "Dispatch_Id,Kernel_Name,Start_Timestamp,End_Timestamp\n1,k\x1b[2J,1,2\n2,k,9,8\n";
+    fs::write(folder.path().join("t.csv"), trace).unwrap();
+    for arguments in ["kernels t.csv", "summary t.csv", "diff t.csv t.csv --all"] {
+        let mut command = command(arguments);
+        let refusal = text_of(command.current_dir(&folder), 1);
+        assert!(refusal.contains("t.csv: dispatch 2") && refusal.contains("--skip-invalid"));
+        let text = text_of(command.arg("--skip-invalid"), 0);
+        assert!(text.contains("skipped"), "{text}");
+        assert_eq!(text.contains('\x1b'), arguments.starts_with("kernels"));
+    }
+}
+
+#[test]
+fn what_cannot_run_is_status_2() {
+    assert_says("summary generate.py", 2, &["generate.py: this is not"]);
+    assert_says("summary base --csv --json", 2, &["--csv"]);
+    assert_says("check damaged.db", 2, &["a second side"]);
+    assert_says("check new", 2, &["no *results.json"]);
+    assert_says("check base new damaged.db", 2, &["--against"]);
+    assert_says("check base --ignore colour", 2, &["colour", "workgroup"]);
+    assert_says("diff base", 2, &["BASE NEW"]);
+}
+
+#[test]
+fn every_help_has_an_example() {
+    for subcommand in ["", "check", "kernels", "summary", "diff"] {
+        assert_says(
+            &format!("{subcommand} --help"),
+            0,
+            &["Example", "--threads"],
+        );
+    }
+}
+
+#[test]
+fn a_closed_pipe_ends_it_quietly() {
+    for (arguments, status) in [("kernels base", 0), ("diff base new", 1)] {
+        let (reader, writer) = std::io::pipe().unwrap();
+        drop(reader);
+        assert_eq!(
+            text_of(command(arguments).stdout(Stdio::from(writer)), status),
+            ""
+        );
+    }
+}
+
+/// A shell script, in which `$0` is the binary and `$TMPDIR` is `folder`.
+#[cfg(unix)]
+fn shell(script: &str, folder: &TempDir) -> Command {
+    let mut command = Command::new("sh");
+    command
+        .current_dir(DATA)
+        .env("TMPDIR", folder.path())
+        .args(["-c", script, BINARY]);
+    command
+}
+
+#[test]
+#[cfg(unix)]
+fn a_database_can_come_through_a_pipe_and_its_copy_is_removed() {
+    let folder = TempDir::new().unwrap();
+    let script = "cat damaged.db | \"$0\" summary /dev/stdin";
+    assert!(text_of(&mut shell(script, &folder), 0).contains("dispatches: 29"));
+    let script = format!("trap '' XFSZ; ulimit -f 2; {script}");
+    assert!(text_of(&mut shell(&script, &folder), 2).contains("making a private copy"));
+    assert_eq!(fs::read_dir(&folder).unwrap().count(), 0);
+}
+
+#[test]
+#[cfg(unix)]
+fn output_that_does_not_fit_is_never_a_success() {
+    let folder = TempDir::new().unwrap();
+    for arguments in [
+        "kernels base",
+        "kernels base --json",
+        "summary base --by launch --csv",
+    ] {
+        let script = format!("ulimit -c 0; ulimit -f 1; \"$0\" {arguments} > \"$TMPDIR/out\"");
+        assert!(!shell(&script, &folder).output().unwrap().status.success());
+        let refusal = text_of(&mut shell(&format!("trap '' XFSZ; {script}"), &folder), 2);
+        assert!(refusal.contains("standard output"), "{refusal}");
+    }
+}
