@@ -1,3 +1,43 @@
 //! Benchmarks of `field-data`.
 
-fn main() {}
+mod files;
+mod training;
+
+use std::time::Duration;
+
+use criterion::{Criterion, Throughput};
+
+const GRID: usize = 64;
+const POINTS: usize = GRID * GRID;
+const FIELDS: usize = 256;
+/// The deviation of [`target`].
+const STD: f64 = 2.0;
+
+fn main() {
+    let mut criterion = Criterion::default()
+        .sample_size(10)
+        .warm_up_time(Duration::from_millis(500))
+        .measurement_time(Duration::from_secs(2))
+        .configure_from_args();
+    files::benchmarks(&mut criterion);
+    training::benchmarks(&mut criterion);
+    criterion.final_summary();
+}
+
+/// Every point is `STD` above its mean in half of the fields, and below it in the others.
+fn target(field: usize, point: usize) -> f32 {
+    let side = if (field + point).is_multiple_of(2) {
+        1.0
+    } else {
+        -1.0
+    };
+    point as f32 / 64.0 + side * STD as f32
+}
+
+fn measure(criterion: &mut Criterion, name: &str, throughput: Throughput, mut work: impl FnMut()) {
+    let mut group = criterion.benchmark_group("field-data");
+    group
+        .throughput(throughput)
+        .bench_function(name, |bencher| bencher.iter(&mut work));
+    group.finish();
+}

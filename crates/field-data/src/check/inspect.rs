@@ -79,7 +79,7 @@ fn bad_value(role: Role, values: &[f32], options: &SplitOptions) -> Option<Flaw>
     if role != Role::Mask || options.any_mask {
         return None;
     }
-    let index = first_where(values, |value| value != 0.0 && value != 1.0)?;
+    let index = first_where(values, |value| (value != 0.0) & (value != 1.0))?;
     Some(flaw(FindingKind::MaskValues, index, "neither 0 nor 1"))
 }
 
@@ -103,8 +103,10 @@ pub(crate) fn first_non_finite(values: &[f32]) -> Option<usize> {
 
 /// Looks first without stopping early, since only such a loop vectorises.
 fn first_where(values: &[f32], is_bad: impl Fn(f32) -> bool) -> Option<usize> {
-    let any = values.iter().fold(false, |any, &value| any | is_bad(value));
-    any.then(|| values.iter().position(|&value| is_bad(value)))?
+    let any = values
+        .iter()
+        .fold(0, |any, &value| any | u32::from(is_bad(value)));
+    (any != 0).then(|| values.iter().position(|&value| is_bad(value)))?
 }
 
 impl From<Misfit> for Flaw {

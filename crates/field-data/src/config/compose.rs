@@ -189,7 +189,8 @@ impl<'a> Composer<'a> {
                 .ok_or_else(|| at_key(Error::malformed("a key has no value")))?;
             height = height.max(value.height);
             if key.bare_text() == Some("<<") {
-                builder.merge(&value.node).map_err(at_key)?;
+                self.warnings
+                    .extend(builder.merge(&key.node, &value.node).map_err(at_key)?);
             } else {
                 self.warn_of_number_as_text(Some(&key.node), &value);
                 self.warnings.extend(builder.insert(key.node, value.node));

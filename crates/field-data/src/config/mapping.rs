@@ -11,7 +11,7 @@ use crate::{Error, Result};
 #[derive(Default)]
 pub(super) struct MappingBuilder {
     /// Later entries win, and all lose to `own`.
-    merged: Vec<(Node, Node)>,
+    merged: Option<Vec<(Node, Node)>>,
     own: Vec<(Node, Node)>,
     own_keys: HashSet<Identity>,
 }
@@ -20,24 +20,19 @@ impl MappingBuilder {
     /// Adds an entry, with a warning if the mapping has written that key before.
     pub(super) fn insert(&mut self, key: Node, value: Node) -> Option<ConfigWarning> {
         let is_new = self.own_keys.insert(Identity::of(&key.value));
-        let warning = (!is_new).then(|| ConfigWarning {
-            kind: ConfigWarningKind::DuplicateKey,
-            line: key.line,
-            message: format!(
-                "duplicate key {}: this value replaces the earlier one",
-                key.value.spelling()
-            ),
-        });
+        let warning = (!is_new).then(|| duplicate(&key));
         self.own.push((key, value));
         warning
     }
 
-    /// Takes the value of a `<<` key: a mapping, or a list of them in which the earlier win.
-    pub(super) fn merge(&mut self, source: &Node) -> Result<()> {
+    /// Takes the value of a `<<` key: a mapping, or a list of them in which the earlier win. Like
+    /// any key, a second `<<` replaces the first.
+    pub(super) fn merge(&mut self, key: &Node, source: &Node) -> Result<Option<ConfigWarning>> {
         let sources = match &source.value {
             Value::List(items) => items,
             _ => std::slice::from_ref(source),
         };
+        let mut merged = Vec::new();
         for source in sources.iter().rev() {
             let Value::Mapping(entries) = &source.value else {
                 return Err(Error::malformed(format_args!(
@@ -45,16 +40,16 @@ impl MappingBuilder {
                     source.value.describe()
                 )));
             };
-            self.merged.extend_from_slice(entries);
+            merged.extend_from_slice(entries);
         }
-        Ok(())
+        Ok(self.merged.replace(merged).map(|_| duplicate(key)))
     }
 
     /// Each key stays at its first place, with its last value.
     pub(super) fn finish(self) -> Value {
         let mut places = HashMap::new();
         let mut entries: Vec<(Node, Node)> = Vec::new();
-        for (key, value) in self.merged.into_iter().chain(self.own) {
+        for (key, value) in self.merged.into_iter().flatten().chain(self.own) {
             match places.entry(Identity::of(&key.value)) {
                 Entry::Vacant(place) => {
                     place.insert(entries.len());
@@ -64,6 +59,17 @@ impl MappingBuilder {
             }
         }
         Value::Mapping(entries.into())
+    }
+}
+
+fn duplicate(key: &Node) -> ConfigWarning {
+    ConfigWarning {
+        kind: ConfigWarningKind::DuplicateKey,
+        line: key.line,
+        message: format!(
+            "duplicate key {}: this value replaces the earlier one",
+            key.value.spelling()
+        ),
     }
 }
 
