@@ -139,6 +139,13 @@ fn the_training_transform_serves_the_test_split() {
         (&json!(0.5700179173185539), &train["target_std"])
     );
 
+    let misfit = scratch.run("prepare DATA test --transform-from train --out other", 2);
+    assert!(
+        misfit
+            .stderr
+            .contains("train: the transform is for 256 points")
+    );
+
     let score = "score test:targets DATA/predictions.npy --max-relative-l2";
     assert_eq!(
         scratch.json(&format!("{score} 0.1 --mask test:masks --invert-mask"), 0)["passed"],

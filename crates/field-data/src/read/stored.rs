@@ -1,5 +1,6 @@
 //! The files that this crate writes, read back.
 
+use std::io::Read;
 use std::path::Path;
 
 use core_tensor::ndarray::{Array, Dimension};
@@ -29,15 +30,15 @@ impl Split {
     /// # Errors
     /// The file is unreadable, of a later version, or not such a file.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
-        open_with(path.as_ref(), |file| {
-            let listed = file
-                .metadata(names::NAMES_KEY)
-                .ok_or_else(|| Error::malformed("the metadata has no list of names"))?;
-            let listed = serde_json::from_str(listed)
-                .map_err(|error| Error::malformed(error).context("the list of names"))?;
-            let [inputs, targets, masks] = names::ARRAYS.map(|name| array(file, name));
-            Self::from_arrays(listed, inputs?, targets?, masks?)
-        })
+        decode(&TensorFile::open(path)?, split)
+    }
+
+    /// Like [`open`](Self::open), from any source.
+    ///
+    /// # Errors
+    /// As for `open`.
+    pub fn from_reader(reader: impl Read) -> Result<Self> {
+        decode(&TensorFile::from_stream(reader)?, split)
     }
 }
 
@@ -48,12 +49,15 @@ impl TargetTransform {
     /// # Errors
     /// The file is unreadable, of a later version, or holds no valid transform.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
-        open_with(path.as_ref(), |file| {
-            Self::new(
-                array(file, names::MEAN)?,
-                array(file, names::STD)?.into_scalar(),
-            )
-        })
+        decode(&TensorFile::open(path)?, transform)
+    }
+
+    /// Like [`open`](Self::open), from any source.
+    ///
+    /// # Errors
+    /// As for `open`.
+    pub fn from_reader(reader: impl Read) -> Result<Self> {
+        decode(&TensorFile::from_stream(reader)?, transform)
     }
 }
 
@@ -64,23 +68,21 @@ impl Queries {
     /// # Errors
     /// The file is unreadable, of a later version, or not such a file.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
-        open_with(path.as_ref(), |file| {
-            let fields = file.read(names::FIELD_INDICES)?;
-            let points = file.read(names::COORDINATE_INDICES)?;
-            if fields.shape() != points.shape() {
-                return Err(Error::malformed(
-                    "the two arrays of indices differ in shape",
-                ));
-            }
-            Self::new(fields.values()?.into_owned(), points.values()?.into_owned())
-        })
+        decode(&TensorFile::open(path)?, queries)
+    }
+
+    /// Like [`open`](Self::open), from any source.
+    ///
+    /// # Errors
+    /// As for `open`.
+    pub fn from_reader(reader: impl Read) -> Result<Self> {
+        decode(&TensorFile::from_stream(reader)?, queries)
     }
 }
 
-fn open_with<T>(path: &Path, read: impl FnOnce(&TensorFile) -> Result<T>) -> Result<T> {
-    let file = TensorFile::open(path)?;
+fn decode<T>(file: &TensorFile, read: fn(&TensorFile) -> Result<T>) -> Result<T> {
     let result = match file.metadata(names::VERSION_KEY) {
-        None | Some(names::VERSION) => read(&file),
+        None | Some(names::VERSION) => read(file),
         Some(version) => Err(Error::new(
             ErrorKind::Unsupported,
             format_args!("the file is of version {version}; this release reads version 1"),
@@ -91,7 +93,37 @@ fn open_with<T>(path: &Path, read: impl FnOnce(&TensorFile) -> Result<T>) -> Res
         ErrorKind::InvalidArgument | ErrorKind::FailedCheck => Error::malformed(error.message()),
         _ => error,
     };
-    result.map_err(|error| blame_file(error).with_path(path))
+    result.map_err(|error| {
+        file.path()
+            .into_iter()
+            .fold(blame_file(error), Error::with_path)
+    })
+}
+
+fn split(file: &TensorFile) -> Result<Split> {
+    let listed = file
+        .metadata(names::NAMES_KEY)
+        .ok_or_else(|| Error::malformed("the metadata has no list of names"))?;
+    let listed = serde_json::from_str(listed)
+        .map_err(|error| Error::malformed(error).context("the list of names"))?;
+    let [inputs, targets, masks] = names::ARRAYS.map(|name| array(file, name));
+    Split::from_arrays(listed, inputs?, targets?, masks?)
+}
+
+fn transform(file: &TensorFile) -> Result<TargetTransform> {
+    let std = array(file, names::STD)?.into_scalar();
+    TargetTransform::new(array(file, names::MEAN)?, std)
+}
+
+fn queries(file: &TensorFile) -> Result<Queries> {
+    let fields = file.read(names::FIELD_INDICES)?;
+    let points = file.read(names::COORDINATE_INDICES)?;
+    if fields.shape() != points.shape() {
+        return Err(Error::malformed(
+            "the two arrays of indices differ in shape",
+        ));
+    }
+    Queries::new(fields.values()?.into_owned(), points.values()?.into_owned())
 }
 
 fn array<T: Element, D: Dimension>(file: &TensorFile, name: &str) -> Result<Array<T, D>> {

@@ -179,6 +179,16 @@ fn sampling() -> Result<()> {
 }
 
 #[test]
+fn reading_from_any_source() -> Result<()> {
+    let prepared = &include_bytes!("../fixtures/v1/prepared.safetensors")[..];
+    let fitted = TargetTransform::fit(&Split::from_reader(prepared)?.targets())?;
+    assert_eq!(TargetTransform::from_reader(prepared)?, fitted);
+    let queries = std::fs::File::open(fixture("v1/queries.safetensors"))?;
+    assert_eq!(Queries::from_reader(queries)?.len(), 14);
+    Ok(())
+}
+
+#[test]
 fn gathering() -> Result<()> {
     let split = Split::load(
         fixture("splits"),

@@ -112,7 +112,13 @@ impl Prepare {
             options = options.fourier_order(order);
         }
         if let Some(path) = &self.transform_from {
-            options = options.transform(TargetTransform::open(path)?);
+            let transform = TargetTransform::open(path)?;
+            let (its, ours) = (transform.mean().len(), self.files.points);
+            if its != ours {
+                let message = format!("the transform is for {its} points, but --points is {ours}");
+                return Err(Error::invalid_argument(message).with_path(path));
+            }
+            options = options.transform(transform);
         }
         Ok(options)
     }
