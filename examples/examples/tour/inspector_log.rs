@@ -27,7 +27,8 @@ pub(crate) fn run(data: &Path, scratch: &Path) -> core_tensor::Result<()> {
     );
 
     // The transfers take as long as before, so the network is fine and the time goes to waiting.
-    for change in compare(&healthy, &slow, &CompareOptions::new())?.regressions() {
+    let over_four_percent = CompareOptions::new().threshold(0.04);
+    for change in compare(&healthy, &slow, &over_four_percent)?.regressions() {
         println!("  slower than the healthy run: {change}");
     }
 

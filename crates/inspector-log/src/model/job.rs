@@ -6,6 +6,9 @@ use std::fmt;
 use super::{Losses, Origin, Process, Record, Series, SeriesSet};
 use crate::{Error, Result};
 
+/// Reports repeat a communicator's name in each finding, so they keep only this many bytes of it.
+const MAX_NAME_LEN: usize = 256;
+
 /// The records of one run, at 56 bytes each, ready for any number of analyses.
 ///
 /// [Read](Job::read) it from logs, or collect it from [`Record`]s. Then ask for its
@@ -99,6 +102,7 @@ impl<'a> Comm<'a> {
         self.origins()
             .filter_map(|origin| origin.comm_name.as_deref())
             .find(|name| !matches!(*name, "" | "unknown"))
+            .map(|name| &name[..name.floor_char_boundary(MAX_NAME_LEN)])
     }
 
     /// The origin that claims the most ranks and nodes. In sound logs all claim the same.

@@ -115,6 +115,21 @@ impl Origin {
         Ok(())
     }
 
+    /// The bytes of all its strings.
+    pub(crate) fn text_len(&self) -> usize {
+        let required = [
+            &self.comm,
+            &self.format_version,
+            &self.rec_mechanism,
+            &self.process.host,
+        ];
+        let texts = required
+            .into_iter()
+            .chain(&self.comm_name)
+            .chain(&self.git_rev);
+        texts.map(String::len).sum()
+    }
+
     /// Whether the format is v4.3 or later, whose `dump_stats` lines announce the lines after them.
     pub(crate) fn writes_batches(&self) -> bool {
         let mut numbers = self

@@ -11,6 +11,9 @@ use super::line::MISSING_HEADER;
 use crate::Error;
 use crate::model::{LossCounter, Origin};
 
+/// Each short line of a batch repeats this text in an export, which must not multiply without bound.
+const MAX_INHERITED_LEN: usize = 4 << 10;
+
 /// An invalid line, or a sign that the file was cut short.
 #[derive(Clone, Debug)]
 pub(crate) struct Fault {
@@ -158,7 +161,14 @@ impl Context {
 
     fn open_batch(&mut self, line: u64, origin: &Arc<Origin>, stats: DumpStats) {
         self.losses.note_dropped(origin, stats.dropped);
-        self.batch = origin.writes_batches().then(|| Batch {
+        if !origin.writes_batches() {
+            return;
+        }
+        if origin.text_len() > MAX_INHERITED_LEN {
+            let message = "header and metadata hold over 4 KiB of text, too much to be inherited";
+            return self.report(line, message);
+        }
+        self.batch = Some(Batch {
             line,
             origin: Arc::clone(origin),
             stats,

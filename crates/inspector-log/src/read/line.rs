@@ -36,23 +36,15 @@ pub(super) enum Content {
 
 /// Checks a line that has no line break. A blank one gives `None`.
 pub(super) fn check(bytes: &[u8], require_trace: bool) -> Option<Line> {
-    let top = match str::from_utf8(bytes).map(strip) {
+    let line = match str::from_utf8(bytes).map(strip) {
         Ok("") => return None,
-        Ok(text) => read_top(text),
+        Ok(text) => read_line(text, require_trace),
         Err(error) => Err(format!("Invalid UTF-8 at byte {}", error.valid_up_to() + 1)),
     };
-    Some(match top {
-        Ok(top) => {
-            let body = schema::BODIES.into_iter().find(|body| top.has(body.name));
-            let role = role_of(&top, body);
-            let content = read_content(&top, body.unwrap_or(&schema::COLL), role, require_trace);
-            Line { role, content }
-        }
-        Err(message) => Line {
-            role: Role::Unknown,
-            content: Err(message),
-        },
-    })
+    Some(line.unwrap_or_else(|message| Line {
+        role: Role::Unknown,
+        content: Err(message),
+    }))
 }
 
 /// Whether the line is one complete JSON value, apart from the encoding of its strings.
@@ -65,10 +57,18 @@ fn strip(text: &str) -> &str {
     text.trim_matches(|c: char| c.is_whitespace() || matches!(c, '\x1c'..='\x1f'))
 }
 
-fn read_top(text: &str) -> Checked<Section<'_>> {
+/// Fails if not even the line's role can be told.
+fn read_line(text: &str, require_trace: bool) -> Checked<Line> {
     let json = Json::parse(text)?;
-    json.check_limits()?;
-    Section::read(&schema::TOP, json)
+    let infinite = json.survey()?.map(json::excerpt);
+    let top = Section::read(&schema::TOP, json)?;
+    let body = schema::BODIES.into_iter().find(|body| top.has(body.name));
+    let role = role_of(&top, body);
+    let mut content = read_content(&top, body.unwrap_or(&schema::COLL), role, require_trace);
+    if let (Ok(_), Some(number)) = (&content, infinite) {
+        content = Err(format!("Invalid JSON: {number} is not finite"));
+    }
+    Ok(Line { role, content })
 }
 
 fn role_of(top: &Section, body: Option<&Schema>) -> Role {

@@ -22,7 +22,6 @@ const ROW_GROUP_LEN: usize = 128 << 10;
 type Out<'a> = &'a mut (dyn Write + Send);
 
 pub(super) struct ParquetWriter<'a> {
-    /// Its buffer holds back the magic number until there is more.
     file: SerializedFileWriter<Out<'a>>,
     buffers: Vec<ColumnBuffer>,
 }

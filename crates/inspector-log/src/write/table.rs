@@ -9,7 +9,6 @@ pub(super) trait Rows: Sync {
     fn for_each(&self, visit: &mut dyn FnMut(&[Cell]));
 }
 
-/// Writes nothing before it gets its first rows or is finished.
 pub(super) trait TableWriter: Send {
     fn write(&mut self, parts: &[&dyn Rows]) -> Result<()>;
     fn finish(self: Box<Self>) -> Result<()>;

@@ -140,9 +140,9 @@ impl<'a> Json<'a> {
         debug_assert!(visited.is_ok(), "the syntax was checked by `parse`");
     }
 
-    /// Refuses deep nesting and floats such as `1e999` anywhere, also under keys that are not read.
-    pub(super) fn check_limits(self) -> Checked<()> {
-        let (mut rest, mut depth) = (self.0, 0);
+    /// Refuses deep nesting, and finds the first float such as `1e999`, under any key.
+    pub(super) fn survey(self) -> Checked<Option<&'a str>> {
+        let (mut rest, mut depth, mut infinite) = (self.0, 0, None);
         while let Some(&first) = rest.as_bytes().first() {
             let (token, after) = rest.split_at(token_len(rest.as_bytes()));
             match first {
@@ -152,13 +152,13 @@ impl<'a> Json<'a> {
                 b'{' | b'[' => depth += 1,
                 b'}' | b']' => depth -= 1,
                 b'-' | b'0'..=b'9' if Json(token).is_infinite_float() => {
-                    return Err(format!("Invalid JSON: {} is not finite", excerpt(token)));
+                    infinite.get_or_insert(token);
                 }
                 _ => {}
             }
             rest = after;
         }
-        Ok(())
+        Ok(infinite)
     }
 
     fn is_infinite_float(self) -> bool {

@@ -43,6 +43,12 @@ impl<'a> Section<'a> {
             let Some(value) = member.value else {
                 continue;
             };
+            if rule == Rule::Float && !value.float().is_some_and(f64::is_finite) {
+                return Err(format!(
+                    "{}.{key} is too large for a float",
+                    self.schema.name
+                ));
+            }
             let is_integer = matches!(rule, Rule::Integer | Rule::OptionalInteger);
             if is_integer && value.integer().is_none() {
                 let hint = match key.ends_with("_msg_size_bytes") {
@@ -108,9 +114,6 @@ pub(super) fn check_type(rule: Rule, value: Json) -> Checked<()> {
     };
     if found != expected {
         return Err(format!("has wrong type: expected {expected}, got {found}"));
-    }
-    if rule == Rule::Float && !value.float().is_some_and(f64::is_finite) {
-        return Err("is too large for a float".to_owned());
     }
     Ok(())
 }

@@ -118,11 +118,14 @@ impl<'a> Trace<'a> {
             ));
         }
         self.check_kernels(|path, event, members| {
-            let missing = members[..3]
-                .iter()
-                .position(|member| member.value.is_none());
-            match missing.filter(|_| event.is_object()) {
-                Some(place) => Err(format!("Missing {path}.{}", self.layout.kernel[place])),
+            // Python's `in` also searches a string or a list. On other values it raises.
+            let lacks = |(key, member): &(&&str, Member)| match event.type_name() {
+                "dict" => member.value.is_none(),
+                "str" | "list" => !event.source().contains(**key),
+                _ => false,
+            };
+            match self.layout.kernel[..3].iter().zip(members).find(lacks) {
+                Some((key, _)) => Err(format!("Missing {path}.{key}")),
                 None => Ok(()),
             }
         })

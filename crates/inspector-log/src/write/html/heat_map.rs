@@ -48,7 +48,7 @@ pub(super) fn write(
     page.charts(&[chart], &legend(step_us))?;
     if total > rows.len() {
         page.note(format_args!(
-            "These are the {} latest of {total} processes.",
+            "Of {total} processes, these {} are late the most.",
             rows.len()
         ));
     }

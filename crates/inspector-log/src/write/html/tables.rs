@@ -12,7 +12,7 @@ pub(super) fn write_communicators(page: &mut Page, job: &Job) {
     let mut comms = job.comms();
     comms.sort_by_cached_key(|comm| (comm.name().is_none(), comm.name()));
     let rows: Vec<_> = comms.iter().take(MAX_ROWS).map(comm_row).collect();
-    page.heading("Communicators");
+    page.heading(format_args!("Communicators ({})", comms.len()));
     page.table(
         [
             "name", "id", "type", "ranks>", "nodes>", "records>", "hosts",

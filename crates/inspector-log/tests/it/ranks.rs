@@ -1,0 +1,111 @@
+//! Missing ranks, early ends, contradictions and silence.
+
+use inspector_log::{RanksOptions, RanksReport, RecordBuilder};
+
+use crate::support::{comm, job, member};
+
+fn check(records: impl IntoIterator<Item = RecordBuilder>) -> RanksReport {
+    job(records).ranks(&RanksOptions::new()).unwrap()
+}
+
+/// Rank `rank` of 4 logs the numbers `sns`, one every `period_s` seconds.
+fn log(rank: u64, sns: impl Iterator<Item = u64>, period_s: u64) -> Vec<RecordBuilder> {
+    let own = member("a", 4, rank, rank, "AllReduce");
+    sns.map(|sn| own.clone().sn(sn).timestamp_us(sn * period_s * 1_000_000))
+        .collect()
+}
+
+#[test]
+fn ranks_are_missed_only_in_busy_communicators() {
+    assert_eq!(
+        check([log(1, 0..5, 1), log(2, 5..10, 1)].concat()).missing()[0].ranks(),
+        [0, 3]
+    );
+    assert!(check([log(1, 0..9, 1), log(2, 0..9, 1)].concat()).passed());
+}
+
+#[test]
+fn an_early_end_needs_both_collectives_and_time() {
+    let ends = |last, period| {
+        let report = check([log(0, 0..=30, period), log(1, 0..=last, period)].concat());
+        report
+            .ended_early()
+            .iter()
+            .map(|end| (end.process().pid(), end.later_collectives(), end.lag_s()))
+            .collect::<Vec<_>>()
+    };
+    assert_eq!(ends(20, 7), [(1, 10, 70.0)]);
+    assert_eq!(ends(21, 7), []);
+    assert_eq!(ends(20, 6), []);
+}
+
+#[test]
+fn gaps_and_clock_skew_are_no_finding() {
+    let logs = (0..4).flat_map(|rank| log(rank, (rank..40).step_by(4), 1 + rank));
+    let report = check(logs);
+    assert!(report.passed());
+    let first = &report.processes()[0];
+    assert_eq!(
+        (first.process().pid(), first.last_timestamp_us()),
+        (0, 36_000_000)
+    );
+    let last = &first.communicators()[0];
+    assert_eq!((last.sn(), last.logged_share()), (36, Some(10.0 / 37.0)));
+}
+
+#[test]
+fn a_rank_with_only_p2p_records_is_behind_from_the_leaders_first() {
+    let report = check(
+        [
+            log(0, 0..20, 10),
+            vec![member("a", 4, 1, 1, "Send").peer(0)],
+        ]
+        .concat(),
+    );
+    assert_eq!(report.ended_early()[0].later_collectives(), 19);
+    assert_eq!(report.missing()[0].ranks(), [2, 3]);
+}
+
+#[test]
+fn conflicts() {
+    let one = || member("a", 2, 0, 1, "Reduce");
+    assert!(
+        check([one(), one().process("node-9", 1)]).conflicts()[0]
+            .reason()
+            .contains("both claim rank 0")
+    );
+    for (n_ranks, nnodes) in [(3, 1), (2, 2)] {
+        assert!(!check([one(), one().comm("a", n_ranks, nnodes).rank(1)]).passed());
+    }
+    assert!(
+        check([one(), one().rank(1)]).passed(),
+        "one process may drive two GPUs"
+    );
+}
+
+#[test]
+fn sizes_must_agree_within_an_instance() {
+    let pair = |op| {
+        [
+            member("a", 2, 0, 1, op).size(8),
+            member("a", 2, 1, 2, op).size(4),
+        ]
+    };
+    assert_eq!(check(pair("Reduce")).size_mismatches()[0].sizes(), [4, 8]);
+    assert!(check(pair("AllGatherV")).passed());
+    assert!(
+        check([pair("Reduce"), pair("Reduce")].concat()).passed(),
+        "a replay is no instance"
+    );
+    assert!(check(pair("Send").map(|record| record.peer(0))).passed());
+}
+
+#[test]
+fn silence_is_measured_from_the_newest_record() {
+    let job = job(comm("a", &[1, 2], 11, |_, _| 5));
+    let silent = |options: RanksOptions| job.ranks(&options).unwrap().silent();
+    assert!(!silent(RanksOptions::new()));
+    assert!(!silent(RanksOptions::new().max_silence(30.0).now(40.0)));
+    assert!(silent(RanksOptions::new().max_silence(30.0).now(40.5)));
+    assert!(silent(RanksOptions::new().max_silence(30.0)));
+}

@@ -1,0 +1,218 @@
+//! Tests of the binary `inspector-log`, on the sample data.
+
+#![cfg(feature = "inspector-log")]
+
+use std::fs;
+use std::path::PathBuf;
+use std::process::{self, Stdio};
+
+use assert_cmd::Command;
+use serde_json::{Value, json};
+
+const BINARY: &str = env!("CARGO_BIN_EXE_inspector-log");
+
+fn data() -> PathBuf {
+    PathBuf::from(env!("CARGO_MANIFEST_DIR")).join("data/inspector-log")
+}
+
+fn command(arguments: &str) -> Command {
+    let mut command = Command::new(BINARY);
+    command
+        .current_dir(data())
+        .args(arguments.split_whitespace());
+    command
+}
+
+/// Standard output and standard error of a run that must end with `status`.
+#[track_caller]
+fn run(arguments: &str, status: i32) -> (String, String) {
+    let output = command(arguments)
+        .assert()
+        .code(status)
+        .get_output()
+        .clone();
+    let text = |bytes| String::from_utf8(bytes).unwrap();
+    (text(output.stdout), text(output.stderr))
+}
+
+#[track_caller]
+fn report(arguments: &str, status: i32) -> Value {
+    serde_json::from_str(&run(&format!("{arguments} --json"), status).0).unwrap()
+}
+
+#[test]
+fn validate_names_file_line_and_cause() {
+    let (stdout, _) = run("validate damaged.log", 1);
+    assert!(stdout.starts_with("damaged.log: Line 3: header.rank is 7"));
+    assert_eq!(report("validate damaged.log", 1)["error_count"], 2);
+    assert_eq!(report("validate damaged.log --live", 1)["error_count"], 1);
+    assert_eq!(
+        report("validate healthy --strict", 0)["records"],
+        8 * 60 * 4
+    );
+    assert_eq!(report("validate healthy --shard 2/3", 0)["files"], 2);
+    assert!(run("validate absent.log", 2).1.contains("absent.log"));
+}
+
+#[test]
+fn an_invalid_line_stops_other_commands_and_names_the_way_out() {
+    for name in [
+        "count",
+        "summary",
+        "stragglers",
+        "ranks",
+        "report",
+        "export --format csv",
+    ] {
+        let (stdout, stderr) = run(&format!("{name} damaged.log"), 2);
+        assert!(stderr.contains("damaged.log: line 3") && stderr.contains("--skip-invalid"));
+        assert_eq!(stdout, "");
+    }
+    let (stdout, stderr) = run("count damaged.log --skip-invalid", 0);
+    assert_eq!(stdout, "4\n");
+    assert!(stderr.contains("1 invalid line skipped, 1 truncated file"));
+}
+
+#[test]
+fn no_records_is_status_2_except_for_count() {
+    assert_eq!(run("count healthy --coll Send", 0).0, "0\n");
+    for name in [
+        "summary",
+        "stragglers",
+        "ranks",
+        "report",
+        "export --format parquet",
+        "compare slow",
+    ] {
+        let (_, stderr) = run(&format!("{name} healthy --coll Send"), 2);
+        assert!(stderr.contains("no records"));
+    }
+}
+
+#[test]
+fn filters_and_standard_input() {
+    let filters = "--host node-a --comm tp-0 --coll AllReduce --min-size 9000000 --skip-first 20";
+    assert_eq!(
+        report(&format!("count healthy {filters}"), 0)["count"],
+        4 * 50
+    );
+    let packed = fs::read(data().join("healthy/node-a-pid4100.log.gz")).unwrap();
+    command("count -")
+        .write_stdin(packed)
+        .assert()
+        .success()
+        .stdout("240\n");
+}
+
+#[test]
+fn summary_groups_by_the_keys_given() {
+    let summary = report(
+        "summary healthy --by host,op --min-over-ranks --coll AllReduce",
+        0,
+    );
+    assert_eq!(summary["groups"][1]["host"], "node-b");
+    assert_eq!(summary["groups"][1]["count"], 120);
+    assert!(run("summary healthy", 0).0.contains("64.00 MiB"));
+    assert!(
+        run("summary healthy --by colour", 2)
+            .1
+            .contains("timing_source")
+    );
+}
+
+#[test]
+fn the_planted_straggler_is_named_with_its_evidence() {
+    assert_eq!(
+        report("stragglers slow", 1)["stragglers"],
+        json!([{"host": "node-b", "pid": 4202}])
+    );
+    assert!(
+        run("stragglers slow", 1)
+            .0
+            .contains("late as rank 2 of tp-1")
+    );
+    run("stragglers slow --min-lateness 2000", 0);
+    run("stragglers healthy", 0);
+}
+
+#[test]
+fn ranks_finds_missing_logs_and_silence() {
+    run("ranks healthy", 0);
+    assert_eq!(
+        report("ranks healthy --host node-a", 1)["missing"][0]["ranks"],
+        json!([1])
+    );
+    let (stdout, _) = run("ranks healthy --max-silence 60 --now 1780000100", 1);
+    assert!(stdout.contains("Silent"));
+}
+
+#[test]
+fn compare_fails_on_a_regression() {
+    run("compare healthy slow", 0);
+    assert_eq!(
+        report("compare healthy slow --threshold 0.04", 1)["regressions"][0]["op"],
+        "AllReduce"
+    );
+}
+
+#[test]
+fn every_command_has_an_example() {
+    for name in " validate count summary stragglers ranks compare export report".split(' ') {
+        assert!(run(&format!("{name} --help"), 0).0.contains("Example:"));
+    }
+}
+
+#[test]
+fn a_closed_pipe_ends_an_export_quietly() {
+    for format in ["csv", "parquet", "trace"] {
+        let (reader, writer) = std::io::pipe().unwrap();
+        drop(reader);
+        let mut export = process::Command::new(BINARY);
+        export
+            .current_dir(data())
+            .args(["export", "healthy", "--format", format]);
+        let output = export
+            .stdout(writer)
+            .stderr(Stdio::piped())
+            .output()
+            .unwrap();
+        assert!(
+            output.status.success() && output.stderr.is_empty(),
+            "{output:?}"
+        );
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_writer_that_is_killed_or_runs_out_of_space_leaves_the_old_file() {
+    let writers = [
+        "export --format csv",
+        "export --format parquet",
+        "export --format trace",
+        "export --format csv --instances",
+        "report",
+    ];
+    for writer in writers {
+        for (trap, status) in [("", None), ("trap '' XFSZ;", Some(2))] {
+            let folder = tempfile::tempdir().unwrap();
+            let out = folder.path().join("out");
+            fs::write(&out, "old").unwrap();
+            let script = format!(
+                "{trap} ulimit -c 0; ulimit -f 4; exec \"$0\" {writer} healthy --out \"$1\""
+            );
+            let mut shell = process::Command::new("sh");
+            shell
+                .current_dir(data())
+                .args(["-c", &script, BINARY])
+                .arg(&out);
+            let output = shell.output().unwrap();
+            assert_eq!(output.status.code(), status, "{writer}: {output:?}");
+            assert_eq!(fs::read(&out).unwrap(), b"old");
+            if status.is_some() {
+                assert!(String::from_utf8_lossy(&output.stderr).contains(out.to_str().unwrap()));
+                assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
+            }
+        }
+    }
+}
