@@ -36,6 +36,11 @@ impl Error {
         self.cause.position()
     }
 
+    /// The cause in words, without file and place.
+    pub fn message(&self) -> &str {
+        self.cause.message()
+    }
+
     /// What makes the scene unfit for training, if that is the cause.
     pub fn problem(&self) -> Option<ProblemKind> {
         self.problem
@@ -78,8 +83,8 @@ impl Error {
     /// The place and the cause, without the file.
     pub(crate) fn detail(&self) -> String {
         match self.position() {
-            Some(position) => format!("{position}: {}", self.cause.message()),
-            None => self.cause.message().to_owned(),
+            Some(position) => format!("{position}: {}", self.message()),
+            None => self.message().to_owned(),
         }
     }
 }

@@ -11,7 +11,7 @@ pub(crate) struct Limit {
     what: &'static str,
 }
 
-pub(crate) const LINE_BYTES: Limit = Limit::new(8 << 20, "bytes in one line");
+pub(crate) const LINE_BYTES: usize = 8 << 20;
 pub(crate) const FRAMES: Limit = Limit::new(1 << 20, "frames in one scene");
 pub(crate) const OBJECTS: Limit = Limit::new(1 << 16, "objects in one scene");
 pub(crate) const ARRAY_VALUES: Limit = Limit::new(1 << 23, "numbers in one array of a scene");
@@ -19,6 +19,7 @@ pub(crate) const HEADER_BYTES: Limit = Limit::new(1 << 20, "bytes of header text
 pub(crate) const ARCHIVE_BYTES: Limit = Limit::new(128 << 20, "bytes in a cache file read whole");
 pub(crate) const DOCUMENT_BYTES: Limit = Limit::new(1 << 20, "bytes in a document of this kind");
 pub(crate) const NAME_LIST_BYTES: Limit = Limit::new(192 << 20, "bytes in a list of scenes");
+pub(crate) const NAME_LIST_LINES: Limit = Limit::new(1 << 22, "names in a list of scenes");
 pub(crate) const TOKENIZER_BYTES: Limit = Limit::new(128 << 20, "bytes in a tokenizer file");
 pub(crate) const BATCH_VALUES: Limit = Limit::new(1 << 28, "values in one tensor of a batch");
 

@@ -13,6 +13,7 @@ mod header_pieces;
 mod hugging_face;
 mod piece_table;
 mod rule;
+mod steps;
 mod template;
 mod tokenizer;
 mod tokenizer_file;

@@ -86,7 +86,10 @@ pub fn read_scene_names(path: impl AsRef<Path>) -> Result<Vec<String>> {
             report.problems.into_iter().map(|p| p.file).collect()
         } else {
             let lines = text.split(['\n', '\r']).map(str::trim);
-            lines.filter(|n| !n.is_empty()).map(Into::into).collect()
+            let names = lines.filter(|name| !name.is_empty());
+            limits::NAME_LIST_LINES
+                .check(names.clone().take(limits::NAME_LIST_LINES.most + 1).count())?;
+            names.map(Into::into).collect()
         };
         names.dedup();
         Ok(names)

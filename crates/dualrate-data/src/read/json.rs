@@ -96,13 +96,15 @@ pub(super) enum Printed {
     Integer(String),
     Float(f64),
     Bool(bool),
+    /// `[]` or `{}`.
+    Empty(String),
 }
 
 impl Printed {
     /// Whether Python takes the value for true.
     pub(super) fn is_set(&self) -> bool {
         match self {
-            Self::Null => false,
+            Self::Null | Self::Empty(_) => false,
             Self::Text(text) => !text.is_empty(),
             Self::Integer(digits) => digits != "0",
             Self::Float(value) => *value != 0.0,
@@ -123,7 +125,7 @@ impl Display for Printed {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Null => f.write_str("None"),
-            Self::Text(text) | Self::Integer(text) => f.write_str(text),
+            Self::Text(text) | Self::Integer(text) | Self::Empty(text) => f.write_str(text),
             Self::Float(value) => PythonFloat(*value).fmt(f),
             Self::Bool(value) => f.write_str(if *value { "True" } else { "False" }),
         }
@@ -159,7 +161,7 @@ impl<'de> Deserialize<'de> for Printed {
         let is_integer = |literal: &str| literal.bytes().all(|b| b == b'-' || b.is_ascii_digit());
         let convert = |literal: &str| match literal {
             "null" => Some(Self::Null),
-            "[]" | "{}" => Some(Self::Text(String::new())),
+            "[]" | "{}" => Some(Self::Empty(literal.to_owned())),
             "true" | "false" => Some(Self::Bool(literal == "true")),
             "-0" => Some(Self::Integer("0".to_owned())),
             _ if literal.starts_with('"') => serde_json::from_str(literal).ok().map(Self::Text),

@@ -29,7 +29,7 @@ pub(super) fn read_scene(file: &TensorFile) -> Result<Scene> {
 fn member(file: &TensorFile, name: &str) -> Result<StoredTensor> {
     file.get(name).map_err(|error| match error.kind() {
         ErrorKind::NotFound => schema(format!("the array `{name}` is missing")),
-        ErrorKind::Unsupported => schema(error.message().to_owned()),
+        ErrorKind::UnsupportedDType => schema(error.message().to_owned()),
         _ => error.into(),
     })
 }

@@ -89,9 +89,12 @@ mod tests {
     fn every_exponent_is_rounded_or_declined() {
         for exponent in -1074..48 {
             let power = f64::from(exponent).exp2();
-            [power, -power, (2.0 * power).next_down()].map(assert_same_digits);
+            for value in [power, -power, (2.0 * power).next_down()] {
+                assert_same_digits(value);
+            }
         }
-        [0.0, -0.0].map(assert_same_digits);
+        assert_same_digits(0.0);
+        assert_same_digits(-0.0);
         for value in [48_f64.exp2(), f64::MIN, f64::INFINITY, f64::NAN] {
             assert_eq!(Decimal::new(value), None);
         }

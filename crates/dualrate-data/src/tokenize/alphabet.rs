@@ -14,8 +14,8 @@ impl Alphabet {
         text.is_ascii().then(|| text.bytes().collect())
     }
 
-    pub(super) fn with_space(self) -> Self {
-        Self(self.0 | 1 << b' ')
+    pub(super) fn union(self, other: Self) -> Self {
+        Self(self.0 | other.0)
     }
 
     pub(super) fn includes(self, other: Self) -> bool {

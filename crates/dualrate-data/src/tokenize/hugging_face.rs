@@ -42,7 +42,8 @@ impl Engine for tokenizers::Tokenizer {
     }
 }
 
-/// Calls into the library, which panics on some ill-formed tokenizer files.
+/// Calls into the library, which panics on flaws that cannot be seen beforehand, such as damage
+/// inside a `Precompiled` normaliser's table.
 pub(super) fn guarded<T>(call: impl FnOnce() -> tokenizers::Result<T>) -> Result<T> {
     let outcome = panic::catch_unwind(AssertUnwindSafe(call));
     outcome

@@ -4,12 +4,12 @@
 //! BPE in which no merge crosses such a place; and if no added token that holds a digit can occur
 //! in the text. Only pipelines for which this is known are accepted.
 
-use serde::Serialize;
 use serde_json::Value;
 use tokenizers::models::bpe::BPE;
 use tokenizers::{Model, ModelWrapper, NormalizedString, Normalizer, Tokenizer};
 
 use super::alphabet::{Alphabet, METASPACE};
+use super::steps::{kind, steps};
 
 /// The `Split` patterns of Qwen 2 and 3, Llama 3 and Qwen 3.5.
 const KNOWN_PATTERNS: [&str; 3] = [
@@ -64,8 +64,8 @@ impl Rule {
         if !self.spellable.includes(alphabet) {
             return Some("its model drops characters of the text".to_owned());
         }
-        // The pipeline may put a space in front.
-        let alphabet = alphabet.with_space();
+        // A piece gets the guard in front, and perhaps a space from the pipeline.
+        let alphabet = alphabet.union(GUARD.bytes().chain([b' ']).collect());
         let mut tokens = self.digit_tokens.iter();
         let (_, token) = tokens.find(|(needed, _)| alphabet.includes(*needed))?;
         Some(format!(
@@ -80,23 +80,6 @@ pub(super) fn crosses_a_cut(left: &str, right: &str) -> bool {
 
 fn is_digit(character: char) -> bool {
     character.is_ascii_digit()
-}
-
-/// The steps of a normaliser or pre-tokenizer, as the library understood them.
-fn steps(part: Option<&impl Serialize>, sequence_key: &str) -> Vec<Value> {
-    fn flatten(mut step: Value, key: &str) -> Vec<Value> {
-        match step.get_mut(key).map(Value::take) {
-            Some(Value::Array(steps)) => steps.into_iter().flat_map(|s| flatten(s, key)).collect(),
-            _ => vec![step],
-        }
-    }
-    // A part that cannot be described becomes null, which no test accepts.
-    let describe = |part| serde_json::to_value(part).unwrap_or_default();
-    part.map_or_else(Vec::new, |part| flatten(describe(part), sequence_key))
-}
-
-fn kind(step: &Value) -> &str {
-    step["type"].as_str().unwrap_or("unknown")
 }
 
 fn cuts_after_numbers(splitters: &[Value]) -> bool {

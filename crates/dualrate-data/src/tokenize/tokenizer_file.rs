@@ -6,14 +6,16 @@
 
 use std::fmt;
 
-use serde::de::{self, SeqAccess, Visitor};
+use serde::de::{self, DeserializeOwned, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
+use serde_json::Value;
 use serde_json::value::RawValue;
 use tokenizers::models::bpe::{BPE, Merges, Vocab};
 use tokenizers::{AddedToken, ModelWrapper, NormalizerWrapper, PreTokenizerWrapper};
 
 use super::hugging_face::guarded;
 use super::rule::{Rule, crosses_a_cut};
+use super::steps::{fatal_flaw, steps};
 use crate::read::parse_document;
 use crate::{Error, Result};
 
@@ -22,10 +24,8 @@ use crate::{Error, Result};
 struct TokenizerFile<'a> {
     #[serde(default)]
     added_tokens: Vec<AddedToken>,
-    #[serde(borrow)]
-    normalizer: Option<&'a RawValue>,
-    #[serde(borrow)]
-    pre_tokenizer: Option<&'a RawValue>,
+    normalizer: Option<Value>,
+    pre_tokenizer: Option<Value>,
     #[serde(borrow)]
     model: &'a RawValue,
 }
@@ -52,8 +52,10 @@ struct Merge(Option<(String, String)>);
 pub(super) fn parse(text: &str) -> Result<(tokenizers::Tokenizer, Result<Rule, String>)> {
     let file: TokenizerFile<'_> = parse_document(text)?;
     let (model, crossing_merge) = parse_model(file.model)?;
-    let normalizer: Option<NormalizerWrapper> = parse_part("normalizer", file.normalizer)?;
-    let splitter: Option<PreTokenizerWrapper> = parse_part("pre_tokenizer", file.pre_tokenizer)?;
+    let normalizer: Option<NormalizerWrapper> =
+        parse_steps(file.normalizer, "normalizers").map_err(|e| e.context("normalizer"))?;
+    let splitter: Option<PreTokenizerWrapper> =
+        parse_steps(file.pre_tokenizer, "pretokenizers").map_err(|e| e.context("pre_tokenizer"))?;
 
     let mut tokenizer = tokenizers::Tokenizer::new(model);
     let rule = guarded(|| {
@@ -70,9 +72,9 @@ fn parse_model(json: &RawValue) -> Result<(ModelWrapper, Option<(String, String)
     let bpe = serde_json::from_str::<BpeFile>(json.get()).ok();
     let Some(mut bpe) = bpe.filter(|bpe| matches!(bpe.r#type.as_deref(), None | Some("BPE")))
     else {
-        return match parse_part("model", Some(json))? {
-            Some(ModelWrapper::BPE(_)) | None => Err(Error::malformed("model: not a valid BPE")),
-            Some(other) => Ok((other, None)),
+        return match parse_part(json.get()).map_err(|error| error.context("model"))? {
+            ModelWrapper::BPE(_) => Err(Error::malformed("model: not a valid BPE")),
+            other => Ok((other, None)),
         };
     };
     let merges: Merges = bpe.merges.drain(..).filter_map(|merge| merge.0).collect();
@@ -80,9 +82,16 @@ fn parse_model(json: &RawValue) -> Result<(ModelWrapper, Option<(String, String)
     Ok((bpe.build(merges)?.into(), crossing))
 }
 
-fn parse_part<'a, T: Deserialize<'a>>(name: &str, json: Option<&'a RawValue>) -> Result<Option<T>> {
-    let parse = |json: &'a RawValue| guarded(|| Ok(serde_json::from_str(json.get())?));
-    json.map(parse).transpose().map_err(|e| e.context(name))
+fn parse_steps<T: DeserializeOwned>(part: Option<Value>, sequence_key: &str) -> Result<Option<T>> {
+    let steps = steps(part.as_ref(), sequence_key);
+    if let Some(flaw) = steps.iter().find_map(fatal_flaw) {
+        return Err(Error::malformed(flaw));
+    }
+    part.map(|part| parse_part(&part.to_string())).transpose()
+}
+
+fn parse_part<T: DeserializeOwned>(json: &str) -> Result<T> {
+    guarded(|| Ok(serde_json::from_str(json)?))
 }
 
 impl BpeFile {

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use core_tensor::io::{Monitor, Shard};
 use serde::Serialize;
 
-use super::cache_inputs::{find_inputs, output_name};
+use super::cache_inputs::{find_inputs, output_path};
 use crate::error::in_file;
 use crate::parallel::for_each_in_order;
 use crate::read::SceneReader;
@@ -112,8 +112,9 @@ fn convert_all(inputs: Vec<PathBuf>, out: &Path, options: &CacheOptions) -> Resu
 
     let convert = |index: usize| -> Result<_> {
         let input = &inputs[index];
+        let output = output_path(input, out)?;
         let (scene, mismatches) = in_file(input, || read_sound(input, options.precision))?;
-        scene.save(out.join(output_name(input)))?;
+        scene.save(output)?;
         Ok((scene.frame_count() as u64, mismatches))
     };
     let mut report = CacheReport::default();

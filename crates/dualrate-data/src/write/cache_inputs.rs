@@ -24,8 +24,18 @@ pub(super) fn find_inputs(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
     Ok(inputs)
 }
 
-/// The name of an input's cache file.
-pub(super) fn output_name(input: &Path) -> String {
+/// Where an input's cache file goes, which must not be the input itself.
+pub(super) fn output_path(input: &Path, out: &Path) -> Result<PathBuf> {
+    let output = out.join(output_name(input));
+    let existing = fs::canonicalize(&output).ok();
+    if existing.is_some() && existing == fs::canonicalize(input).ok() {
+        let message = "this file would be replaced by its own cache file";
+        return Err(Error::invalid_argument(message).with_path(input));
+    }
+    Ok(output)
+}
+
+fn output_name(input: &Path) -> String {
     let name = input.file_name().unwrap_or_default().to_string_lossy();
     let other_stem = input.file_stem().unwrap_or_default().to_string_lossy();
     format!("{}.npz", scene_stem(&name).unwrap_or(&other_stem))

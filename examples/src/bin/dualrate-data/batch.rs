@@ -42,6 +42,7 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: &Args, common: &Common) -> Result<Verdict> {
+    args.loader.protect_from(&args.out)?;
     let loader = args.loader.open()?;
     let batch = loader.batch(args.loader.epoch, &indices(args, &loader)?);
     let batch = batch.map_err(with_advice)?;

@@ -23,6 +23,9 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: &Args, common: &Common) -> Result<Verdict> {
+    if let Some(out) = &args.out {
+        args.dataset.protect_from(out, &[])?;
+    }
     let dataset = args.dataset.open()?;
     let options = FitOptions::new().monitor(progress_bar("fitting"));
     let statistics = fit(&dataset, &options)?;

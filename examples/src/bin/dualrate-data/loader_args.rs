@@ -126,6 +126,28 @@ impl DatasetArgs {
         }
         Ok(kept)
     }
+
+    /// Refuses an output that would replace a scene, the list to exclude or one of `other_inputs`.
+    pub(crate) fn protect_from(&self, out: &Path, other_inputs: &[&Path]) -> Result<()> {
+        let Ok(existing) = out.canonicalize() else {
+            return Ok(());
+        };
+        let is_npz = |path: &&Path| {
+            path.extension()
+                .is_some_and(|e| e.eq_ignore_ascii_case("npz"))
+        };
+        let names = [out, &existing]
+            .into_iter()
+            .filter(is_npz)
+            .filter_map(Path::file_name);
+        let scenes = names.map(|name| self.dir.join(name));
+        let others = other_inputs.iter().map(PathBuf::from);
+        let mut inputs = scenes.chain(others).chain(self.exclude.clone());
+        if inputs.any(|input| input.canonicalize().is_ok_and(|input| input == existing)) {
+            return Err(Error::invalid_argument("--out would replace this input").with_path(out));
+        }
+        Ok(())
+    }
 }
 
 impl LoaderArgs {
@@ -150,6 +172,11 @@ impl LoaderArgs {
             .pad_to_multiple_of(self.pad_to_multiple_of);
         let loader = Loader::new(dataset, tokenizer, statistics, self.pad_id, &options)?;
         Ok(loader)
+    }
+
+    pub(crate) fn protect_from(&self, out: &Path) -> Result<()> {
+        self.dataset
+            .protect_from(out, &[&self.tokenizer, &self.stats])
     }
 }
 

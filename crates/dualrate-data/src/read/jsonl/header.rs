@@ -4,6 +4,8 @@ use std::fmt::{self, Display};
 
 use core_tensor::Tensor;
 use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use serde_json::value::RawValue;
 
 use super::frame::Point;
 use crate::read::json::{Integer, Number, Printed, parse_line};
@@ -67,11 +69,14 @@ struct Material {
 #[serde(expecting = "an object with a type")]
 struct Geometry {
     r#type: String,
-    p1: Option<Point>,
-    p2: Option<Point>,
-    center: Option<Point>,
-    radius: Option<Number>,
+    p1: Unread,
+    p2: Unread,
+    center: Unread,
+    radius: Unread,
 }
+
+/// A field whose form depends on the type of the geometry.
+type Unread = Option<Box<RawValue>>;
 
 #[derive(Deserialize)]
 #[serde(expecting = "an object with type, body_a and body_b")]
@@ -142,21 +147,28 @@ impl Object {
 impl Geometry {
     /// `None` for a type that the header text leaves out.
     fn text(&self) -> Result<Option<String>> {
-        let (text, fields) = match self.r#type.as_str() {
+        Ok(match self.r#type.as_str() {
             "segment" => {
-                let text = self.p1.zip(self.p2).map(|(a, b)| format!("seg {a}-{b}"));
-                (text, "`p1` and `p2`")
+                let start: Point = self.field("p1", &self.p1)?;
+                let end: Point = self.field("p2", &self.p2)?;
+                Some(format!("seg {start}-{end}"))
             }
             "circle" => {
-                let circle = self.center.zip(self.radius);
-                let text = circle.map(|(at, r)| format!("peg {at} r={}", Fixed::<0>(r.0)));
-                (text, "`center` and `radius`")
+                let center: Point = self.field("center", &self.center)?;
+                let Number(radius) = self.field("radius", &self.radius)?;
+                Some(format!("peg {center} r={}", Fixed::<0>(radius)))
             }
-            _ => return Ok(None),
-        };
-        text.map(Some).ok_or_else(|| {
+            _ => None,
+        })
+    }
+
+    fn field<T: DeserializeOwned>(&self, name: &str, json: &Unread) -> Result<T> {
+        let json = json.as_ref().map(|json| json.get());
+        let value = json.and_then(|json| serde_json::from_str(json).ok());
+        value.ok_or_else(|| {
             let kind = &self.r#type;
-            Error::malformed(format_args!("static_geometry: a {kind} needs {fields}"))
+            let message = format!("static_geometry: `{name}` of a {kind} is missing or ill-formed");
+            Error::malformed(message)
         })
     }
 }

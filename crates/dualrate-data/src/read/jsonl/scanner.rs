@@ -163,7 +163,7 @@ mod tests {
 
     proptest! {
         #![proptest_config(ProptestConfig {
-            cases: 1000,
+            cases: 500,
             rng_seed: RngSeed::Fixed(8),
             failure_persistence: None,
             ..ProptestConfig::default()

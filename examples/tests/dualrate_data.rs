@@ -1,0 +1,280 @@
+//! Runs the binary `dualrate-data` on the sample data.
+
+#![cfg(feature = "dualrate-data")]
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Output};
+
+use serde_json::{Value, json};
+use tempfile::TempDir;
+
+const LOADER: &str = "--tokenizer $DATA/tokenizer.json --stats stats.json --pad-id 0";
+
+/// A folder that holds `cache` and `stats.json`, in which command lines run through the shell.
+struct Sandbox(TempDir);
+
+struct Outcome(Output);
+
+impl Sandbox {
+    fn new() -> Self {
+        let sandbox = Self(tempfile::tempdir().unwrap());
+        sandbox.run("cache $DATA/scenes --out cache").exits(0);
+        sandbox.run("fit cache --out stats.json").exits(0);
+        sandbox
+    }
+
+    fn run(&self, arguments: &str) -> Outcome {
+        self.run_after("", arguments)
+    }
+
+    fn run_after(&self, setup: &str, arguments: &str) -> Outcome {
+        let data = Path::new(env!("CARGO_MANIFEST_DIR")).join("data/dualrate-data");
+        let line = format!(
+            "{setup}\nexec \"$BINARY\" {}",
+            arguments.replace("LOADER", LOADER)
+        );
+        let output = Command::new("sh")
+            .args(["-c", &line.replace("$DATA", "\"$DATA\"")])
+            .env("BINARY", env!("CARGO_BIN_EXE_dualrate-data"))
+            .env("DATA", data)
+            .current_dir(&self.0)
+            .output();
+        Outcome(output.unwrap())
+    }
+
+    fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    fn read(&self, name: &str) -> Vec<u8> {
+        fs::read(self.path(name)).unwrap()
+    }
+
+    /// The files in a folder, without the hidden one that a killed writer leaves.
+    fn visible_files(&self, folder: &str) -> usize {
+        let files = fs::read_dir(self.path(folder)).unwrap();
+        let names = files.map(|file| file.unwrap().file_name());
+        names
+            .filter(|name| !name.to_string_lossy().starts_with('.'))
+            .count()
+    }
+}
+
+impl Outcome {
+    #[track_caller]
+    fn exits(&self, status: i32) -> &Self {
+        assert_eq!(self.0.status.code(), Some(status), "{}", self.stderr());
+        self
+    }
+
+    #[track_caller]
+    fn prints(&self, words: &str) -> &Self {
+        assert!(self.stdout().contains(words), "{}", self.stdout());
+        self
+    }
+
+    #[track_caller]
+    fn warns(&self, words: &str) -> &Self {
+        assert!(self.stderr().contains(words), "{}", self.stderr());
+        self
+    }
+
+    fn json(&self) -> Value {
+        serde_json::from_slice(&self.0.stdout).unwrap()
+    }
+
+    fn stdout(&self) -> String {
+        String::from_utf8_lossy(&self.0.stdout).into_owned()
+    }
+
+    fn stderr(&self) -> String {
+        String::from_utf8_lossy(&self.0.stderr).into_owned()
+    }
+}
+
+#[test]
+fn every_help_has_an_example() {
+    let sandbox = Sandbox::new();
+    for command in ["", "cache", "check", "fit", "render", "batch", "epoch"] {
+        sandbox
+            .run(&format!("{command} --help"))
+            .exits(0)
+            .prints("Example");
+    }
+}
+
+#[test]
+fn cache_does_one_shard() {
+    let report = Sandbox::new().run("cache $DATA/scenes --out part --shard 3/4 --json");
+    let expected = json!({"scenes": 1, "frames": 16, "text_mismatches": 0});
+    assert_eq!(report.exits(0).json(), expected);
+}
+
+#[test]
+fn fit_prints_the_file_that_it_writes() {
+    let sandbox = Sandbox::new();
+    let printed = sandbox.run("fit cache --json");
+    assert_eq!(printed.0.stdout, sandbox.read("stats.json"));
+    assert_eq!(printed.json()["count"], 15 * (2 + 3 + 5 + 4 + 2 + 3));
+}
+
+#[test]
+fn check_finds_what_exclude_then_leaves_out() {
+    let sandbox = Sandbox::new();
+    let check = "check $DATA/faulty --tokenizer $DATA/tokenizer.json --max-ctx-tokens 1024";
+    let found = sandbox.run(check);
+    found
+        .exits(1)
+        .prints("frame 12: vy of obj_2")
+        .prints("FAILED: 2 of 3");
+
+    sandbox
+        .run(&format!("{check} --json > report.json"))
+        .exits(1);
+    let epoch = "epoch $DATA/faulty LOADER --max-ctx-tokens 1024 --batch-size 3 --no-shuffle";
+    sandbox
+        .run(epoch)
+        .exits(1)
+        .warns("crowded.npz")
+        .warns("--allow-empty-context");
+    let rest = sandbox.run(&format!("{epoch} --exclude report.json --json"));
+    assert_eq!(rest.exits(0).json()["samples"], 1);
+}
+
+#[test]
+fn check_reports_a_damaged_file_and_ends_with_2() {
+    let sandbox = Sandbox::new();
+    fs::write(
+        sandbox.path("cache/cut.npz"),
+        &sandbox.read("cache/scene_0.npz")[..900],
+    )
+    .unwrap();
+    let report = sandbox
+        .run("check cache --json")
+        .exits(2)
+        .warns("cut.npz")
+        .json();
+    assert_eq!(
+        (&report["scenes"], &report["counts"]),
+        (&json!(7), &json!({"unreadable": 1}))
+    );
+}
+
+#[test]
+fn render_shows_bad_values_and_both_formats_alike() {
+    let sandbox = Sandbox::new();
+    sandbox
+        .run("render $DATA/faulty/exploded.npz --frame 11")
+        .exits(0)
+        .prints(", nan)");
+    sandbox
+        .run("render cache/scene_1.npz --frame 16")
+        .exits(2)
+        .warns("scene_1.npz");
+    let source = sandbox.run("render $DATA/scenes/scene_1.jsonl");
+    let cached = sandbox.run("render cache/scene_1.npz");
+    assert_eq!(
+        cached.prints("Frame 16: Frame 16:").stdout(),
+        source.stdout()
+    );
+}
+
+#[test]
+fn a_context_without_frames_is_never_silent() {
+    let sandbox = Sandbox::new();
+    let allowed = "cache LOADER --max-ctx-tokens 120 --allow-empty-context";
+    for command in [
+        format!("epoch {allowed} --batch-size 2 --json"),
+        format!("epoch {allowed} --batch-size 2 --stream"),
+        format!("batch {allowed} --indices 2 --out b.safetensors"),
+        "render cache/scene_2.npz --context 5 --tokenizer $DATA/tokenizer.json --max-ctx-tokens 120".into(),
+    ] {
+        sandbox.run(&command).exits(0).warns("no frames");
+    }
+}
+
+#[test]
+fn impossible_requests_end_with_2() {
+    let sandbox = Sandbox::new();
+    for (arguments, words) in [
+        ("epoch cache LOADER", "--batch-size"),
+        ("fit cache --out ./cache/scene_0.npz", "would replace"),
+        (
+            "batch cache LOADER --indices 0 --out stats.json",
+            "would replace",
+        ),
+        ("epoch cache LOADER --batch-size 0", "batch size"),
+        (
+            "epoch cache LOADER --batch-size 4 --start-batch 3",
+            "out of range",
+        ),
+        ("epoch . LOADER --batch-size 4", "no .npz files"),
+        (
+            "batch cache LOADER --batch-size 4 --batch 2 --out b",
+            "out of range",
+        ),
+        ("batch cache LOADER --indices 6 --out b", "out of range"),
+        (
+            "batch cache LOADER --indices 1 --rank 1 --out b",
+            "cannot be used",
+        ),
+    ] {
+        sandbox.run(arguments).exits(2).warns(words);
+    }
+}
+
+#[test]
+fn the_stream_holds_the_files_and_a_closed_pipe_ends_it_quietly() {
+    let sandbox = Sandbox::new();
+    let streamed = sandbox.run("epoch cache LOADER --batch-size 4 --stream --out-dir out");
+    let mut expected = Vec::new();
+    for number in 0..2 {
+        let file = sandbox.read(&format!("out/epoch0-rank0-batch00000{number}.safetensors"));
+        expected.extend((file.len() as u64).to_le_bytes().into_iter().chain(file));
+    }
+    expected.extend([0; 8]);
+    assert!(streamed.exits(0).0.stdout == expected);
+
+    let cut = sandbox.run("epoch cache LOADER --batch-size 1 --stream | head -c 8");
+    assert_eq!((cut.0.stdout.len(), &*cut.stderr()), (8, ""));
+}
+
+#[test]
+fn an_epoch_is_the_same_on_any_number_of_threads() {
+    let sandbox = Sandbox::new();
+    let epoch = |n| {
+        sandbox.run(&format!(
+            "epoch cache LOADER --batch-size 1 --json --threads {n}"
+        ))
+    };
+    let [one, two, eight] = [1, 2, 8].map(|threads| epoch(threads).exits(0).json());
+    assert_eq!((&one, &one), (&two, &eight));
+}
+
+#[test]
+fn a_writer_that_is_killed_or_runs_out_of_room_spoils_nothing() {
+    let sandbox = Sandbox::new();
+    let writers = [
+        (1, "cache $DATA/scenes --out out", "out/scene_0.npz"),
+        (0, "fit cache --out out/stats.json", "out/stats.json"),
+        (1, "batch cache LOADER --indices 0 --out out/b", "out/b"),
+        (
+            1,
+            "epoch cache LOADER --batch-size 2 --out-dir out",
+            "out/epoch0-rank0-batch000000.safetensors",
+        ),
+    ];
+    for (blocks, command, output) in writers {
+        for (trap, status) in [("", None), ("trap '' XFSZ;", Some(2))] {
+            fs::create_dir(sandbox.path("out")).unwrap();
+            fs::write(sandbox.path(output), "earlier").unwrap();
+            let limits = format!("{trap} ulimit -c 0; ulimit -f {blocks}");
+            let outcome = sandbox.run_after(&limits, command);
+            assert_eq!(outcome.0.status.code(), status, "{command}");
+            assert_eq!(sandbox.read(output), b"earlier");
+            assert_eq!(sandbox.visible_files("out"), 1);
+            fs::remove_dir_all(sandbox.path("out")).unwrap();
+        }
+    }
+}
