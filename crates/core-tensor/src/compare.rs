@@ -9,6 +9,7 @@ mod comparison;
 mod display;
 mod mismatch;
 mod pair;
+mod sums;
 mod survey;
 mod tally;
 mod tolerance;

@@ -119,9 +119,6 @@ impl Comparison {
         let is_numeric = rule.domain != Domain::Text;
         let look_up = |place: Place| Mismatch::look_up(place, is_numeric, operands);
         let tolerance = |value: f64| rule.has_tolerance().then_some(JsonFloat(value));
-        let finite = |value: f64| value.is_finite().then_some(JsonFloat(value));
-        let expected_norm = survey.squared_expected.sqrt();
-        let cosine = survey.dot / survey.squared_actual.sqrt() / expected_norm;
 
         values.mismatches = survey.mismatches;
         self.failure = Some(Box::new(Failure {
@@ -141,11 +138,9 @@ impl Comparison {
             infinity_mismatches: survey.infinity_mismatches,
             atol: tolerance(rule.atol),
             rtol: tolerance(rule.rtol),
-            least_atol: tolerance(survey.least_atol).and(finite(survey.least_atol)),
-            relative_l2: finite(expected_norm)
-                .and(finite(survey.squared_distance.sqrt() / expected_norm)),
-            cosine: finite(survey.squared_actual + survey.squared_expected)
-                .and(finite(cosine.clamp(-1.0, 1.0))),
+            least_atol: tolerance(survey.least_atol).filter(|atol| atol.0.is_finite()),
+            relative_l2: survey.sums.relative_l2().map(JsonFloat),
+            cosine: survey.sums.cosine().map(JsonFloat),
         }));
         Ok(self)
     }

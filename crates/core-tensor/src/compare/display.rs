@@ -65,12 +65,11 @@ impl Comparison {
         if let Some(atol) = self.least_atol() {
             write!(f, "\nleast atol that passes: {atol:?}")?;
         }
-        if let Some((l2, cosine)) = self.relative_l2().zip(self.cosine()) {
-            write!(
-                f,
-                "\nrelative L2 error: {}, cosine: {cosine:.9}",
-                Figure(l2)
-            )?;
+        if let Some(error) = self.relative_l2() {
+            write!(f, "\nrelative L2 error: {}", Figure(error))?;
+            if let Some(cosine) = self.cosine() {
+                write!(f, ", cosine: {cosine:.9}")?;
+            }
         }
         // A lone mismatch of numbers has been shown twice already.
         if failing > 1 || absolute.is_none() {

@@ -2,6 +2,8 @@
 
 use super::blocks::Accumulator;
 use super::pair::{Pair, Rule};
+use super::sums::Sums;
+use super::tally::Tally;
 
 /// How many mismatches are listed one by one.
 const LISTED: usize = 5;
@@ -16,11 +18,7 @@ pub(super) struct Survey {
     pub(super) worst: Option<Place>,
     pub(super) worst_relative: Option<Place>,
     pub(super) least_atol: f64,
-    /// Sums over the pairs whose difference is finite.
-    pub(super) squared_distance: f64,
-    pub(super) squared_actual: f64,
-    pub(super) squared_expected: f64,
-    pub(super) dot: f64,
+    pub(super) sums: Sums,
 }
 
 /// A failing element.
@@ -34,13 +32,17 @@ pub(super) struct Place {
 
 impl Accumulator for Survey {
     fn add_block(&mut self, rule: &Rule, start: usize, actual: &[u8], expected: &[u8]) {
+        // Mostly a few blocks hold all the mismatches, and the others add only to the sums.
+        if Tally::of_finite_floats(rule, actual, expected).is_some_and(|tally| tally.is_close) {
+            rule.for_each_widened(actual, expected, |actual, expected| {
+                self.sums.add_floats(actual, expected);
+            });
+            return;
+        }
         let mut position = start;
         rule.for_each_pair(actual, expected, |pair| {
             if pair.distance.is_finite() {
-                self.squared_distance += pair.distance * pair.distance;
-                self.squared_actual += pair.actual.dot(pair.actual);
-                self.squared_expected += pair.expected.dot(pair.expected);
-                self.dot += pair.actual.dot(pair.expected);
+                self.sums.add_pair(pair);
             }
             if !pair.is_close {
                 self.add_mismatch(rule, position, pair);
@@ -59,10 +61,7 @@ impl Accumulator for Survey {
             self.keep_if_worst(place);
         }
         self.least_atol = self.least_atol.max(later.least_atol);
-        self.squared_distance += later.squared_distance;
-        self.squared_actual += later.squared_actual;
-        self.squared_expected += later.squared_expected;
-        self.dot += later.dot;
+        self.sums.merge(later.sums);
     }
 }
 

@@ -6,7 +6,7 @@ use crate::DType;
 use crate::model::widen;
 
 /// Independent sums that the compiler keeps in vector registers.
-const LANES: usize = 8;
+pub(super) const LANES: usize = 8;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Tally {
@@ -70,8 +70,12 @@ impl Tally {
         }
     }
 
-    /// `None` if a difference is not finite: the rules for those would slow every element down.
-    fn of_finite_floats(rule: &Rule, actual: &[u8], expected: &[u8]) -> Option<Self> {
+    /// `None` unless all differences are finite floats: the rules for the others would slow every
+    /// element down.
+    pub(super) fn of_finite_floats(rule: &Rule, actual: &[u8], expected: &[u8]) -> Option<Self> {
+        if rule.domain != Domain::Float {
+            return None;
+        }
         let mut lanes = Lanes::default();
         match (rule.actual, rule.expected) {
             (DType::F32, DType::F32) => lanes.add(rule, actual, expected, widen::from_f32),

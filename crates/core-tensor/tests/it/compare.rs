@@ -164,6 +164,20 @@ fn a_mismatch_is_located_across_blocks_and_layouts() {
     assert_eq!(places, [[0, 0, 70_000], [2, 4, 70_000]]);
     assert_eq!(comparison.mean_abs(), Some(3.0 / (15.0 * 70_001.0)));
 
+    let (count, squares) = (15.0 * 70_001.0_f64, 15.0 * 70_001.0 + 11.0);
+    core_tensor::assert_close!(
+        comparison.relative_l2().unwrap(),
+        (5.0 / count).sqrt(),
+        atol = 0.0
+    );
+    let cosine = (count + 3.0) / (count * squares).sqrt();
+    core_tensor::assert_close!(
+        comparison.cosine().unwrap(),
+        cosine,
+        atol = 1e-12,
+        rtol = 0.0
+    );
+
     let transposed = by_default(actual.transpose(), expected.transpose());
     assert_eq!(transposed.worst().unwrap().index(), [70_000, 4, 2]);
     assert_eq!(transposed.worst().unwrap().actual(), &Scalar::Float(3.0));
