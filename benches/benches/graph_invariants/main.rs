@@ -1,3 +1,83 @@
-//! Benchmarks of `graph-invariants`.
+//! The hot paths of `graph-invariants`, on docking poses of a realistic size.
 
-fn main() {}
+#[path = "../../../crates/graph-invariants/tests/it/poses.rs"]
+mod poses;
+
+use std::time::Duration;
+
+use criterion::{Criterion, Throughput, criterion_group, criterion_main};
+use graph_invariants::{
+    ConvertOptions, Dataset, Graph, Schema, Selection, ValidateOptions, check_graph, convert,
+    validate,
+};
+
+const ATOMS: usize = 800;
+
+fn checks(criterion: &mut Criterion) {
+    let graph = poses::pose(0, 0, ATOMS);
+    let complete = Schema::new().require("edges_complete").unwrap();
+
+    let mut group = criterion.benchmark_group("graph-invariants/edges");
+    group.throughput(Throughput::Elements(graph.num_edges() as u64));
+    for (name, schema) in [
+        ("docking", Schema::docking()),
+        ("pyg", Schema::pyg()),
+        ("complete", complete),
+    ] {
+        let options = ValidateOptions::new().schema(schema);
+        group.bench_function(name, |bencher| {
+            bencher.iter(|| assert!(check_graph(&graph, &options).unwrap().passed()));
+        });
+    }
+}
+
+fn compact_form(criterion: &mut Criterion) {
+    let graphs = poses::poses(4, 8, ATOMS);
+    let edges: usize = graphs.iter().map(Graph::num_edges).sum();
+    let source = Dataset::from_graphs(graphs);
+    let write = || {
+        let folder = tempfile::tempdir().unwrap();
+        let report = convert(&source, folder.path(), &ConvertOptions::new()).unwrap();
+        assert!(report.stored_bytes() * 8 < report.tensor_bytes());
+        (folder, report)
+    };
+    let (folder, report) = write();
+    let compact = Dataset::open(folder.path()).unwrap();
+
+    let mut group = criterion.benchmark_group("graph-invariants/tensor bytes");
+    group.throughput(Throughput::Bytes(report.tensor_bytes()));
+    group.bench_function("convert", |bencher| bencher.iter(write));
+
+    // A step of 11 lands in another complex each time, as a shuffled epoch does.
+    for (name, step) in [("read in order", 1), ("read shuffled", 11)] {
+        let edges_of = |turn: usize| {
+            compact
+                .get(turn * step % compact.len())
+                .unwrap()
+                .num_edges()
+        };
+        group.bench_function(name, |bencher| {
+            bencher.iter(|| assert_eq!((0..compact.len()).map(edges_of).sum::<usize>(), edges));
+        });
+    }
+
+    let options = ValidateOptions::new()
+        .selection(Selection::all())
+        .legacy(source.clone());
+    group.bench_function("validate with parity", |bencher| {
+        bencher.iter(|| {
+            let report = validate(&compact, &options).unwrap();
+            assert_eq!((report.passed(), report.num_inexact()), (true, Some(0)));
+        });
+    });
+}
+
+criterion_group! {
+    name = benches;
+    config = Criterion::default()
+        .sample_size(10)
+        .warm_up_time(Duration::from_millis(500))
+        .measurement_time(Duration::from_secs(2));
+    targets = checks, compact_form
+}
+criterion_main!(benches);

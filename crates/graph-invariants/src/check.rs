@@ -3,6 +3,7 @@
 mod completeness;
 mod edge_geometry;
 mod edge_structure;
+mod edges;
 mod field;
 mod field_checks;
 mod node_checks;

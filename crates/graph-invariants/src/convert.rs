@@ -6,8 +6,9 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use core_tensor::Result;
 use rayon::prelude::*;
 
+use crate::allocator::keep_freed_memory;
 use crate::compact::{batch_is_full, prepare};
-use crate::read::Crc;
+use crate::read::Reading;
 use crate::{CompactWriter, ConvertOptions, ConvertReport, Dataset, Graph};
 
 /// Writes every graph of `source` to a compact dataset in `folder`, which must be new or empty.
@@ -23,6 +24,7 @@ pub fn convert(
     folder: impl AsRef<Path>,
     options: &ConvertOptions,
 ) -> crate::Result<ConvertReport> {
+    keep_freed_memory();
     let mut options = options.clone();
     options.cutoff = options.cutoff.or(source.cutoff());
     let mut writer = CompactWriter::start(folder.as_ref(), &options, Some(source.len() as u64))?;
@@ -50,13 +52,17 @@ fn copy(source: &Dataset, writer: &mut CompactWriter, options: &ConvertOptions) 
 /// each thread takes one graph at a time.
 fn read_batch(source: &Dataset, start: usize, options: &ConvertOptions) -> Result<Vec<Graph>> {
     let (next, bytes) = (AtomicUsize::new(start), AtomicUsize::new(0));
+    let reading = Reading {
+        is_thorough: true,
+        hint: None,
+    };
     let take_next = || {
         let is_wanted = |index: usize| {
             index < source.len() && !batch_is_full(index - start, bytes.load(Relaxed))
         };
         let after = |index| is_wanted(index).then_some(index + 1);
         let index = next.fetch_update(Relaxed, Relaxed, after).ok()?;
-        let graph = source.read(index, Crc::AllStorages).and_then(|graph| {
+        let graph = source.read(index, reading).and_then(|graph| {
             prepare(graph, &options.ignored).map_err(|error| source.locate(error, index))
         });
         // After an error there is no point in reading on.

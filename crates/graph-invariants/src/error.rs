@@ -11,7 +11,7 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 /// Why some work could not be done. It prints as `file: place: cause`.
 ///
 /// A graph that fails a check is no error: it is a finding in a report.
-#[derive(Debug, thiserror::Error)]
+#[derive(Clone, Debug, thiserror::Error)]
 #[error(transparent)]
 pub struct Error(core_tensor::Error);
 
@@ -29,6 +29,11 @@ impl Error {
     /// The place in the file, if it is known.
     pub fn position(&self) -> Option<Position> {
         self.0.position()
+    }
+
+    /// The cause in words, without file and place.
+    pub fn message(&self) -> &str {
+        self.0.message()
     }
 }
 

@@ -11,11 +11,15 @@ mod pyg;
 
 pub use dataset::Dataset;
 
-/// How much of a `.pt` file's storages is checked against their CRCs.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Crc {
-    /// Those that are read whole anyway, so that one graph costs one graph's reading.
-    WholeStorages,
-    /// Also those that a tensor is only a part of. Each is checked once.
-    AllStorages,
+use crate::Graph;
+
+/// How a graph is read from a `.pt` file.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Reading<'a> {
+    /// Whether to check the CRC also of storages that a tensor is only a part of, each one once.
+    /// Without this, one graph costs one graph's reading.
+    pub(crate) is_thorough: bool,
+    /// A graph that this one probably equals. Tensors are compared with its own as they stream by,
+    /// and shared with it if they are identical, so they need no memory.
+    pub(crate) hint: Option<&'a Graph>,
 }

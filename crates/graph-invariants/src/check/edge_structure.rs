@@ -1,7 +1,7 @@
 //! Checks of `edge_index` alone.
 
 use super::subject::Subject;
-use super::{Failure, Outcome, first_false};
+use super::{Failure, Outcome};
 
 pub(super) fn bounds(subject: &Subject<'_>) -> Option<Outcome> {
     let edges = subject.edges()?;
@@ -17,14 +17,17 @@ pub(super) fn bounds(subject: &Subject<'_>) -> Option<Outcome> {
 
 pub(super) fn no_self_edges(subject: &Subject<'_>) -> Option<Outcome> {
     let edges = subject.integer_edges()?;
-    let first = first_false(edges.pairs().map(|(from, to)| from != to));
+    if edges.are_canonical {
+        return Some(Outcome::Holds);
+    }
+    let first = edges.pairs().position(|(from, to)| from == to);
     let failure = |edge| Failure::new(arrow(edges.pair(edge)), "two different ends").at_edge(edge);
     Some(first.map(failure).into())
 }
 
 pub(super) fn order(subject: &Subject<'_>) -> Option<Outcome> {
     let edges = subject.integer_edges()?;
-    if subject.bounded_edges().is_some() && rises_quickly(edges.sources(), edges.targets()) {
+    if edges.are_canonical {
         return Some(Outcome::Holds);
     }
     let mut neighbours = edges.pairs().zip(edges.pairs().skip(1));
@@ -38,17 +41,6 @@ pub(super) fn order(subject: &Subject<'_>) -> Option<Outcome> {
             .map(failure)
             .into(),
     )
-}
-
-/// Whether edges without negative ends rise strictly, by arithmetic that vectorises: the sign bit
-/// is set if the source falls, or if it stays and the target does not rise.
-fn rises_quickly(sources: &[i64], targets: &[i64]) -> bool {
-    let steps = sources.array_windows().zip(targets.array_windows());
-    let signs = steps.fold(0, |signs, ([from, next_from], [to, next_to])| {
-        let (source_step, target_step) = (next_from - from, next_to - to);
-        signs | source_step | ((source_step - 1) & (target_step - 1))
-    });
-    signs >= 0
 }
 
 pub(super) fn arrow((from, to): (i64, i64)) -> String {

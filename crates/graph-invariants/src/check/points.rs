@@ -34,18 +34,27 @@ impl<'a> Points<'a> {
         axes.map(|(a, b)| (a - b) * (a - b)).sum::<f64>().sqrt()
     }
 
-    /// The distance from each source to its target. All must be nodes.
-    pub(super) fn distances(&self, sources: &[i64], targets: &[i64]) -> Vec<f64> {
-        let pairs = sources.iter().zip(targets);
-        let pairs = pairs.map(|(&from, &to)| (from as usize, to as usize));
+    /// The distance from each source to its target, at the start of `buffer`. All must be nodes.
+    pub(super) fn distances<'b>(
+        &self,
+        sources: &[i64],
+        targets: &[i64],
+        buffer: &'b mut [f64],
+    ) -> &'b [f64] {
+        let distances = &mut buffer[..sources.len()];
+        let edges = distances.iter_mut().zip(sources.iter().zip(targets));
         if self.dimension != 3 {
-            return pairs.map(|(from, to)| self.distance(from, to)).collect();
+            for (distance, (&from, &to)) in edges {
+                *distance = self.distance(from as usize, to as usize);
+            }
+            return distances;
         }
         let (points, _) = self.coordinates.as_chunks::<3>();
-        let squares = pairs.map(|(from, to)| squared_distance(points[from], points[to]));
-        let mut distances: Vec<_> = squares.collect();
+        for (square, (&from, &to)) in edges {
+            *square = squared_distance(points[from as usize], points[to as usize]);
+        }
         // A loop of its own, so that it vectorises.
-        for distance in &mut distances {
+        for distance in distances.iter_mut() {
             *distance = distance.sqrt();
         }
         distances

@@ -7,6 +7,8 @@ use std::cell::OnceCell;
 
 use core_tensor::Tensor;
 
+use super::edge_geometry::Geometry;
+use super::edges::Edges;
 use super::field::Extent;
 use super::points::Points;
 use super::{Dim, Field};
@@ -20,15 +22,7 @@ pub(super) struct Subject<'a> {
     pub(super) atol: f64,
     edges: OnceCell<Option<Edges<'a>>>,
     points: OnceCell<Option<Points<'a>>>,
-    lengths: OnceCell<Option<Vec<f64>>>,
-}
-
-pub(super) struct Edges<'a> {
-    /// The sources, then the targets. An entry that is no integer is -1.
-    ends: Cow<'a, [i64]>,
-    are_integers: bool,
-    /// The first edge with an end that is no node.
-    pub(super) first_outside: Option<usize>,
+    geometry: OnceCell<Option<Geometry>>,
 }
 
 impl<'a> Subject<'a> {
@@ -41,7 +35,7 @@ impl<'a> Subject<'a> {
             atol,
             edges: OnceCell::new(),
             points: OnceCell::new(),
-            lengths: OnceCell::new(),
+            geometry: OnceCell::new(),
         }
     }
 
@@ -109,13 +103,8 @@ impl<'a> Subject<'a> {
         self.points.get_or_init(find).as_ref()
     }
 
-    /// The length of each edge.
-    pub(super) fn lengths(&self) -> Option<&[f64]> {
-        let measure = || match self.bounded_edges()? {
-            edges if edges.len() == 0 => Some(Vec::new()),
-            edges => Some(self.points()?.distances(edges.sources(), edges.targets())),
-        };
-        self.lengths.get_or_init(measure).as_deref()
+    pub(super) fn geometry(&self) -> Option<&Geometry> {
+        self.geometry.get_or_init(|| Geometry::of(self)).as_ref()
     }
 
     /// Whether the graph rightly does without edges.
@@ -126,55 +115,8 @@ impl<'a> Subject<'a> {
 
     fn find_edges(&self) -> Option<Edges<'a>> {
         if self.length_of(Dim::Edges)? == 0 {
-            return Some(Edges::new(Cow::Borrowed(&[]), true, self.nodes));
+            return Some(Edges::none());
         }
-        let tensor = self.graph.tensor("edge_index")?;
-        if let Ok(ends) = tensor.to_i64() {
-            return Some(Edges::new(ends, true, self.nodes));
-        }
-        let whole = |&end: &f64| if end.fract() == 0.0 { end as i64 } else { -1 };
-        let ends = tensor.to_f64().ok()?.iter().map(whole).collect();
-        Some(Edges::new(ends, false, self.nodes))
-    }
-}
-
-impl<'a> Edges<'a> {
-    fn new(ends: Cow<'a, [i64]>, are_integers: bool, nodes: usize) -> Self {
-        let mut edges = Self {
-            ends,
-            are_integers,
-            first_outside: None,
-        };
-        // Negative exactly for an end outside 0..nodes. Unlike comparing, it vectorises on any x86.
-        let last = i64::try_from(nodes).map_or(i64::MAX, |nodes| nodes - 1);
-        let slack = |end: i64| end | last.wrapping_sub(end);
-        if edges.ends.iter().fold(0, |all, &end| all | slack(end)) < 0 {
-            let first = edges
-                .pairs()
-                .position(|(from, to)| slack(from) | slack(to) < 0);
-            edges.first_outside = first;
-        }
-        edges
-    }
-
-    pub(super) fn len(&self) -> usize {
-        self.ends.len() / 2
-    }
-
-    pub(super) fn sources(&self) -> &[i64] {
-        &self.ends[..self.len()]
-    }
-
-    pub(super) fn targets(&self) -> &[i64] {
-        &self.ends[self.len()..]
-    }
-
-    pub(super) fn pair(&self, edge: usize) -> (i64, i64) {
-        (self.sources()[edge], self.targets()[edge])
-    }
-
-    pub(super) fn pairs(&self) -> impl ExactSizeIterator<Item = (i64, i64)> + Clone {
-        let pairs = self.sources().iter().zip(self.targets());
-        pairs.map(|(&from, &to)| (from, to))
+        Edges::of(self.graph.tensor("edge_index")?, self.nodes)
     }
 }

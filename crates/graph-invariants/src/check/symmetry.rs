@@ -1,51 +1,66 @@
 //! Whether each edge occurs as often as its reverse.
 
 use super::edge_structure::arrow;
-use super::subject::{Edges, Subject};
+use super::edges::Edges;
+use super::subject::Subject;
 use super::{Failure, Outcome};
 
 pub(super) fn bidirectional(subject: &Subject<'_>) -> Option<Outcome> {
     let edges = subject.integer_edges()?;
-    let (sources, targets) = (edges.sources(), edges.targets());
-    // The quick proof takes memory for each node, and a graph may claim any number of those.
-    let can_be_quick = edges.first_outside.is_none() && subject.nodes <= 16 * edges.len();
-    let is_proved = can_be_quick
-        && (mirrors_itself(sources, targets, subject.nodes)
-            || mirrors_itself(targets, sources, subject.nodes));
-    if is_proved {
+    if is_plainly_symmetric(edges, subject.nodes) {
         return Some(Outcome::Holds);
     }
     Some(first_surplus(edges).into())
 }
 
-/// Proves symmetry in linear time for edges that are sorted by `major`, then `minor`. `false`
-/// proves nothing.
-///
-/// In such a list, the edges into a node come in the same order as the edges out of it. So a cursor
-/// for each node steps through its outgoing edges, and must meet each incoming one's reverse.
-fn mirrors_itself(major: &[i64], minor: &[i64], nodes: usize) -> bool {
-    if major
-        .array_windows()
-        .fold(0, |signs, [a, b]| signs | (b - a))
-        < 0
-    {
+/// Tries for a proof in linear time, which sorted edges allow. `false` proves nothing.
+fn is_plainly_symmetric(edges: &Edges<'_>, nodes: usize) -> bool {
+    // The proof takes memory for each node, and a graph may claim any number of those.
+    if edges.first_outside.is_some() || nodes > 16 * edges.len() {
         return false;
     }
-    let mut ends = vec![0; nodes + 1];
-    for (edge, &node) in major.iter().enumerate() {
-        ends[node as usize + 1] = edge + 1;
+    let (sources, targets) = (edges.sources(), edges.targets());
+    if edges.are_canonical || sources.is_sorted() {
+        return mirrors_itself(sources, targets, nodes);
     }
-    for node in 0..nodes {
-        ends[node + 1] = ends[node + 1].max(ends[node]);
-    }
+    targets.is_sorted() && mirrors_itself(targets, sources, nodes)
+}
 
-    let mut cursors = ends[..nodes].to_vec();
-    let all_met = major.iter().zip(minor).all(|(from, &to)| {
-        let cursor = &mut cursors[to as usize];
-        *cursor += 1;
-        minor.get(*cursor - 1) == Some(from)
-    });
-    all_met && cursors == ends[1..]
+/// Pairs each edge off with its reverse. `major` is sorted, so each node's edges form a row.
+///
+/// If the rows are sorted too, a row's edges to lower nodes come first, and in the order in which
+/// those nodes' rows are visited. So each row needs only a cursor to its first unpaired edge.
+fn mirrors_itself(major: &[i64], minor: &[i64], nodes: usize) -> bool {
+    let starts = row_starts(major, nodes);
+    let mut cursors = starts.clone();
+    (0..nodes).all(|node| {
+        let unpaired = minor.get(cursors[node]..starts[node + 1]);
+        let pair_off = |&other: &i64| {
+            let cursor = &mut cursors[other as usize];
+            *cursor += 1;
+            let is_loop = other == node as i64;
+            is_loop || (other > node as i64 && minor.get(*cursor - 1) == Some(&(node as i64)))
+        };
+        unpaired.is_some_and(|unpaired| unpaired.iter().all(pair_off))
+    })
+}
+
+/// Where each node's row starts, and where the last one ends.
+fn row_starts(major: &[i64], nodes: usize) -> Vec<usize> {
+    const STRIDE: usize = 16;
+
+    let mut edge = 0;
+    let start_of = |node: usize| {
+        let is_earlier = |edge: usize| major.get(edge).is_some_and(|&own| own < node as i64);
+        while is_earlier(edge + STRIDE) {
+            edge += STRIDE;
+        }
+        edge += (edge..edge + STRIDE + 1)
+            .filter(|&edge| is_earlier(edge))
+            .count();
+        edge
+    };
+    (0..=nodes).map(start_of).collect()
 }
 
 /// The first edge that occurs more often than its reverse, for edges in any order.

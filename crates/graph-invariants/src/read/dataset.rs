@@ -7,7 +7,7 @@ use std::sync::Arc;
 use core_tensor::Error;
 use core_tensor::torch::Checkpoint;
 
-use super::Crc;
+use super::Reading;
 use super::folder::PtFolder;
 use super::pt_file::PtFile;
 use crate::compact::{CompactReader, MANIFEST_NAME, is_manifest};
@@ -113,7 +113,7 @@ impl Dataset {
     /// # Errors
     /// `index` is out of range, or the graph's bytes are unreadable, damaged or past a limit.
     pub fn get(&self, index: usize) -> Result<Graph> {
-        Ok(self.read(index, Crc::WholeStorages)?)
+        Ok(self.read(index, Reading::default())?)
     }
 
     /// Reads every graph in turn.
@@ -121,15 +121,15 @@ impl Dataset {
         (0..self.len()).map(|index| self.get(index))
     }
 
-    pub(crate) fn read(&self, index: usize, crc: Crc) -> core_tensor::Result<Graph> {
+    pub(crate) fn read(&self, index: usize, reading: Reading<'_>) -> core_tensor::Result<Graph> {
         let graph = match &*self.source {
             _ if index >= self.len() => Err(Error::invalid_argument(format_args!(
                 "the index is out of range for {} graphs",
                 self.len()
             ))),
             Source::Compact(compact) => compact.read(index),
-            Source::File(file) => file.read(index, crc),
-            Source::Folder(folder) => folder.read(index, crc),
+            Source::File(file) => file.read(index, reading),
+            Source::Folder(folder) => folder.read(index, reading),
             Source::Memory(graphs) => Ok(graphs[index].clone()),
         };
         graph.map_err(|error| self.locate(error, index))

@@ -1,9 +1,9 @@
 //! A graph whose tensors have been found in the file, but not yet read.
 
 use core_tensor::torch::Value;
-use core_tensor::{Error, ErrorKind, Result, StoredTensor};
+use core_tensor::{Error, ErrorKind, Result, StoredTensor, Tensor};
 
-use super::Crc;
+use super::Reading;
 use super::plain::PlainReader;
 use super::pyg::{PygGraph, is_set};
 use crate::model::{check_graph_size, tensor_bytes};
@@ -51,11 +51,17 @@ impl<'a> Draft<'a> {
         Ok(())
     }
 
-    pub(super) fn read(self, crc: Crc) -> Result<Graph> {
+    pub(super) fn read(self, reading: Reading<'_>) -> Result<Graph> {
         check_graph_size(self.entries.iter().map(|(_, entry)| entry.stored_bytes()))?;
         let mut graph = Graph::new();
         for (name, entry) in self.entries {
-            graph.insert(name, entry.read(crc).map_err(in_attribute(name))?);
+            let hint = reading.hint.and_then(|hint| hint.tensor(name));
+            graph.insert(
+                name,
+                entry
+                    .read(reading.is_thorough, hint)
+                    .map_err(in_attribute(name))?,
+            );
         }
         Ok(match self.num_nodes {
             Some(count) => graph.with_num_nodes(count),
@@ -101,13 +107,16 @@ impl Entry {
         }
     }
 
-    fn read(self, crc: Crc) -> Result<Attribute> {
+    fn read(self, is_thorough: bool, hint: Option<&Tensor>) -> Result<Attribute> {
         let stored = match self {
             Self::Stored(stored) => stored,
             Self::Ready(attribute) => return Ok(attribute),
         };
-        let tensor = stored.read()?;
-        if crc == Crc::AllStorages {
+        let tensor = match hint {
+            Some(hint) if stored.is_identical(hint)? => hint.clone(),
+            _ => stored.read()?,
+        };
+        if is_thorough {
             stored.verify()?;
         }
         Ok(tensor.into())

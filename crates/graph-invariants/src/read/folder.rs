@@ -7,7 +7,7 @@ use std::time::UNIX_EPOCH;
 use core_tensor::torch::Checkpoint;
 use core_tensor::{Error, Result};
 
-use super::Crc;
+use super::Reading;
 use super::pt_file::PtFile;
 use crate::Graph;
 use crate::error::InFile;
@@ -55,9 +55,9 @@ impl PtFolder {
         &self.files
     }
 
-    pub(super) fn read(&self, index: usize, crc: Crc) -> Result<Graph> {
+    pub(super) fn read(&self, index: usize, reading: Reading<'_>) -> Result<Graph> {
         let path = &self.files[index];
-        open_one(path)?.read(0, crc).in_file(path)
+        open_one(path)?.read(0, reading).in_file(path)
     }
 
     /// Covers names, sizes and times: opening each file would have every job read the whole folder.

@@ -3,7 +3,7 @@
 use core_tensor::Result;
 use core_tensor::torch::{Checkpoint, Value, ValueKind};
 
-use super::Crc;
+use super::Reading;
 use super::collated::Collated;
 use super::collection::Collection;
 use super::draft::Draft;
@@ -37,14 +37,14 @@ impl PtFile {
         }
     }
 
-    pub(super) fn read(&self, index: usize, crc: Crc) -> Result<Graph> {
+    pub(super) fn read(&self, index: usize, reading: Reading<'_>) -> Result<Graph> {
         let root = self.checkpoint.root();
         let draft = match &self.layout {
             Layout::Single => Draft::of(&PygGraph::new(root)?),
             Layout::List(_) => Draft::of(&PygGraph::new(root.expect_item(index)?)?),
             Layout::Collated(collated) => collated.separate(root, index),
         };
-        draft?.read(crc)
+        draft?.read(reading)
     }
 
     pub(super) fn fingerprint(&self) -> Result<u64> {

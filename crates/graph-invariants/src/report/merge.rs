@@ -30,7 +30,8 @@ impl Part {
 /// Joins the reports of all [shards](crate::Selection::shard) of a dataset, given in any order.
 ///
 /// The result is the report of a single run over all graphs, except that its memory figures are the
-/// largest of any job. Jobs may have read copies of the data under different paths.
+/// largest of any job. Jobs may have read copies of the data under different paths. A folder of
+/// `.pt` files is known by their names, sizes and modification times, so its copies must keep those.
 ///
 /// ```
 /// use graph_invariants::{Dataset, Graph, Schema, Selection, Shard, ValidateOptions, merge, validate};

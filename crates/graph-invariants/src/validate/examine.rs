@@ -4,7 +4,7 @@ use core_tensor::Result;
 
 use super::ValidateOptions;
 use super::parity::Twins;
-use crate::read::Crc;
+use crate::read::Reading;
 use crate::report::Tally;
 use crate::{Dataset, Graph, Invariants, Outcome, Parity, Sample};
 
@@ -63,7 +63,7 @@ impl Examiner<'_> {
     pub(super) fn examine(&self, index: usize, tally: &mut Tally) -> Result<()> {
         let options = self.options;
         let locate = |error| self.dataset.locate(error, index);
-        let graph = self.read(self.dataset, index)?;
+        let graph = self.read(self.dataset, index, None)?;
         let outcomes = options
             .schema
             .run(&graph, self.cutoff, options.atol)
@@ -73,7 +73,9 @@ impl Examiner<'_> {
             .legacy
             .as_ref()
             .filter(|legacy| index < legacy.len());
-        let legacy = legacy.map(|legacy| self.read(legacy, index)).transpose()?;
+        let legacy = legacy
+            .map(|legacy| self.read(legacy, index, Some(&graph)))
+            .transpose()?;
         let twins = legacy.as_ref().map(|expected| Twins {
             actual: &graph,
             expected,
@@ -103,13 +105,10 @@ impl Examiner<'_> {
         Ok(())
     }
 
-    fn read(&self, dataset: &Dataset, index: usize) -> Result<Graph> {
+    fn read(&self, dataset: &Dataset, index: usize, hint: Option<&Graph>) -> Result<Graph> {
         let options = self.options;
-        let crc = match options.selection.is_exhaustive() {
-            true => Crc::AllStorages,
-            false => Crc::WholeStorages,
-        };
-        let graph = dataset.read(index, crc)?;
+        let is_thorough = options.selection.is_exhaustive();
+        let graph = dataset.read(index, Reading { is_thorough, hint })?;
         let is_compared = |name: &str| options.legacy.is_some() && options.heeds(name);
         graph
             .expect_decoded(is_compared)

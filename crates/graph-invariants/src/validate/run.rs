@@ -9,6 +9,7 @@ use rayon::prelude::*;
 
 use super::ValidateOptions;
 use super::examine::Examiner;
+use crate::allocator::keep_freed_memory;
 use crate::report::{Part, Run, Settings, Tally};
 use crate::{Dataset, ValidateReport};
 
@@ -26,6 +27,7 @@ const GRAPHS_PER_TASK: usize = 8;
 /// An option is impossible, a graph cannot be read, or the monitor cancels. Broken graphs are no
 /// error: they are in the report.
 pub fn validate(dataset: &Dataset, options: &ValidateOptions) -> crate::Result<ValidateReport> {
+    keep_freed_memory();
     let examiner = Examiner {
         dataset,
         options,

@@ -1,0 +1,27 @@
+//! What is asked of any dataset that opens.
+
+use graph_invariants::{Dataset, Schema, Selection, ValidateOptions, validate};
+
+/// Validation may fail, but a dataset that can be read equals itself.
+pub fn exercise(dataset: &Dataset) {
+    for schema in [Schema::docking(), Schema::pyg()] {
+        let options = ValidateOptions::new()
+            .schema(schema.require("edges_complete").unwrap())
+            .selection(Selection::sample(4, 0))
+            .legacy(dataset.clone())
+            .exact(true);
+        let Ok(report) = validate(dataset, &options) else {
+            return;
+        };
+        let records = report
+            .samples()
+            .iter()
+            .flat_map(|sample| sample.parity().unwrap().records());
+        for (name, record) in records {
+            assert!(
+                record.passed() || record.reason() == Some("opaque_object"),
+                "{name}: {record}"
+            );
+        }
+    }
+}

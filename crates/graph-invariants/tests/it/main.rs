@@ -1,0 +1,18 @@
+//! Tests through the public API. The `.pt` files come from `tests/fixtures/generate.py`.
+
+mod checks;
+mod compact;
+mod damage;
+mod edge_properties;
+mod forge;
+mod layouts;
+mod limits;
+mod merge;
+mod parity;
+mod poses;
+mod public_api;
+mod records;
+mod schemas;
+mod selection;
+mod support;
+mod validation;
