@@ -32,5 +32,8 @@ sbatch --wait --quiet --dependency="afterany:${array%%;*}" --output="$folder/mer
 cat "$folder/merge.log" >&2
 
 # sbatch also gives 1 for a job that was killed, so only a report makes the status a verdict.
-[[ -f $folder/report.json ]] || exit 2
+if [[ ! -f $folder/report.json ]]; then
+  echo "no merged report: see $folder/shard-*.log" >&2
+  exit 2
+fi
 exit "$status"
