@@ -34,8 +34,8 @@ impl ReadOptions {
         Self::default()
     }
 
-    /// Lets the reader leave out all of a dispatch but its id, name and times, which is about
-    /// three times as fast on a database.
+    /// Lets the reader leave out all of a dispatch but its id, name and times, which is
+    /// several times as fast on a database.
     ///
     /// That is enough for [`summary`](crate::summary) and [`diff`](crate::diff) unless they group
     /// by launch. Work that needs more refuses such a profile.

@@ -167,6 +167,19 @@ fn a_long_row_is_an_error() {
 }
 
 #[test]
+fn a_name_that_a_spreadsheet_split_into_cells_is_an_error() {
+    let outcome = read(format!("{SAVED_HEADER}\n1,\"f<a\"\"\",\" 4>\"\"\",10,25"));
+    assert_refused(outcome, ErrorKind::Malformed, "line 2: too many fields");
+}
+
+#[test]
+fn a_whole_float_is_an_integer_except_as_a_timestamp() {
+    let dispatch = only_dispatch(&format!("{SAVED_HEADER},Queue_Id\n1.0,k,10,25.0,7.0"));
+    assert_eq!((dispatch.id(), dispatch.queue()), (Some(1), Some(7)));
+    assert_eq!(dispatch.flaw(), Some(Flaw::BadTimestamp));
+}
+
+#[test]
 fn only_a_check_needs_ids() {
     let profile = read("Kernel_Name,Start_Timestamp,End_Timestamp\nk,1,2").unwrap();
     assert!(exported(&profile).contains(r#""","k","",1,2,1,"#));

@@ -78,7 +78,10 @@ pub(super) fn split_row(
     if outcome.is_ok() && fits(lines.text(), fields, header) {
         return Ok(true);
     }
-    if let Some(around_name) = split_around_name(lines.text(), header, fields) {
+    // Once another program has saved the file, standard CSV means what it says.
+    if (outcome.is_err() || header.is_profilers_own())
+        && let Some(around_name) = split_around_name(lines.text(), header, fields)
+    {
         *fields = around_name;
         return Ok(true);
     }

@@ -117,7 +117,12 @@ impl<'a> Row<'a> {
     }
 
     fn integer(&self, column: Column) -> Result<Option<u64>> {
-        self.cell(column).optional(column.heading())
+        // pandas saves a column that has a gap as floats. Unlike timestamps, these lose nothing.
+        let text = bare(self.field(column));
+        let digits = text
+            .strip_suffix(b".0")
+            .filter(|digits| (1..16).contains(&digits.len()));
+        cell(digits.unwrap_or(text)).optional(column.heading())
     }
 
     fn cell(&self, column: Column) -> Cell {

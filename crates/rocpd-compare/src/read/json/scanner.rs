@@ -264,7 +264,10 @@ impl<'a> Scanner<'a> {
 
     #[cold]
     fn unexpected(&self, byte: u8, expected: &str) -> Error {
-        let found = byte.escape_ascii();
+        let found = match byte {
+            b'!'..=b'~' => char::from(byte).to_string(),
+            _ => byte.escape_ascii().to_string(),
+        };
         self.malformed(format_args!("expected {expected}, found `{found}`"))
     }
 }
