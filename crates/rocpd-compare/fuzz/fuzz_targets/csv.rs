@@ -2,4 +2,4 @@
 
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| _ = rocpd_compare_fuzz::exercise(bytes));
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| drop(rocpd_compare_fuzz::exercise(bytes)));
