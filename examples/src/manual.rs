@@ -23,3 +23,7 @@ mod field_data_page {}
 #[cfg(feature = "dualrate-data")]
 #[doc = include_str!("../../docs/dualrate-data.md")]
 mod dualrate_data_page {}
+
+#[cfg(feature = "tensor-diff")]
+#[doc = include_str!("../../README.md")]
+mod readme {}
