@@ -70,7 +70,7 @@ fn ill_formed_parts_are_refused_for_their_own_reason() {
             "length is 0",
         ),
         ("pre_tokenizer", split, "parenthesis"),
-        ("model", unigram, "unk_id"),
+        ("model", unigram, "UnkIdNotInVocabulary"),
     ] {
         let changed = edited(|file| file[part] = value);
         assert_fails(changed, ErrorKind::Malformed, words);
