@@ -230,6 +230,29 @@ fn config_warns_on_stderr_and_writes_what_it_prints() {
 }
 
 #[test]
+fn an_input_is_never_the_output() {
+    let scratch = Scratch::new();
+    scratch.run("prepare DATA train --points 256 --out train", 0);
+    fs::copy(
+        Path::new(DATA).join("test/heat_00.npz"),
+        scratch.path().join("a.npz"),
+    )
+    .unwrap();
+    let requests = [
+        "config long.yaml --out ./long.yaml",
+        "plot train:targets --out train",
+        "prepare DATA test --points 256 --transform-from train --out train",
+        "prepare . . --points 256 --transform-from train --out a.npz",
+    ];
+    for line in requests {
+        assert!(
+            scratch.run(line, 2).stderr.contains("replace an input"),
+            "{line}"
+        );
+    }
+}
+
+#[test]
 fn draw_and_device() {
     let scratch = Scratch::new();
     let draws = scratch.json("draw --seed -42 --count 1", 0);

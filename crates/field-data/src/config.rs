@@ -21,6 +21,10 @@ use crate::{Error, ErrorKind, Result};
 use node::{Node, Value};
 
 const MAX_BYTES: u64 = 4 << 20;
+/// The parser may hold all tokens of a `[...]` or `{...}` before it gives the first, at over a
+/// hundred bytes each. These characters bound their number.
+const INDICATORS: &[u8] = b",:?[]{}!&*\"'";
+const MAX_INDICATORS: usize = 400_000;
 
 /// A YAML mapping with the values that `yaml.safe_load` gives, and its keys in order.
 ///
@@ -55,8 +59,8 @@ impl Config {
     ///
     /// # Errors
     /// The file cannot be read, is not one YAML mapping, has a tag that is not a plain type's, or
-    /// passes a limit: 4 MiB, 100 levels, or a million nodes or 64 MiB of text with its aliases
-    /// expanded.
+    /// passes a limit: 4 MiB, 400,000 punctuation marks, 100 levels, or a million nodes or 64 MiB
+    /// of text with its aliases expanded.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
         let config =
@@ -166,6 +170,11 @@ fn require_small(text: &[u8]) -> Result<()> {
         return Err(Error::limit_exceeded(
             "the configuration passes the limit of 4 MiB",
         ));
+    }
+    if text.iter().filter(|byte| INDICATORS.contains(byte)).count() > MAX_INDICATORS {
+        return Err(Error::limit_exceeded(format_args!(
+            "the configuration passes the limit of {MAX_INDICATORS} punctuation marks"
+        )));
     }
     Ok(())
 }

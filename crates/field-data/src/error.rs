@@ -33,6 +33,11 @@ impl Error {
         self.cause.position()
     }
 
+    /// The cause in words, without file and place.
+    pub fn message(&self) -> &str {
+        self.cause.message()
+    }
+
     /// Every finding, if a split could not be loaded because of them.
     pub fn report(&self) -> Option<&CheckReport> {
         self.report.as_deref()
@@ -56,10 +61,6 @@ impl Error {
 
     pub(crate) fn limit_exceeded(message: impl Display) -> Self {
         Self::new(ErrorKind::LimitExceeded, message)
-    }
-
-    pub(crate) fn message(&self) -> &str {
-        self.cause.message()
     }
 
     pub(crate) fn with_path(mut self, path: impl AsRef<Path>) -> Self {

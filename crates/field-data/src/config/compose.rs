@@ -17,7 +17,9 @@ const NO_ANCHOR: usize = 0;
 
 /// The only document of `text`, if it has one, and the warnings by line.
 pub(super) fn compose(text: &str) -> Result<(Option<Node>, Vec<ConfigWarning>)> {
+    let text = without_blank_end(text);
     let mut composer = Composer {
+        open_end: (!text.ends_with(['\n', '\r'])).then(|| text.chars().count()),
         parser: Parser::new_from_str(text),
         anchors: HashMap::new(),
         total: Size::default(),
@@ -26,6 +28,13 @@ pub(super) fn compose(text: &str) -> Result<(Option<Node>, Vec<ConfigWarning>)> 
     let root = composer.stream()?;
     composer.warnings.sort_by_key(|warning| warning.line);
     Ok((root, composer.warnings))
+}
+
+/// Drops a last line of spaces without a line break, which the parser would count as a line.
+fn without_blank_end(text: &str) -> &str {
+    Some(text.trim_end_matches(' '))
+        .filter(|rest| rest.ends_with(['\n', '\r']))
+        .unwrap_or(text)
 }
 
 /// How large some nodes are with their aliases expanded.
@@ -46,6 +55,8 @@ struct Composed {
 
 struct Composer<'a> {
     parser: Parser<'a, StrInput<'a>>,
+    /// The text's length in characters, if it does not end with a line break.
+    open_end: Option<usize>,
     /// Only finished nodes are here, so a node cannot contain itself.
     anchors: HashMap<usize, (Composed, Size)>,
     total: Size,
@@ -72,7 +83,12 @@ impl<'a> Composer<'a> {
 
     fn next(&mut self) -> Result<(Event<'a>, u64)> {
         match self.parser.next_event() {
-            Some(Ok((event, span))) => Ok((event, span.start.line() as u64)),
+            Some(Ok((mut event, span))) => {
+                if self.open_end == Some(span.end.index()) {
+                    drop_invented_break(&mut event);
+                }
+                Ok((event, span.start.line() as u64))
+            }
             Some(Err(error)) => Err(syntax_error(&error)),
             None => Ok((Event::StreamEnd, 0)),
         }
@@ -246,6 +262,15 @@ impl Composed {
             Value::Text(text) if self.is_bare_text => Some(text),
             _ => None,
         }
+    }
+}
+
+/// The parser ends a block scalar with a line break even if the file has none. PyYAML does not.
+fn drop_invented_break(event: &mut Event<'_>) {
+    if let Event::Scalar(text, ScalarStyle::Literal | ScalarStyle::Folded, ..) = event
+        && text.ends_with('\n')
+    {
+        text.to_mut().pop();
     }
 }
 

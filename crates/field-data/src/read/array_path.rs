@@ -48,6 +48,11 @@ impl ArrayPath {
         }
     }
 
+    /// The file that holds the array.
+    pub fn file(&self) -> &Path {
+        &self.file
+    }
+
     /// Reads the array.
     ///
     /// # Errors

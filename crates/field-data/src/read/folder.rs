@@ -44,6 +44,17 @@ impl Folder {
         (0..self.len()).map(|index| self.name(index)).collect()
     }
 
+    /// Whether `path` is one of the fields' files, by any name.
+    pub(crate) fn holds(&self, path: &Path) -> bool {
+        let (Ok(path), Ok(folder)) = (path.canonicalize(), self.path.canonicalize()) else {
+            return false;
+        };
+        self.files.iter().any(|entry| {
+            let file = folder.join(&entry.name);
+            file == path || !entry.is_file && file.canonicalize().is_ok_and(|linked| linked == path)
+        })
+    }
+
     /// The path of a field's file. Opening anything else, such as a pipe, could block for ever.
     pub(crate) fn file(&self, index: usize) -> Result<PathBuf> {
         let entry = &self.files[index];

@@ -18,7 +18,7 @@ use super::tensor_output::{Layout, Slot, TensorOutput};
 use crate::check::{Inspection, inspect};
 use crate::read::{Folder, Role, Rows, names};
 use crate::train::{Targets, fit};
-use crate::{CheckReport, Result, SplitOptions, SplitSpec, Unit};
+use crate::{CheckReport, Error, Result, SplitOptions, SplitSpec, Unit};
 
 /// A thread writes about this many values of each array at a time, while they are in its cache.
 const BLOCK: usize = 1 << 16;
@@ -32,8 +32,8 @@ const BLOCK: usize = 1 << 16;
 ///
 /// # Errors
 /// `FailedCheck` if a transform is to be fitted and all targets are equal. Otherwise: the folder
-/// is missing, the options are impossible, or the file cannot be written. An earlier file is then
-/// intact.
+/// is missing, the options are impossible, `out` is one of the split's files, or it cannot be
+/// written. An earlier file is then intact.
 pub fn prepare(
     root: impl AsRef<Path>,
     split: &SplitSpec,
@@ -47,6 +47,9 @@ pub fn prepare(
 fn prepare_folder(folder: &Folder, out: &Path, options: &PrepareOptions) -> Result<PrepareReport> {
     let (count, points) = (folder.len(), options.split.points);
     let features = options.features()?;
+    if folder.holds(out) {
+        return Err(Error::invalid_argument("the output would replace an input").with_path(out));
+    }
 
     let mut layout = Layout::new();
     layout.metadata(

@@ -30,6 +30,28 @@ fn equals_pyyaml_and_json_dumps_however_it_was_saved() {
 }
 
 #[test]
+fn a_block_at_the_end_of_the_file_gains_no_line_break() {
+    let blocks = [
+        ("|\n  é", "é"),
+        (">+\n  x\n  场", "x 场"),
+        ("|+\n  x\n  ", "x\n"),
+        ("|\n  x\n", "x\n"),
+        ("|\n  x\n # c", "x\n"),
+        ("|\n  x\nb: 1", "x\n"),
+    ];
+    for (block, text) in blocks {
+        assert_eq!(
+            parse(&format!("# é\nü: é\na: {block}"))
+                .unwrap()
+                .get::<&str>("a")
+                .unwrap(),
+            text,
+            "{block:?}"
+        );
+    }
+}
+
+#[test]
 fn what_json_lacks_becomes_text() {
     let config = parse("a: [-.INF, .NaN, 2031-04-05, !!timestamp 2031-04-05 10:00:00]").unwrap();
     assert_eq!(

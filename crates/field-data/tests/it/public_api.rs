@@ -115,7 +115,7 @@ fn errors() {
         Split::load("absent", &SplitSpec::new("train"), &SplitOptions::new()).unwrap_err();
     let place: (Option<&Path>, Option<Position>) = (error.path(), error.position());
     assert_eq!(place, (Some(&*Path::new("absent").join("train")), None));
-    assert!(error.report().is_none());
+    assert!(error.report().is_none() && error.clone().message().contains("missing"));
     assert_eq!(
         Error::from(core_tensor::Error::from(error)).kind(),
         ErrorKind::Io
@@ -152,6 +152,7 @@ fn preparing() -> Result<()> {
     save_coordinate_features(&path, &coordinate_features(3, 1)?)?;
     assert_eq!(ArrayPath::locate(&path).read()?.shape(), [9, 6]);
     assert_eq!(ArrayPath::new("a.npz").name("u").to_string(), "a.npz:u");
+    assert_eq!(ArrayPath::new(&path).file(), path);
     Ok(())
 }
 

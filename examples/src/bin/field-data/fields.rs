@@ -8,7 +8,7 @@ use core_tensor::{Error, Result};
 use field_data::{ArrayPath, FieldPlot, ScoreOptions, ScoreReport};
 use serde_json::json;
 
-use crate::{announce, counted};
+use crate::{announce, counted, refuse_to_replace};
 
 /// How many of the worst fields, and of the zero targets, the text lists.
 const FIELDS_SHOWN: usize = 10;
@@ -171,7 +171,9 @@ fn score_table(report: &ScoreReport) -> Table {
 
 impl Plot {
     pub(crate) fn run(self, json: bool) -> Result<Verdict> {
-        let plot = FieldPlot::open(&ArrayPath::locate(&self.array), self.index)?;
+        let array = ArrayPath::locate(&self.array);
+        refuse_to_replace(array.file(), &self.out)?;
+        let plot = FieldPlot::open(&array, self.index)?;
         plot.save(&self.out)?;
 
         let ((columns, rows), non_finite) = (plot.grid(), plot.non_finite());

@@ -5,11 +5,12 @@ mod sample;
 mod settings;
 mod split;
 
+use std::path::Path;
 use std::process::ExitCode;
 
 use assay_examples::{Common, Verdict, print_json};
 use clap::{Parser, Subcommand};
-use core_tensor::{ErrorKind, Result};
+use core_tensor::{Error, ErrorKind, Result};
 use serde_json::json;
 
 /// Check, pack, sample, score and plot PDE training fields, with NumPy's numbers.
@@ -86,6 +87,16 @@ fn announce(
         assay_examples::print(text)?
     }
     Ok(Verdict::Passed)
+}
+
+/// Inputs are never changed.
+fn refuse_to_replace(input: &Path, out: &Path) -> Result<()> {
+    match (input.canonicalize(), out.canonicalize()) {
+        (Ok(input), Ok(same)) if input == same && input.is_file() => {
+            Err(Error::invalid_argument("the output would replace an input").with_path(out))
+        }
+        _ => Ok(()),
+    }
 }
 
 /// Such as `1 field` and `1,200 fields`.

@@ -11,7 +11,7 @@ use field_data::{RandomStreams, accelerator_hint, save_json, select_device, writ
 use serde::Serialize;
 use serde_json::json;
 
-use crate::announce;
+use crate::{announce, refuse_to_replace};
 
 /// Print a YAML configuration as JSON, with the types that PyYAML gives it
 #[derive(Args)]
@@ -61,6 +61,7 @@ impl Config {
             note(format_args!("warning: {}: {warning}", self.file.display()));
         }
         if let Some(out) = &self.out {
+            refuse_to_replace(&self.file, out)?;
             save_json(out, &config)?;
         }
         if json || self.out.is_none() {

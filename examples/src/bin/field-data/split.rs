@@ -9,7 +9,7 @@ use field_data::{
     CheckReport, Finding, FindingKind, PrepareOptions, SplitOptions, SplitSpec, TargetTransform,
 };
 
-use crate::counted;
+use crate::{counted, refuse_to_replace};
 
 /// Report every bad file of some splits, and fields that leak from one into another
 #[derive(Args)]
@@ -112,6 +112,7 @@ impl Prepare {
             options = options.fourier_order(order);
         }
         if let Some(path) = &self.transform_from {
+            refuse_to_replace(path, &self.out)?;
             let transform = TargetTransform::open(path)?;
             let (its, ours) = (transform.mean().len(), self.files.points);
             if its != ours {
