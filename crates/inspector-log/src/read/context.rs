@@ -11,7 +11,7 @@ use super::line::MISSING_HEADER;
 use crate::Error;
 use crate::model::{LossCounter, Origin};
 
-/// Each short line of a batch repeats this text in an export, which must not multiply without bound.
+/// An export repeats this text for each short line of a batch, so it needs a bound.
 const MAX_INHERITED_LEN: usize = 4 << 10;
 
 /// An invalid line, or a sign that the file was cut short.
