@@ -17,6 +17,7 @@ const VERSION: u64 = 1;
 #[derive(Debug, Serialize, Deserialize)]
 pub(super) struct Manifest {
     format: String,
+    #[serde(default)]
     version: u64,
     pub(super) cutoff: f64,
     num_graphs: usize,
@@ -32,10 +33,13 @@ pub(super) struct ShardEntry {
     pub(super) crc32: u32,
 }
 
-/// What any program's manifest, of any version, can be asked.
 #[derive(Deserialize)]
-struct Identity {
-    format: Option<String>,
+struct Named {
+    format: String,
+}
+
+#[derive(Deserialize)]
+struct Versioned {
     version: Option<u64>,
 }
 
@@ -53,14 +57,14 @@ impl Manifest {
     pub(super) fn open(path: &Path) -> Result<Self> {
         let text = json_file::read(path)?;
         json_file::parse::<serde::de::IgnoredAny>(&text, "manifest")?;
-        let ours = |identity: &Identity| identity.format.as_deref() == Some(FORMAT);
-        let Some(identity) = serde_json::from_slice(&text).ok().filter(ours) else {
+        if !serde_json::from_slice(&text).is_ok_and(|Named { format }| format == FORMAT) {
             return Err(Error::unsupported(format_args!(
                 "this manifest is another program's (its format is not {FORMAT:?}); \
                  convert the dataset from its .pt file instead"
             )));
-        };
-        json_file::expect_version(identity.version.unwrap_or(VERSION), VERSION, "manifest")?;
+        }
+        let Versioned { version } = json_file::parse(&text, "manifest")?;
+        json_file::expect_version(version.unwrap_or(VERSION), VERSION, "manifest")?;
 
         let manifest: Self = json_file::parse(&text, "manifest")?;
         manifest.check()?;

@@ -8,7 +8,7 @@ use crate::model::MAX_VALUE_DEPTH;
 use crate::{Attribute, Value};
 
 /// A pickle can repeat a reference, so a small file can describe a vast value.
-const MAX_BYTES: usize = 128 << 20;
+const MAX_BYTES: usize = 64 << 20;
 
 /// Copies the plain values of one graph, within one allowance of memory.
 pub(super) struct PlainReader {

@@ -228,3 +228,14 @@ fn checks_that_read_a_missing_field_are_unknown() {
     ];
     assert_eq!(checks_that_are(&graph, None), unknown);
 }
+
+#[test]
+fn an_infinite_error_is_not_its_own_tolerance() {
+    let graph = edited(&sound(), "y_grt", |v: &mut [f32]| {
+        v[3 * ATOMS - 1] = f32::INFINITY
+    });
+    assert_eq!(
+        failure(&graph, "ligand_y_true_matches_coordinates").node(),
+        Some(ATOMS - 1)
+    );
+}

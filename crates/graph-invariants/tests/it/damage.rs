@@ -206,3 +206,12 @@ fn a_cut_or_flipped_pt_file_never_panics() {
     }
     assert!(refusals > 100, "{refusals}");
 }
+
+#[test]
+fn the_version_may_be_absent_but_not_misspelled() {
+    let absent =
+        read_with_manifest(|manifest| _ = manifest.as_object_mut().unwrap().remove("version"));
+    assert_eq!(absent.unwrap().len(), 3);
+    let text = read_with_manifest(|manifest| manifest["version"] = json!("1"));
+    assert_refused(text, ErrorKind::Malformed, &["not a valid manifest"]);
+}

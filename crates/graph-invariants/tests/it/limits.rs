@@ -13,7 +13,7 @@ fn plain_values_that_multiply() {
     assert_refused(
         open("refused/doubling.pt").get(0),
         ErrorKind::LimitExceeded,
-        &["doubling", "128 MiB"],
+        &["doubling", "64 MiB"],
     );
 }
 
