@@ -1,4 +1,4 @@
-//! Numbers with units, for people.
+//! Numbers and verdicts, for people.
 
 use indicatif::{HumanBytes, HumanCount};
 
@@ -10,6 +10,16 @@ pub fn bytes(size: u64) -> String {
 /// A count, such as `1,234,567`.
 pub fn count(number: u64) -> String {
     HumanCount(number).to_string()
+}
+
+/// A count with its noun, such as `1 field` or `1,200 fields`.
+pub fn counted(number: u64, one: &str, many: &str) -> String {
+    format!("{} {}", count(number), if number == 1 { one } else { many })
+}
+
+/// The word that opens a command's last line.
+pub fn verdict(passed: bool) -> &'static str {
+    if passed { "PASSED" } else { "FAILED" }
 }
 
 /// A time, such as `12.35 ms`. It may be negative.

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use assay_examples::{Table, Verdict, print, print_json, progress_bar};
+use assay_examples::{Table, Verdict, human, print, print_json, progress_bar};
 use clap::Args;
 use core_tensor::{Error, Result};
 use field_data::{ArrayPath, FieldPlot, ScoreOptions, ScoreReport};
@@ -98,11 +98,8 @@ impl Score {
         let Some(limit) = self.max_relative_l2 else {
             return Ok(());
         };
-        let (verdict, relation) = if report.passed() {
-            ("passed", "within")
-        } else {
-            ("FAILED", "above")
-        };
+        let verdict = human::verdict(report.passed());
+        let relation = if report.passed() { "within" } else { "above" };
         print(format_args!(
             "\n{verdict}: the pooled relative L2 is {relation} {limit}"
         ))

@@ -8,7 +8,7 @@ mod split;
 use std::path::Path;
 use std::process::ExitCode;
 
-use assay_examples::{Common, Verdict, print_json};
+use assay_examples::{Common, Verdict, human, print_json};
 use clap::{Parser, Subcommand};
 use core_tensor::{Error, ErrorKind, Result};
 use serde_json::json;
@@ -99,11 +99,7 @@ fn refuse_to_replace(input: &Path, out: &Path) -> Result<()> {
     }
 }
 
-/// Such as `1 field` and `1,200 fields`.
+/// For the nouns whose plural ends in `s`.
 fn counted(count: usize, noun: &str) -> String {
-    let ending = if count == 1 { "" } else { "s" };
-    format!(
-        "{} {noun}{ending}",
-        assay_examples::human::count(count as u64)
-    )
+    human::counted(count as u64, noun, &format!("{noun}s"))
 }

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use assay_examples::{Table, Verdict, print, print_json, progress_bar};
+use assay_examples::{Table, Verdict, human, print, print_json, progress_bar};
 use clap::Args;
 use core_tensor::{Error, Result};
 use field_data::{
@@ -193,7 +193,7 @@ fn print_report(report: &CheckReport) -> Result<()> {
     }
     print(format_args!(
         "{table}\n\n{}",
-        if report.passed() { "passed" } else { "FAILED" }
+        human::verdict(report.passed())
     ))?;
     hints(report).try_for_each(|hint| print(format_args!("hint: {hint}")))
 }

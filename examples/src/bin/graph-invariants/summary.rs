@@ -34,11 +34,7 @@ impl Display for Summary<'_> {
 }
 
 fn write_counts(f: &mut fmt::Formatter<'_>, report: &ValidateReport) -> fmt::Result {
-    f.write_str(if report.passed() {
-        "passed: "
-    } else {
-        "FAILED: "
-    })?;
+    write!(f, "{}: ", human::verdict(report.passed()))?;
     if let Some(shard) = report.shard() {
         write!(f, "shard {shard}: ")?;
     }

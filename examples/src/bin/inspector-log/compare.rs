@@ -2,12 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
+use assay_examples::human::{counted, verdict};
 use assay_examples::{Table, Verdict};
 use core_tensor::{Error, Result};
 use inspector_log::{CompareOptions, CompareReport, Job, Logs, compare};
 
 use crate::input::{Filters, Set};
-use crate::text::{counted, list, microseconds, show, size, verdict};
+use crate::text::{list, microseconds, show, size};
 
 /// Find the operations that got slower between two runs
 #[derive(Debug, clap::Args)]

@@ -3,12 +3,13 @@
 use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 
+use assay_examples::human::counted;
 use assay_examples::{Verdict, note, stdout};
 use core_tensor::{Error, Result};
 use inspector_log::{ExportFormat, ExportOptions, ExportReport, Shard, export, export_to_file};
 
 use crate::input::{Filters, Paths, warn_of, with_hint};
-use crate::text::{counted, show};
+use crate::text::show;
 
 /// Write the records as CSV, Parquet or a trace for Perfetto
 #[derive(Debug, clap::Args)]

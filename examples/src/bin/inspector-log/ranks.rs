@@ -1,11 +1,12 @@
 //! The command `ranks`.
 
+use assay_examples::human::{counted, verdict};
 use assay_examples::{Table, Verdict};
 use core_tensor::Result;
 use inspector_log::{ProcessActivity, RanksOptions, RanksReport};
 
 use crate::input::{Filters, Paths, Set};
-use crate::text::{MAX_SHOWN, counted, list, microseconds, more, percent, show, verdict};
+use crate::text::{MAX_SHOWN, list, microseconds, more, percent, show};
 
 /// Find missing ranks, logs that end early and hung jobs
 #[derive(Debug, clap::Args)]

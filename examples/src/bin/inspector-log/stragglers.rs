@@ -1,11 +1,12 @@
 //! The command `stragglers`.
 
 use assay_examples::Verdict;
+use assay_examples::human::{counted, verdict};
 use core_tensor::{Result, escape_controls};
 use inspector_log::{Process, StragglersOptions, StragglersReport};
 
 use crate::input::{Filters, Paths, Set};
-use crate::text::{counted, list, show, verdict};
+use crate::text::{list, show};
 
 /// Name the processes that make the others wait, and the slow links
 #[derive(Debug, clap::Args)]

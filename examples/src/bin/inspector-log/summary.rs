@@ -1,11 +1,12 @@
 //! The command `summary`.
 
+use assay_examples::human::counted;
 use assay_examples::{Table, Verdict, human, note};
 use core_tensor::Result;
 use inspector_log::{Group, GroupKey, KeyValue, SummaryOptions, SummaryReport};
 
 use crate::input::{Filters, Paths, Set};
-use crate::text::{self, counted, microseconds, percent, show};
+use crate::text::{self, microseconds, percent, show};
 
 /// Statistics of time and bandwidth, by group
 #[derive(Debug, clap::Args)]

@@ -42,24 +42,12 @@ pub(crate) fn more(hidden: usize) -> String {
     }
 }
 
-pub(crate) fn counted(count: u64, one: &str, many: &str) -> String {
-    format!(
-        "{} {}",
-        human::count(count),
-        if count == 1 { one } else { many }
-    )
-}
-
 pub(crate) fn microseconds(time_us: f64) -> String {
     human::nanoseconds(time_us * 1e3)
 }
 
 pub(crate) fn percent(share: f64) -> String {
     format!("{:.1}%", share * 100.0)
-}
-
-pub(crate) fn verdict(passed: bool) -> &'static str {
-    if passed { "PASSED" } else { "FAILED" }
 }
 
 /// A size that is a group's key, and so must not be rounded into looking like its neighbour's.

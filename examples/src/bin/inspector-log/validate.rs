@@ -1,11 +1,12 @@
 //! The command `validate`.
 
+use assay_examples::human::{counted, verdict};
 use assay_examples::{Verdict, human, note, progress_bar};
 use core_tensor::Result;
 use inspector_log::{Shard, ValidateOptions, ValidateReport, validate};
 
 use crate::input::Paths;
-use crate::text::{counted, show, verdict};
+use crate::text::show;
 
 /// Check every line
 #[derive(Debug, clap::Args)]

@@ -25,11 +25,11 @@ impl Display for Report<'_> {
 
         let all = report.tensors().len();
         if report.passed() {
-            return write!(f, "passed: {all} of {all} tensors agree");
+            return write!(f, "PASSED: {all} of {all} tensors agree");
         }
         write!(
             f,
-            "failed: {} of {all} tensors differ",
+            "FAILED: {} of {all} tensors differ",
             report.failures().count()
         )?;
         let is_unpaired = |(_, outcome): (&str, &Outcome)| outcome.comparison().is_none();
