@@ -3,7 +3,6 @@
 mod data;
 
 use std::fs;
-use std::time::Duration;
 
 use criterion::{Criterion, Throughput, criterion_group, criterion_main};
 use dualrate_data::{
@@ -107,10 +106,7 @@ fn checksum(loader: &Loader) -> u32 {
 
 criterion_group! {
     name = benches;
-    config = Criterion::default()
-        .sample_size(10)
-        .warm_up_time(Duration::from_millis(500))
-        .measurement_time(Duration::from_secs(2));
+    config = assay_benches::settings();
     targets = scene_files, frame_ids, whole_cache
 }
 criterion_main!(benches);

@@ -3,8 +3,6 @@
 mod files;
 mod training;
 
-use std::time::Duration;
-
 use criterion::{Criterion, Throughput};
 
 const GRID: usize = 64;
@@ -14,11 +12,7 @@ const FIELDS: usize = 256;
 const STD: f64 = 2.0;
 
 fn main() {
-    let mut criterion = Criterion::default()
-        .sample_size(10)
-        .warm_up_time(Duration::from_millis(500))
-        .measurement_time(Duration::from_secs(2))
-        .configure_from_args();
+    let mut criterion = assay_benches::settings().configure_from_args();
     files::benchmarks(&mut criterion);
     training::benchmarks(&mut criterion);
     criterion.final_summary();

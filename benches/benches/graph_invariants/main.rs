@@ -3,8 +3,6 @@
 #[path = "../../../crates/graph-invariants/tests/it/poses.rs"]
 mod poses;
 
-use std::time::Duration;
-
 use criterion::{Criterion, Throughput, criterion_group, criterion_main};
 use graph_invariants::{
     ConvertOptions, Dataset, Graph, Schema, Selection, ValidateOptions, check_graph, convert,
@@ -74,10 +72,7 @@ fn compact_form(criterion: &mut Criterion) {
 
 criterion_group! {
     name = benches;
-    config = Criterion::default()
-        .sample_size(10)
-        .warm_up_time(Duration::from_millis(500))
-        .measurement_time(Duration::from_secs(2));
+    config = assay_benches::settings();
     targets = checks, compact_form
 }
 criterion_main!(benches);

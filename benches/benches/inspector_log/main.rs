@@ -3,7 +3,6 @@
 mod simulation;
 
 use std::io;
-use std::time::Duration;
 
 use criterion::measurement::WallTime;
 use criterion::{BenchmarkGroup, Criterion, Throughput, criterion_group, criterion_main};
@@ -15,12 +14,7 @@ use inspector_log::{
 use self::simulation::{LATE_PID, Layout, RECORDS, Simulation};
 
 fn group<'a>(criterion: &'a mut Criterion, name: &str) -> BenchmarkGroup<'a, WallTime> {
-    let mut group = criterion.benchmark_group(format!("inspector-log/{name}"));
-    group
-        .sample_size(10)
-        .warm_up_time(Duration::from_millis(500))
-        .measurement_time(Duration::from_secs(2));
-    group
+    criterion.benchmark_group(format!("inspector-log/{name}"))
 }
 
 fn reading(criterion: &mut Criterion) {
@@ -90,7 +84,11 @@ fn exporting(criterion: &mut Criterion) {
     let logs = simulation.logs();
     let mut group = group(criterion, "export");
     group.throughput(Throughput::Elements(RECORDS));
-    for format in [ExportFormat::Csv, ExportFormat::Trace] {
+    for format in [
+        ExportFormat::Csv,
+        ExportFormat::Parquet,
+        ExportFormat::Trace,
+    ] {
         let options = ExportOptions::new().format(format);
         group.bench_function(format!("{format:?}"), |bencher| {
             bencher
@@ -99,5 +97,9 @@ fn exporting(criterion: &mut Criterion) {
     }
 }
 
-criterion_group!(benches, reading, analysing, exporting);
+criterion_group! {
+    name = benches;
+    config = assay_benches::settings();
+    targets = reading, analysing, exporting
+}
 criterion_main!(benches);

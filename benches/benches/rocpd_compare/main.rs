@@ -2,8 +2,6 @@
 
 mod workload;
 
-use std::time::Duration;
-
 use criterion::{Criterion, Throughput, criterion_group, criterion_main};
 use rocpd_compare::{
     CheckOptions, DiffOptions, Dispatch, KernelsOptions, Profile, ReadOptions, SummaryOptions,
@@ -77,10 +75,7 @@ fn analyse(criterion: &mut Criterion) {
 
 criterion_group! {
     name = benches;
-    config = Criterion::default()
-        .sample_size(10)
-        .warm_up_time(Duration::from_millis(500))
-        .measurement_time(Duration::from_secs(2));
+    config = assay_benches::settings();
     targets = read_text, read_database, analyse
 }
 criterion_main!(benches);
