@@ -3,9 +3,11 @@
 mod archives;
 mod compare;
 mod random;
+#[path = "../settings.rs"]
+mod settings;
 
 fn main() {
-    let mut criterion = assay_benches::settings().configure_from_args();
+    let mut criterion = settings::short_runs().configure_from_args();
     compare::benchmarks(&mut criterion);
     archives::benchmarks(&mut criterion);
     random::benchmarks(&mut criterion);

@@ -1,6 +1,8 @@
 //! The hot paths of dualrate-data: parsing scenes, caching, tokenizing, fitting and whole epochs.
 
 mod data;
+#[path = "../settings.rs"]
+mod settings;
 
 use std::fs;
 
@@ -106,7 +108,7 @@ fn checksum(loader: &Loader) -> u32 {
 
 criterion_group! {
     name = benches;
-    config = assay_benches::settings();
+    config = settings::short_runs();
     targets = scene_files, frame_ids, whole_cache
 }
 criterion_main!(benches);

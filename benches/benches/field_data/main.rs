@@ -1,6 +1,8 @@
 //! Benchmarks of `field-data`.
 
 mod files;
+#[path = "../settings.rs"]
+mod settings;
 mod training;
 
 use criterion::{Criterion, Throughput};
@@ -12,7 +14,7 @@ const FIELDS: usize = 256;
 const STD: f64 = 2.0;
 
 fn main() {
-    let mut criterion = assay_benches::settings().configure_from_args();
+    let mut criterion = settings::short_runs().configure_from_args();
     files::benchmarks(&mut criterion);
     training::benchmarks(&mut criterion);
     criterion.final_summary();

@@ -2,6 +2,8 @@
 
 #[path = "../../../crates/graph-invariants/tests/it/poses.rs"]
 mod poses;
+#[path = "../settings.rs"]
+mod settings;
 
 use criterion::{Criterion, Throughput, criterion_group, criterion_main};
 use graph_invariants::{
@@ -72,7 +74,7 @@ fn compact_form(criterion: &mut Criterion) {
 
 criterion_group! {
     name = benches;
-    config = assay_benches::settings();
+    config = settings::short_runs();
     targets = checks, compact_form
 }
 criterion_main!(benches);

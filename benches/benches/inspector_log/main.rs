@@ -1,5 +1,7 @@
 //! Reading, analysing and exporting the logs of a simulated job.
 
+#[path = "../settings.rs"]
+mod settings;
 mod simulation;
 
 use std::io;
@@ -99,7 +101,7 @@ fn exporting(criterion: &mut Criterion) {
 
 criterion_group! {
     name = benches;
-    config = assay_benches::settings();
+    config = settings::short_runs();
     targets = reading, analysing, exporting
 }
 criterion_main!(benches);

@@ -1,5 +1,7 @@
 //! Reading each of rocprofv3's formats, and each analysis.
 
+#[path = "../settings.rs"]
+mod settings;
 mod workload;
 
 use criterion::{Criterion, Throughput, criterion_group, criterion_main};
@@ -75,7 +77,7 @@ fn analyse(criterion: &mut Criterion) {
 
 criterion_group! {
     name = benches;
-    config = assay_benches::settings();
+    config = settings::short_runs();
     targets = read_text, read_database, analyse
 }
 criterion_main!(benches);

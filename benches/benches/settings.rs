@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use criterion::Criterion;
 
-/// Short runs, so that all the benchmarks together take a few minutes.
-pub fn settings() -> Criterion {
+/// So that all the benchmarks together take a few minutes.
+pub(crate) fn short_runs() -> Criterion {
     Criterion::default()
         .sample_size(10)
         .warm_up_time(Duration::from_millis(500))
