@@ -1,10 +1,11 @@
 //! The part of a dispatch that repeats.
 
+use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 /// What was launched, where, and at what size. A run repeats a few thousand of these millions of
 /// times, so dispatches share them.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Launch {
     pub(crate) kernel_id: Option<u64>,
     pub(crate) symbol: Option<Arc<Symbol>>,
@@ -48,6 +49,26 @@ impl Launch {
             self.dangling.get_or_insert(reference);
         }
         target
+    }
+}
+
+/// Every dispatch is hashed. Writing the numbers as slices is far faster than a write for each
+/// value and each `Some`.
+impl Hash for Launch {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        let numbers = [
+            self.kernel_id,
+            self.agent,
+            self.queue,
+            self.stream,
+            self.thread,
+            self.scratch,
+            self.lds,
+        ];
+        u64::hash_slice(&numbers.map(Option::unwrap_or_default), state);
+        let sizes = [self.workgroup, self.grid].map(Option::unwrap_or_default);
+        u64::hash_slice(sizes.as_flattened(), state);
+        self.symbol.hash(state);
     }
 }
 

@@ -1,8 +1,10 @@
 //! The rocpd SQLite database. Only its tables are read, since its views hide broken rows.
 
+mod batches;
 mod dispatches;
 mod file;
 mod process;
+mod row;
 mod tables;
 
 use core_tensor::{Error, ErrorKind, Result};
@@ -45,7 +47,7 @@ pub(super) fn read(file: &DatabaseFile, reading: &Reading<'_>) -> Result<Vec<Pro
 fn table_names(connection: &Connection) -> rusqlite::Result<Vec<String>> {
     let query = "SELECT name FROM sqlite_master WHERE type = 'table' AND sql LIKE 'CREATE TABLE%'";
     let mut statement = connection.prepare(query)?;
-    let name = |row: &rusqlite::Row<'_>| Ok(tables::text(row.get_ref(0)?).unwrap_or_default());
+    let name = |row: &rusqlite::Row<'_>| Ok(row::text(row.get_ref(0)?).unwrap_or_default());
     statement.query_map([], name)?.collect()
 }
 

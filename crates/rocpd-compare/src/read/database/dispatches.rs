@@ -4,8 +4,10 @@ use std::sync::Arc;
 
 use core_tensor::{Error, Result};
 use foldhash::HashMap;
+use rayon::prelude::*;
 
-use super::tables::{Row, Tables};
+use super::row::Numbers;
+use super::tables::Tables;
 use crate::Dispatch;
 use crate::model::{Label, Launch, Reference, Span, Symbol};
 use crate::read::collector::{Collector, dimensions};
@@ -53,7 +55,7 @@ struct Targets {
 
 pub(super) fn timings(tables: &Tables<'_>) -> Result<Vec<Dispatch>> {
     let mut collector = Collector::default();
-    tables.scan(TABLE, &COLUMNS[..4], |row| {
+    tables.scan_numbers(TABLE, &COLUMNS[..4], |row| {
         collector.push(label(row)?, span(row), None, row.reference(3));
         Ok(())
     })?;
@@ -71,7 +73,7 @@ pub(super) fn timings(tables: &Tables<'_>) -> Result<Vec<Dispatch>> {
 pub(super) fn all_fields(tables: &Tables<'_>) -> Result<Vec<Dispatch>> {
     let mut collector = Collector::default();
     let mut event_ids = Vec::new();
-    tables.scan(TABLE, &COLUMNS, |row| {
+    tables.scan_numbers(TABLE, &COLUMNS, |row| {
         collector.push(label(row)?, span(row), None, stored_launch(row)?);
         event_ids.push(row.reference(17));
         Ok(())
@@ -82,16 +84,16 @@ pub(super) fn all_fields(tables: &Tables<'_>) -> Result<Vec<Dispatch>> {
     Ok(dispatches)
 }
 
-fn label(row: &Row<'_>) -> Result<Label> {
+fn label(row: &Numbers<'_>) -> Result<Label> {
     let id = row.integer(0)?.map(Label::Id);
     id.ok_or_else(|| Error::malformed("the record has no dispatch_id"))
 }
 
-fn span(row: &Row<'_>) -> Span {
+fn span(row: &Numbers<'_>) -> Span {
     Span::new(row.cell(1), row.cell(2))
 }
 
-fn stored_launch(row: &Row<'_>) -> Result<StoredLaunch> {
+fn stored_launch(row: &Numbers<'_>) -> Result<StoredLaunch> {
     let launch = Launch {
         kernel_id: row.reference(3),
         agent: row.reference(4),
@@ -179,11 +181,11 @@ fn add_correlations(
 ) -> Result<()> {
     let indexed = event_ids.into_iter().enumerate();
     let mut wanted: Vec<_> = indexed.filter_map(|(i, id)| Some((id?, i))).collect();
-    wanted.sort();
+    wanted.par_sort();
 
     let mut is_found = vec![false; dispatches.len()];
     let (mut next, mut previous_id) = (0, 0);
-    tables.scan("event", &["id", "stack_id"], |row| {
+    tables.scan_numbers("event", &["id", "stack_id"], |row| {
         let Some(id) = row.reference(0) else {
             return Ok(());
         };

@@ -63,7 +63,7 @@ fn require_known_schema(version: Option<&str>) -> Result<()> {
 
 fn copies(tables: &Tables<'_>) -> Result<Vec<MemoryCopy>> {
     let mut rows = Vec::new();
-    tables.scan("memory_copy", &["start", "end", "size", "name_id"], |row| {
+    tables.scan_numbers("memory_copy", &["start", "end", "size", "name_id"], |row| {
         let span = Span::new(row.cell(0), row.cell(1));
         rows.push((span, row.integer(2)?, row.reference(3)));
         Ok(())

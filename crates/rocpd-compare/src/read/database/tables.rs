@@ -5,10 +5,9 @@ use std::collections::BTreeSet;
 use core_tensor::{Error, Result};
 use foldhash::{HashMap, HashSet};
 use rusqlite::Connection;
-use rusqlite::types::ValueRef;
 
-use super::from_sqlite;
-use crate::model::Cell;
+use super::row::{Numbers, Row, cell};
+use super::{batches, from_sqlite};
 use crate::read::progress::FileProgress;
 
 const ROWS_PER_REPORT: u64 = 4096;
@@ -27,12 +26,6 @@ pub(super) struct Tables<'a> {
     pub(super) progress: &'a FileProgress<'a>,
 }
 
-/// A row, whose columns are numbered as they were asked for.
-pub(super) struct Row<'a> {
-    row: &'a rusqlite::Row<'a>,
-    columns: &'a [&'a str],
-}
-
 impl Tables<'_> {
     /// Visits every row of `rocpd_<table><suffix>`.
     pub(super) fn scan(
@@ -42,6 +35,23 @@ impl Tables<'_> {
         mut visit: impl FnMut(&Row<'_>) -> Result<()>,
     ) -> Result<()> {
         self.select(table, columns, "NOT INDEXED", &mut visit)
+    }
+
+    /// As [`scan`](Self::scan), and faster, for the tables that grow with the run.
+    pub(super) fn scan_numbers(
+        &self,
+        table: &str,
+        columns: &[&str],
+        mut visit: impl FnMut(&Numbers<'_>) -> Result<()>,
+    ) -> Result<()> {
+        self.with_table(table, columns, |name, list| {
+            let mut count = 0;
+            let source = format!("{name} NOT INDEXED");
+            batches::scan(self.connection, list, &source, |cells| {
+                count += 1;
+                self.conclude_row(count, visit(&Numbers { cells, columns }))
+            })
+        })
     }
 
     /// Reads the rows with the given ids, which are few. The first of `columns` is `id`.
@@ -72,11 +82,23 @@ impl Tables<'_> {
         clause: &str,
         visit: &mut dyn FnMut(&Row<'_>) -> Result<()>,
     ) -> Result<()> {
+        self.with_table(table, columns, |name, list| {
+            let query = format!("SELECT {} FROM {name} {clause}", list.join(", "));
+            self.run(&query, columns, visit)
+        })
+    }
+
+    /// Checks that the table has the columns, and gives `read` their names quoted.
+    fn with_table(
+        &self,
+        table: &str,
+        columns: &[&str],
+        read: impl FnOnce(&str, &[String]) -> Result<()>,
+    ) -> Result<()> {
         let name = format!("rocpd_{table}{}", self.suffix);
         let list: Vec<_> = columns.iter().map(|column| quoted(column)).collect();
-        let query = format!("SELECT {} FROM {} {clause}", list.join(", "), quoted(&name));
         self.require_columns(&name, columns)
-            .and_then(|()| self.run(&query, columns, visit))
+            .and_then(|()| read(&quoted(&name), &list))
             .map_err(|error| error.context(format_args!("table {name}")))
     }
 
@@ -91,12 +113,22 @@ impl Tables<'_> {
         let mut count = 0;
         while let Some(row) = rows.next().map_err(from_sqlite)? {
             count += 1;
-            visit(&Row { row, columns }).map_err(|e| e.context(format_args!("row {count}")))?;
-            if count % ROWS_PER_REPORT == 0 {
-                self.progress.advance(ROWS_PER_REPORT * TYPICAL_ROW_BYTES)?;
-                if count > self.file_size / MIN_ROW_BYTES {
-                    return Err(Error::malformed("it has more rows than the file can hold"));
-                }
+            let values = (0..columns.len()).map(|column| row.get_ref(column));
+            let values = &values.collect::<Result<Vec<_>, _>>().map_err(from_sqlite)?;
+            let cells = &values.iter().copied().map(cell).collect::<Vec<_>>();
+            let numbers = Numbers { cells, columns };
+            self.conclude_row(count, visit(&Row { numbers, values }))?;
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn conclude_row(&self, count: u64, outcome: Result<()>) -> Result<()> {
+        outcome.map_err(|error| error.context(format_args!("row {count}")))?;
+        if count.is_multiple_of(ROWS_PER_REPORT) {
+            self.progress.advance(ROWS_PER_REPORT * TYPICAL_ROW_BYTES)?;
+            if count > self.file_size / MIN_ROW_BYTES {
+                return Err(Error::malformed("it has more rows than the file can hold"));
             }
         }
         Ok(())
@@ -109,7 +141,7 @@ impl Tables<'_> {
         }
         let mut stored = Vec::new();
         let query = format!("PRAGMA table_info({})", quoted(name));
-        self.run(&query, &[], &mut |row| {
+        self.run(&query, &["cid", "name"], &mut |row| {
             stored.extend(row.text(1));
             Ok(())
         })?;
@@ -117,56 +149,6 @@ impl Tables<'_> {
         match columns.iter().find(|column| !is_stored(column)) {
             Some(column) => Err(Error::malformed(format_args!("it has no column {column}"))),
             None => Ok(()),
-        }
-    }
-}
-
-impl Row<'_> {
-    #[inline]
-    pub(super) fn cell(&self, column: usize) -> Cell {
-        match self.value(column) {
-            ValueRef::Null => Cell::Missing,
-            ValueRef::Integer(value) => value.try_into().map_or(Cell::Other, Cell::Integer),
-            // The profiler's unsigned values that SQLite's signed integers cannot hold.
-            ValueRef::Real(value) if (i64::MAX as f64..=u64::MAX as f64).contains(&value) => {
-                Cell::Integer(value as u64)
-            }
-            _ => Cell::Other,
-        }
-    }
-
-    #[inline]
-    pub(super) fn integer(&self, column: usize) -> Result<Option<u64>> {
-        self.cell(column).optional(self.columns[column])
-    }
-
-    /// Another table's id. Anything but an integer leads nowhere.
-    #[inline]
-    pub(super) fn reference(&self, column: usize) -> Option<u64> {
-        match self.cell(column) {
-            Cell::Integer(id) => Some(id),
-            _ => None,
-        }
-    }
-
-    pub(super) fn text(&self, column: usize) -> Option<String> {
-        text(self.value(column))
-    }
-
-    #[inline]
-    fn value(&self, column: usize) -> ValueRef<'_> {
-        self.row.get_ref(column).unwrap_or(ValueRef::Null)
-    }
-}
-
-/// A value as text, with U+FFFD for what is not UTF-8.
-pub(super) fn text(value: ValueRef<'_>) -> Option<String> {
-    match value {
-        ValueRef::Null => None,
-        ValueRef::Integer(number) => Some(number.to_string()),
-        ValueRef::Real(number) => Some(number.to_string()),
-        ValueRef::Text(bytes) | ValueRef::Blob(bytes) => {
-            Some(String::from_utf8_lossy(bytes).into_owned())
         }
     }
 }
