@@ -24,7 +24,7 @@ def rust_tensors(folder: str, index: int) -> dict[str, tuple[str, list[int], byt
         out = Path(scratch, "graph.safetensors")
         command = ["graph-invariants", "export", folder, "--index", str(index), "--out", str(out)]
         subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
-        tensors = safetensors.deserialize(out.read_bytes())
+        tensors = safetensors.deserialize(out.read_bytes())  # type: ignore[no-untyped-call]
     return {name: (AS_BITS.get(t["dtype"], t["dtype"]), t["shape"], bytes(t["data"])) for name, t in tensors}
 
 
