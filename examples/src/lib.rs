@@ -8,9 +8,13 @@ mod manual;
 mod output;
 mod progress;
 mod run;
+#[cfg(unix)]
+mod signals;
 mod table;
+mod threads;
 
-pub use output::{note, print, print_json, stdout};
+pub use core_tensor::support::words;
+pub use output::{note, print, print_json, stdout, unless_stdout_closed, warn};
 pub use progress::progress_bar;
 pub use run::{Common, Verdict, run};
-pub use table::Table;
+pub use table::{Column, Table, left, right};

@@ -1,16 +1,17 @@
 //! The flags and exit statuses of every binary.
 
-use std::io;
+use std::fmt::Display;
 use std::num::NonZeroUsize;
 use std::process::ExitCode;
 
 use core_tensor::{Error, ErrorKind, Result};
+use serde::Serialize;
+use serde_json::json;
 
-use crate::note;
+use crate::output::is_closed_stdout;
 use crate::progress::clear_progress_bar;
-
-/// Far more threads than any machine has cores would only exhaust the process limit.
-const MAX_THREADS: usize = 4096;
+use crate::threads::start_threads;
+use crate::{note, print, print_json};
 
 /// The flags of every command.
 #[derive(Clone, Copy, Debug, clap::Args)]
@@ -24,6 +25,24 @@ pub struct Common {
     /// Number of threads [default: one per core]
     #[arg(long, global = true, value_name = "N", display_order = 901)]
     pub threads: Option<NonZeroUsize>,
+}
+
+impl Common {
+    /// Prints a command's result: `document` with `--json`, and otherwise the text for people.
+    ///
+    /// # Errors
+    /// Standard output cannot be written.
+    pub fn show<T: Display>(
+        &self,
+        document: &impl Serialize,
+        text: impl FnOnce() -> T,
+    ) -> Result<()> {
+        if self.json {
+            print_json(document)
+        } else {
+            print(text())
+        }
+    }
 }
 
 /// What a command that could run says of the data.
@@ -45,33 +64,31 @@ impl From<bool> for Verdict {
 /// Runs a command on the requested threads, prints its error if any, and gives the exit status:
 /// 0 passed, 1 the data failed a check, 2 could not run.
 pub fn run(common: &Common, command: impl FnOnce() -> Result<Verdict>) -> ExitCode {
+    #[cfg(unix)]
+    {
+        // The work matters more than clearing up after a signal that may never come.
+        _ = crate::signals::handle_signals();
+    }
     let outcome = start_threads(common.threads).and_then(|()| command());
     clear_progress_bar();
     match outcome {
         Ok(Verdict::Passed) => ExitCode::SUCCESS,
         Ok(Verdict::Failed) => ExitCode::from(1),
-        Err(error) if error.io_kind() == Some(io::ErrorKind::BrokenPipe) => ExitCode::SUCCESS,
-        Err(error) => {
-            note(format_args!("error: {error}"));
-            match error.kind() {
-                ErrorKind::FailedCheck => ExitCode::from(1),
-                _ => ExitCode::from(2),
-            }
-        }
+        Err(error) if is_closed_stdout(&error) => ExitCode::SUCCESS,
+        Err(error) => stop(common, &error),
     }
 }
 
-fn start_threads(count: Option<NonZeroUsize>) -> Result<()> {
-    let Some(count) = count else {
-        return Ok(());
-    };
-    if count.get() > MAX_THREADS {
-        return Err(Error::invalid_argument(format_args!(
-            "--threads {count} is above the limit of {MAX_THREADS}"
-        )));
+/// Data that stops the work has failed a check, so a script still gets its document.
+fn stop(common: &Common, error: &Error) -> ExitCode {
+    note(format_args!("error: {error}"));
+    if error.kind() != ErrorKind::FailedCheck {
+        return ExitCode::from(2);
     }
-    rayon::ThreadPoolBuilder::new()
-        .num_threads(count.get())
-        .build_global()
-        .map_err(|error| Error::invalid_argument(error).context("--threads"))
+    if common.json
+        && let Err(unprinted) = print_json(&json!({"passed": false, "error": error.to_string()}))
+    {
+        return stop(common, &unprinted);
+    }
+    ExitCode::from(1)
 }

@@ -1,8 +1,11 @@
 //! The error type, whose kinds and positions all Assay crates share.
 
-use std::fmt::{self, Display};
+use std::any::Any;
+use std::fmt::{self, Debug, Display};
 use std::io;
+use std::panic::RefUnwindSafe;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use crate::escape_controls;
 
@@ -35,7 +38,13 @@ struct Details {
     path: Option<PathBuf>,
     position: Option<Position>,
     message: String,
+    attachment: Option<Arc<dyn Attachment>>,
 }
+
+/// What another Assay crate knows about an error, such as the report behind it.
+trait Attachment: Any + Debug + Send + Sync + RefUnwindSafe {}
+
+impl<T: Any + Debug + Send + Sync + RefUnwindSafe> Attachment for T {}
 
 /// The broad cause of an [`Error`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -81,6 +90,7 @@ impl Error {
             path: None,
             position: None,
             message: message.to_string(),
+            attachment: None,
         }))
     }
 
@@ -162,6 +172,21 @@ impl Error {
     /// The cause in words, without file and place, and not escaped.
     pub fn message(&self) -> &str {
         &self.0.message
+    }
+
+    /// For the Assay crates only, like the module `support`.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn attach(mut self, attachment: impl Any + Debug + Send + Sync + RefUnwindSafe) -> Self {
+        self.0.attachment = Some(Arc::new(attachment));
+        self
+    }
+
+    /// For the Assay crates only, like the module `support`.
+    #[doc(hidden)]
+    pub fn attachment<T: Any>(&self) -> Option<&T> {
+        let attachment: &dyn Any = self.0.attachment.as_deref()?;
+        attachment.downcast_ref()
     }
 }
 

@@ -20,6 +20,9 @@ mod write;
 pub mod io;
 #[cfg(feature = "random")]
 pub mod random;
+#[cfg(feature = "io")]
+#[doc(hidden)]
+pub mod support;
 #[cfg(feature = "files")]
 pub mod torch;
 

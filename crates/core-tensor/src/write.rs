@@ -4,14 +4,9 @@ use std::collections::BTreeMap;
 use std::io::Write;
 use std::path::Path;
 
-use safetensors::tensor::TensorInfo;
-use serde::Serialize;
-
 use crate::io::AtomicFile;
-use crate::read::SAFETENSORS_DTYPES;
-use crate::{Error, Result, Tensor};
-
-const METADATA_KEY: &str = "__metadata__";
+use crate::support::SafetensorsLayout;
+use crate::{Result, Tensor};
 
 /// Gathers named tensors and writes them as safetensors. The same input gives the same bytes.
 ///
@@ -33,15 +28,6 @@ const METADATA_KEY: &str = "__metadata__";
 pub struct SafetensorsWriter {
     tensors: Vec<(String, Tensor)>,
     metadata: BTreeMap<String, String>,
-}
-
-/// The safetensors crate keeps metadata in a `HashMap`, whose order would differ from run to run.
-#[derive(Serialize)]
-struct Header<'a> {
-    #[serde(rename = "__metadata__", skip_serializing_if = "BTreeMap::is_empty")]
-    metadata: &'a BTreeMap<String, String>,
-    #[serde(flatten)]
-    tensors: BTreeMap<&'a str, TensorInfo>,
 }
 
 impl SafetensorsWriter {
@@ -86,50 +72,17 @@ impl SafetensorsWriter {
         let mut tensors: Vec<_> = self.tensors.iter().collect();
         tensors.sort_by_key(|(name, tensor)| (std::cmp::Reverse(tensor.dtype().size()), name));
 
-        let header = self.header(&tensors)?;
-        writer.write_all(&(header.len() as u64).to_le_bytes())?;
-        writer.write_all(&header)?;
+        let mut layout = SafetensorsLayout::new();
+        for (key, value) in &self.metadata {
+            layout.metadata(key, value);
+        }
+        for (name, tensor) in &tensors {
+            layout.tensor(name, tensor.dtype(), tensor.shape())?;
+        }
+        writer.write_all(&layout.header()?)?;
         for (_, tensor) in tensors {
             writer.write_all(&tensor.bytes())?;
         }
         Ok(())
     }
-
-    fn header(&self, tensors: &[&(String, Tensor)]) -> Result<Vec<u8>> {
-        let mut header = Header {
-            metadata: &self.metadata,
-            tensors: BTreeMap::new(),
-        };
-        let mut start = 0;
-        for (name, tensor) in tensors {
-            let info = describe(tensor, start)
-                .map_err(|error| error.context(format_args!("tensor `{name}`")))?;
-            start = info.data_offsets.1;
-            if name == METADATA_KEY || header.tensors.insert(name, info).is_some() {
-                return Err(Error::invalid_argument(format_args!(
-                    "the name `{name}` is taken"
-                )));
-            }
-        }
-        let mut text = serde_json::to_vec(&header).map_err(std::io::Error::from)?;
-        text.resize(text.len().next_multiple_of(8), b' ');
-        Ok(text)
-    }
-}
-
-fn describe(tensor: &Tensor, start: usize) -> Result<TensorInfo> {
-    let dtype = SAFETENSORS_DTYPES
-        .iter()
-        .find_map(|&(theirs, ours)| (ours == tensor.dtype()).then_some(theirs))
-        .ok_or_else(|| {
-            Error::unsupported_dtype(format_args!(
-                "safetensors cannot hold the dtype {}",
-                tensor.dtype()
-            ))
-        })?;
-    Ok(TensorInfo {
-        dtype,
-        shape: tensor.shape().to_vec(),
-        data_offsets: (start, start + tensor.shape().byte_len(tensor.dtype())?),
-    })
 }

@@ -1,11 +1,11 @@
 //! Output that appears whole or not at all.
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::{self, BufWriter, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
-use tempfile::TempPath;
-
+use super::destination::{Destination, folder_of};
+use super::scratch::Scratch;
 use crate::{Error, Result};
 
 const BUFFER_LEN: usize = 64 << 10;
@@ -14,10 +14,12 @@ const BUFFER_LEN: usize = 64 << 10;
 /// [`commit`](Self::commit).
 ///
 /// Until then, whatever has the real name is untouched, and dropping the writer removes what it
-/// wrote. Only a killed process leaves its hidden `.assay-*.partial` file behind. The file gets
-/// the permissions of the one it replaces, or else those that the umask gives.
+/// wrote. A process that is killed leaves a hidden `.assay-*.partial` file behind, unless it calls
+/// [`remove_unfinished_files`](super::remove_unfinished_files). The file gets the permissions of
+/// the one it replaces, or else those that the umask gives.
 ///
-/// A symbolic link is followed. A device or pipe, such as `/dev/null`, is written directly.
+/// A symbolic link is followed, even if its target does not exist yet. A device, a pipe and a
+/// descriptor such as `/dev/stdout` are written directly, after what they already hold.
 ///
 /// ```
 /// use std::io::Write;
@@ -40,7 +42,7 @@ pub struct AtomicFile {
 
 #[derive(Debug)]
 struct Rename {
-    from: TempPath,
+    from: Scratch,
     to: PathBuf,
 }
 
@@ -65,10 +67,17 @@ impl AtomicFile {
         self.writer.get_ref()
     }
 
-    /// Gives the file its name.
+    /// Whether the file can be written at offsets and read back. A device, a pipe or a descriptor
+    /// cannot.
+    pub fn is_seekable(&self) -> bool {
+        self.rename.is_some()
+    }
+
+    /// Closes the file and gives it its name.
     ///
     /// # Errors
-    /// The last bytes cannot be written, or the file cannot be renamed.
+    /// The last bytes cannot be written, closing reports an error, or the file cannot be renamed.
+    /// What had the name before is then intact.
     pub fn commit(self) -> Result<()> {
         self.finish(false)
     }
@@ -77,28 +86,29 @@ impl AtomicFile {
     /// power cut.
     ///
     /// # Errors
-    /// As for `commit`, or the disk reports a fault.
+    /// The file cannot be written, synced, closed or renamed.
     pub fn commit_synced(self) -> Result<()> {
         self.finish(true)
     }
 
     fn finish(mut self, sync: bool) -> Result<()> {
         self.flush()?;
-        match self.rename {
-            Some(rename) => rename
-                .apply(self.writer.get_ref(), sync)
-                .map_err(|error| named(error, &self.path)),
-            None => Ok(()),
-        }
+        let (file, _) = self.writer.into_parts();
+        let finished = match self.rename {
+            Some(rename) => rename.apply(file, sync),
+            None => close(file),
+        };
+        finished.map_err(|error| named(error, &self.path))
     }
 }
 
 impl Rename {
-    fn apply(self, file: &File, sync: bool) -> io::Result<()> {
+    fn apply(self, file: File, sync: bool) -> io::Result<()> {
         if sync {
             file.sync_all()?;
         }
-        self.from.persist(&self.to)?;
+        close(file)?;
+        self.from.rename(&self.to)?;
         // Only Unix can open a folder in order to sync it.
         if sync && cfg!(unix) {
             File::open(folder_of(&self.to))?.sync_all()?;
@@ -108,32 +118,28 @@ impl Rename {
 }
 
 fn start(path: &Path) -> io::Result<(File, Option<Rename>)> {
-    let existing = fs::metadata(path).ok();
-    let to = match &existing {
-        Some(metadata) if !metadata.is_file() => return Ok((File::create(path)?, None)),
-        Some(_) => fs::canonicalize(path)?,
-        None => path.to_owned(),
+    let (to, permissions) = match Destination::of(path)? {
+        Destination::Stream(file) => return Ok((file, None)),
+        Destination::File(to, permissions) => (to, permissions),
     };
-    let folder = folder_of(&to);
-    fs::create_dir_all(folder)?;
-
-    // tempfile's own files are private to the user, which would lock out a cluster group.
-    let (file, from) = tempfile::Builder::new()
-        .prefix(".assay-")
-        .suffix(".partial")
-        .make_in(folder, |path| File::create_new(path))?
-        .into_parts();
-    if let Some(metadata) = existing {
+    let (file, from) = Scratch::file_in(folder_of(&to))?;
+    if let Some(permissions) = permissions {
         // Some mounts have no permissions to set, and the data matters more.
-        _ = file.set_permissions(metadata.permissions());
+        _ = file.set_permissions(permissions);
     }
     Ok((file, Some(Rename { from, to })))
 }
 
-fn folder_of(path: &Path) -> &Path {
-    path.parent()
-        .filter(|folder| !folder.as_os_str().is_empty())
-        .unwrap_or(Path::new("."))
+/// Closes a file that was written. NFS reports a full quota only then, and dropping ignores it.
+///
+/// # Errors
+/// The file system could not keep what was written.
+pub fn close(file: File) -> io::Result<()> {
+    #[cfg(unix)]
+    nix::unistd::close(file)?;
+    #[cfg(not(unix))]
+    drop(file);
+    Ok(())
 }
 
 fn named(error: io::Error, path: &Path) -> Error {

@@ -19,6 +19,28 @@ pub fn decompress<R: Read>(reader: R) -> Result<impl Read> {
     Decompressed::new(reader)
 }
 
+/// The well-known ways to compress a whole file.
+pub(crate) enum Compression {
+    Gzip,
+    Zstd,
+    Xz,
+    Bzip2,
+}
+
+impl Compression {
+    /// The compression of a file that starts with `head`.
+    pub(crate) fn of(head: &[u8]) -> Option<Self> {
+        match head {
+            [0x1f, 0x8b, ..] => Some(Self::Gzip),
+            // The second pattern is a skippable frame, with which pzstd starts.
+            [0x28, 0xb5, 0x2f, 0xfd, ..] | [0x50..=0x5f, 0x2a, 0x4d, 0x18, ..] => Some(Self::Zstd),
+            [0xfd, b'7', b'z', b'X', b'Z', 0, ..] => Some(Self::Xz),
+            [b'B', b'Z', b'h', _, b'1', b'A', b'Y', ..] => Some(Self::Bzip2),
+            _ => None,
+        }
+    }
+}
+
 /// A stream whose first bytes were looked at and put back.
 pub(super) type Peeked<R> = Chain<Cursor<Vec<u8>>, R>;
 
@@ -42,15 +64,12 @@ pub(super) enum Decompressed<R> {
 impl<R: Read> Decompressed<R> {
     pub(super) fn new(reader: R) -> Result<Self> {
         let reader = peek(reader)?;
-        match head(&reader) {
-            [0x1f, 0x8b, ..] => Ok(Self::Gzip(Box::new(MultiGzDecoder::new(reader)))),
-            // The second pattern is a skippable frame, with which pzstd starts.
-            [0x28, 0xb5, 0x2f, 0xfd, ..] | [0x50..=0x5f, 0x2a, 0x4d, 0x18, ..] => {
-                Self::zstd(reader)
-            }
-            [0xfd, b'7', b'z', b'X', b'Z', 0, ..] => Err(unreadable("xz")),
-            [b'B', b'Z', b'h', _, b'1', b'A', b'Y', ..] => Err(unreadable("bzip2")),
-            _ => Ok(Self::Plain(reader)),
+        match Compression::of(head(&reader)) {
+            None => Ok(Self::Plain(reader)),
+            Some(Compression::Gzip) => Ok(Self::Gzip(Box::new(MultiGzDecoder::new(reader)))),
+            Some(Compression::Zstd) => Self::zstd(reader),
+            Some(Compression::Xz) => Err(unreadable("xz")),
+            Some(Compression::Bzip2) => Err(unreadable("bzip2")),
         }
     }
 

@@ -3,43 +3,97 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use walkdir::WalkDir;
+use walkdir::{DirEntry, WalkDir};
 
-use crate::{Error, Result};
+use crate::{Error, Result, escape_controls};
 
 /// The files at any depth below `folder` whose name `is_wanted`, in path order.
 ///
-/// Symbolic links are followed. macOS metadata (`._*`) is left out.
+/// Symbolic links are followed. Hidden folders such as `.ipynb_checkpoints`, macOS metadata
+/// (`._*`), and links that lead nowhere and have no wanted name are left out. `folder` itself may
+/// be hidden.
 ///
 /// # Errors
-/// A folder cannot be listed, or a link with a wanted name leads nowhere.
+/// A folder cannot be listed, a link cannot be followed for lack of permission, or a link with a
+/// wanted name leads nowhere.
 pub fn find_files(
     folder: impl AsRef<Path>,
-    mut is_wanted: impl FnMut(&str) -> bool,
+    is_wanted: impl FnMut(&str) -> bool,
 ) -> Result<Vec<PathBuf>> {
-    let folder = folder.as_ref();
+    Ok(search_folder(folder.as_ref(), is_wanted)?.files)
+}
+
+/// What [`search_folder`] found.
+#[derive(Debug, Default)]
+#[non_exhaustive]
+pub struct Found {
+    /// The wanted files, in path order.
+    pub files: Vec<PathBuf>,
+    /// A sentence for each link that leads nowhere. It may stand for a folder that is not mounted,
+    /// so the user must be told.
+    pub warnings: Vec<String>,
+}
+
+/// Like [`find_files`], and also tells of the links that lead nowhere.
+///
+/// # Errors
+/// Those of [`find_files`].
+pub fn search_folder(folder: &Path, mut is_wanted: impl FnMut(&str) -> bool) -> Result<Found> {
     let mut has_wanted_name = |path: &Path| {
         let name = path.file_name().unwrap_or_default().to_string_lossy();
-        !name.starts_with("._") && is_wanted(&name)
+        !is_macos_metadata(&name) && is_wanted(&name)
     };
-    let mut files = Vec::new();
-    for entry in WalkDir::new(folder).follow_links(true) {
+    let is_searched = |entry: &DirEntry| {
+        entry.depth() == 0 || !entry.file_type().is_dir() || !is_hidden(entry.path())
+    };
+
+    let mut found = Found::default();
+    let walk = WalkDir::new(folder).follow_links(true).into_iter();
+    for entry in walk.filter_entry(is_searched) {
         match entry {
             Ok(entry) if entry.file_type().is_dir() => {}
-            Ok(entry) if has_wanted_name(entry.path()) => files.push(entry.into_path()),
+            Ok(entry) if has_wanted_name(entry.path()) => found.files.push(entry.into_path()),
             Ok(_) => {}
             // A link to a folder above it leads only to files that are found anyway.
             Err(error) if error.loop_ancestor().is_some() => {}
+            Err(error) if error.depth() > 0 && error.path().is_some_and(is_hidden) => {}
             Err(error) => {
                 let path = error.path().unwrap_or(folder).to_owned();
-                let is_dangling_link = path.is_symlink() && !path.exists();
-                if !is_dangling_link || has_wanted_name(&path) {
-                    let cause = error.into_io_error().unwrap_or(io::ErrorKind::Other.into());
+                let cause = error.into_io_error().unwrap_or(io::ErrorKind::Other.into());
+                let is_dangling = path != folder && path.is_symlink() && leads_nowhere(&cause);
+                if !is_dangling || has_wanted_name(&path) {
                     return Err(Error::from(cause).with_path(path));
                 }
+                found.warnings.push(format!(
+                    "{}: this link leads nowhere, so nothing was read from it",
+                    escape_controls(&path.to_string_lossy())
+                ));
             }
         }
     }
-    files.sort_unstable();
-    Ok(files)
+    found.files.sort_unstable();
+    found.warnings.sort_unstable();
+    Ok(found)
+}
+
+/// macOS leaves a `._NAME` file of metadata beside each file that it copies.
+pub(crate) fn is_macos_metadata(name: &str) -> bool {
+    name.starts_with("._")
+}
+
+fn is_hidden(path: &Path) -> bool {
+    path.file_name()
+        .is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
+}
+
+/// Whether following a link failed because it has no target, and not because that is out of reach.
+fn leads_nowhere(cause: &io::Error) -> bool {
+    #[cfg(unix)]
+    if cause.raw_os_error() == Some(nix::errno::Errno::ELOOP as i32) {
+        return true;
+    }
+    matches!(
+        cause.kind(),
+        io::ErrorKind::NotFound | io::ErrorKind::NotADirectory
+    )
 }

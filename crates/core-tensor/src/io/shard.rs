@@ -11,10 +11,14 @@ use crate::{Error, Result};
 /// Part K of N disjoint parts, with K from 0. Its text and serde form is `K/N`; the default,
 /// `0/1`, is all the work.
 ///
+/// There are two ways to divide items, and all the parts of one piece of work must use the same:
+/// [`range`](Self::range) cuts them into consecutive stretches, and [`deals`](Self::deals) hands
+/// them out in turn.
+///
 /// ```
 /// let shard: core_tensor::io::Shard = "1/3".parse()?;
 /// assert_eq!(shard.range(10), 3..6);
-/// assert!(shard.contains(4) && !shard.contains(5));
+/// assert!((0..10).filter(|&item| shard.deals(item)).eq([1, 4, 7]));
 /// # Ok::<(), core_tensor::Error>(())
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -55,8 +59,14 @@ impl Shard {
     }
 
     /// Whether `item` falls to this part when items are dealt out in turn.
-    pub fn contains(&self, item: usize) -> bool {
+    pub fn deals(&self, item: usize) -> bool {
         item % self.count == self.index
+    }
+
+    /// The same as [`deals`](Self::deals).
+    #[deprecated = "use `deals`; this says nothing about `range`"]
+    pub fn contains(&self, item: usize) -> bool {
+        self.deals(item)
     }
 }
 

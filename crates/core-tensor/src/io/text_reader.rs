@@ -5,14 +5,13 @@ use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read};
 use std::path::Path;
 
-use encoding_rs_io::DecodeReaderBytes;
+use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
 
 use super::decompress::{Decompressed, Peeked, head, peek};
 use super::refuse_look_alike;
 use crate::{Error, Result};
 
 const BUFFER_LEN: usize = 64 << 10;
-const UTF8_BOM: &[u8] = b"\xef\xbb\xbf";
 
 /// A buffered reader of text that may be [compressed](super::decompress), start with a byte order
 /// mark, or be UTF-16 with one.
@@ -28,20 +27,16 @@ const UTF8_BOM: &[u8] = b"\xef\xbb\xbf";
 /// # Ok::<(), core_tensor::Error>(())
 /// ```
 pub struct TextReader<R> {
-    reader: BufReader<Decoded<R>>,
+    reader: BufReader<DecodeReaderBytes<Peeked<Decompressed<R>>, Vec<u8>>>,
     verbatim_offset: Option<u64>,
-}
-
-enum Decoded<R> {
-    Utf8(Peeked<Decompressed<R>>),
-    Utf16(Box<DecodeReaderBytes<Peeked<Decompressed<R>>, Vec<u8>>>),
 }
 
 impl TextReader<File> {
     /// Opens a file.
     ///
     /// # Errors
-    /// As for [`new`](Self::new), or the file cannot be opened. The error names the file.
+    /// The file cannot be opened, or [`new`](Self::new) refuses its first bytes. The error names
+    /// the file.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
         let open = || {
@@ -64,26 +59,24 @@ impl<R: Read> TextReader<R> {
     pub fn new(reader: R) -> Result<Self> {
         let bytes = Decompressed::new(reader)?;
         let is_plain = matches!(bytes, Decompressed::Plain(_));
-        let mut text = peek(bytes)?;
+        let text = peek(bytes)?;
         refuse_look_alike(head(&text))?;
 
-        let (decoded, verbatim_offset) = match head(&text) {
+        let utf8_offset = match head(&text) {
             [0xff, 0xfe, 0, 0, ..] | [0, 0, 0xfe, 0xff, ..] => {
                 return Err(Error::unsupported("the text is UTF-32; save it as UTF-8"));
             }
-            [0xff, 0xfe, ..] | [0xfe, 0xff, ..] => {
-                (Decoded::Utf16(Box::new(DecodeReaderBytes::new(text))), None)
-            }
-            start => {
-                let has_bom = start.starts_with(UTF8_BOM);
-                let offset = if has_bom { UTF8_BOM.len() as u64 } else { 0 };
-                text.get_mut().0.set_position(offset);
-                (Decoded::Utf8(text), is_plain.then_some(offset))
-            }
+            [0xff, 0xfe, ..] | [0xfe, 0xff, ..] => None,
+            [0xef, 0xbb, 0xbf, ..] => Some(3),
+            _ => Some(0),
         };
+        let decoded = DecodeReaderBytesBuilder::new()
+            .utf8_passthru(true)
+            .strip_bom(true)
+            .build(text);
         Ok(Self {
             reader: BufReader::with_capacity(BUFFER_LEN, decoded),
-            verbatim_offset,
+            verbatim_offset: utf8_offset.filter(|_| is_plain),
         })
     }
 
@@ -92,15 +85,6 @@ impl<R: Read> TextReader<R> {
     /// UTF-16, or if the opened path is a pipe.
     pub fn verbatim_offset(&self) -> Option<u64> {
         self.verbatim_offset
-    }
-}
-
-impl<R: Read> Read for Decoded<R> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        match self {
-            Self::Utf8(reader) => reader.read(buffer),
-            Self::Utf16(reader) => reader.read(buffer),
-        }
     }
 }
 

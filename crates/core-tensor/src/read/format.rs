@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::zip::Archive;
 use super::{Source, npy};
-use crate::io::{HEAD_LEN, decompress, refuse_look_alike};
+use crate::io::{Compression, HEAD_LEN, decompress, refuse_look_alike};
 use crate::{Error, Result, torch};
 
 /// The format of a [`TensorFile`](crate::TensorFile).
@@ -83,7 +83,7 @@ fn signature(head: &[u8]) -> Result<Signature> {
         [b'P', b'K', 3, 4, ..] | [b'P', b'K', 5, 6, ..] => Signature::Zip,
         // The header's length may happen to start like any of the formats below.
         [_, _, _, _, _, _, 0, 0, b'{', ..] => Signature::Safetensors,
-        [0x1f, 0x8b, ..] | [0x28, 0xb5, 0x2f, 0xfd, ..] => Signature::Compressed,
+        _ if Compression::of(head).is_some() => Signature::Compressed,
         [0x80, 2..=5, ..] if torch::has_magic_number(head) => Signature::Pickles,
         [0x80, 2..=5, ..] => {
             return Err(Error::unsupported(

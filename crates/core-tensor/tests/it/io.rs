@@ -150,7 +150,7 @@ fn shards_cover_every_item_once() {
     for (len, count) in [(0, 3), (2, 5), (188, 3), (10, 1)] {
         let shards = || (0..count).map(|index| Shard::new(index, count).unwrap());
         assert!(shards().flat_map(|shard| shard.range(len)).eq(0..len));
-        assert!((0..len).all(|item| shards().filter(|shard| shard.contains(item)).count() == 1));
+        assert!((0..len).all(|item| shards().filter(|shard| shard.deals(item)).count() == 1));
     }
     for wrong in ["3/3", "0/0", "1", "-1/2", "a/b"] {
         assert!(wrong.parse::<Shard>().is_err());

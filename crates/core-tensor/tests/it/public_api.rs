@@ -2,6 +2,8 @@
 //! Add to this file; never change or remove what is in it. The random streams have theirs in
 //! `random.rs`.
 
+#![allow(deprecated)]
+
 use std::fs::File;
 use std::io::{BufRead, Cursor, Read, Seek, Write};
 use std::ops::ControlFlow;

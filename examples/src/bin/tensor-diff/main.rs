@@ -5,7 +5,7 @@ mod text;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use assay_examples::{Common, Verdict, print, print_json, progress_bar, run};
+use assay_examples::{Common, Verdict, progress_bar, run};
 use clap::{Parser, ValueEnum};
 use core_tensor::{DiffOptions, Result, TensorFile, Tolerance, diff};
 
@@ -22,7 +22,7 @@ Examples:
 /// Compare the tensors of two files, and say where they differ
 #[derive(Parser)]
 #[command(name = "tensor-diff", version, after_help = AFTER_HELP)]
-struct Arguments {
+struct Args {
     /// The file under test
     actual: PathBuf,
 
@@ -75,7 +75,7 @@ enum Preset {
     Exact,
 }
 
-impl Arguments {
+impl Args {
     fn tolerance(&self) -> Tolerance {
         let mut tolerance = match self.preset {
             None => Tolerance::new(),
@@ -104,21 +104,18 @@ impl Arguments {
         let options = self.select.iter().fold(options, DiffOptions::select);
         self.exclude.iter().fold(options, DiffOptions::exclude)
     }
+
+    fn run(self, common: &Common) -> Result<Verdict> {
+        let actual = TensorFile::open(&self.actual)?;
+        let expected = TensorFile::open(&self.expected)?;
+        let report = diff(&actual, &expected, &self.options())?;
+        common.show(&report, || text::Report(&report))?;
+        Ok(report.passed().into())
+    }
 }
 
 fn main() -> ExitCode {
-    let arguments = Arguments::parse();
-    run(&arguments.common, || compare(&arguments))
-}
-
-fn compare(arguments: &Arguments) -> Result<Verdict> {
-    let actual = TensorFile::open(&arguments.actual)?;
-    let expected = TensorFile::open(&arguments.expected)?;
-    let report = diff(&actual, &expected, &arguments.options())?;
-    if arguments.common.json {
-        print_json(&report)?;
-    } else {
-        print(text::Report(&report))?;
-    }
-    Ok(report.passed().into())
+    let args = Args::parse();
+    let common = args.common;
+    run(&common, || args.run(&common))
 }

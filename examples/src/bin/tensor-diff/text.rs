@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Display};
 
-use assay_examples::Table;
+use assay_examples::{Table, left, right};
 use core_tensor::{Comparison, DiffReport, Outcome, escape_controls};
 
 pub(crate) struct Report<'a>(pub(crate) &'a DiffReport);
@@ -45,11 +45,11 @@ impl Display for Report<'_> {
 
 fn table_of_passed(report: &DiffReport) -> Table {
     let mut table = Table::new([
-        "passed",
-        "dtype",
-        "shape",
-        "max abs diff>",
-        "mean abs diff>",
+        left("passed"),
+        left("dtype"),
+        left("shape"),
+        right("max abs diff"),
+        right("mean abs diff"),
     ]);
     for (name, outcome) in report.tensors() {
         if let Some(comparison) = outcome
