@@ -128,6 +128,11 @@ impl Error {
         Self::new(ErrorKind::FailedCheck, message)
     }
 
+    pub(crate) fn caused_by(mut self, io_kind: io::ErrorKind) -> Self {
+        self.0.io_kind = Some(io_kind);
+        self
+    }
+
     /// Names the file, unless one is named already: the innermost caller knows best.
     #[must_use]
     pub fn with_path(mut self, path: impl AsRef<Path>) -> Self {
@@ -214,11 +219,9 @@ impl Display for Position {
 /// An [`Error`] that travelled through a `Read` or `Write` comes back as it was.
 impl From<io::Error> for Error {
     fn from(error: io::Error) -> Self {
-        error.downcast().unwrap_or_else(|error| {
-            let mut converted = Self::new(ErrorKind::Io, &error);
-            converted.0.io_kind = Some(error.kind());
-            converted
-        })
+        error
+            .downcast()
+            .unwrap_or_else(|error| Self::new(ErrorKind::Io, &error).caused_by(error.kind()))
     }
 }
 

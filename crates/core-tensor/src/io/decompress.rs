@@ -14,7 +14,8 @@ use crate::{Error, Result};
 /// # Errors
 /// [`Unsupported`](crate::ErrorKind::Unsupported) for another well-known compression. Reading a
 /// damaged or cut stream gives an `io::Error` that converts into
-/// [`Malformed`](crate::ErrorKind::Malformed).
+/// [`Malformed`](crate::ErrorKind::Malformed). If the stream is cut, that error's
+/// [`io_kind`](Error::io_kind) is `UnexpectedEof`.
 pub fn decompress<R: Read>(reader: R) -> Result<impl Read> {
     Decompressed::new(reader)
 }
@@ -107,8 +108,11 @@ fn damaged(method: &str, error: io::Error) -> io::Error {
     if error.raw_os_error().is_some() || error.kind() == io::ErrorKind::Interrupted {
         return error;
     }
-    Error::malformed(format_args!(
+    let damage = Error::malformed(format_args!(
         "the {method} stream is damaged or cut short ({error})"
-    ))
-    .into()
+    ));
+    match error.kind() {
+        cut @ io::ErrorKind::UnexpectedEof => damage.caused_by(cut).into(),
+        _ => damage.into(),
+    }
 }

@@ -52,10 +52,9 @@ fn only_plain_text_can_be_read_in_place() {
 fn a_gzip_stream_cut_anywhere_is_an_error() {
     let whole = gzip("some text\n".repeat(50).as_bytes());
     for len in 2..whole.len() {
-        assert_eq!(
-            read_text(&whole[..len]).unwrap_err().kind(),
-            ErrorKind::Malformed
-        );
+        let error = read_text(&whole[..len]).unwrap_err();
+        assert_eq!(error.kind(), ErrorKind::Malformed);
+        assert_eq!(error.io_kind(), Some(std::io::ErrorKind::UnexpectedEof));
     }
 }
 
@@ -123,6 +122,49 @@ fn an_atomic_file_behaves_like_an_ordinary_one() {
     file.commit().unwrap();
     assert!(link.is_symlink());
     assert_eq!(fs::read(&ordinary).unwrap(), b"new");
+}
+
+#[cfg(unix)]
+#[test]
+fn output_follows_a_link_whose_target_is_not_there_yet() {
+    let folder = tempfile::tempdir().unwrap();
+    let link = folder.path().join("link");
+    std::os::unix::fs::symlink("scratch/real", &link).unwrap();
+    let mut file = AtomicFile::create(&link).unwrap();
+    file.write_all(b"new").unwrap();
+    file.commit().unwrap();
+    assert!(link.is_symlink());
+    assert_eq!(
+        fs::read(folder.path().join("scratch/real")).unwrap(),
+        b"new"
+    );
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn output_to_a_descriptor_keeps_what_its_file_holds() {
+    use std::os::fd::AsRawFd;
+
+    let mut log = tempfile::NamedTempFile::new().unwrap();
+    log.write_all(b"earlier ").unwrap();
+    let mut file = AtomicFile::create(format!("/dev/fd/{}", log.as_raw_fd())).unwrap();
+    assert!(!file.is_seekable());
+    file.write_all(b"new").unwrap();
+    file.commit().unwrap();
+    assert_eq!(fs::read(&log).unwrap(), b"earlier new");
+}
+
+#[test]
+fn hidden_folders_are_searched_only_when_named() {
+    let folder = tempfile::tempdir().unwrap();
+    let at = |name| folder.path().join(name);
+    fs::create_dir_all(at(".snapshot/old")).unwrap();
+    for name in ["a.log", ".snapshot/old/a.log"] {
+        fs::write(at(name), "").unwrap();
+    }
+    assert_eq!(find_files(&folder, |_| true).unwrap(), [at("a.log")]);
+    let named = find_files(at(".snapshot"), |_| true).unwrap();
+    assert_eq!(named, [at(".snapshot/old/a.log")]);
 }
 
 #[cfg(unix)]

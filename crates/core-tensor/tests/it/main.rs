@@ -2,6 +2,8 @@
 
 mod assert_close;
 mod compare;
+#[cfg(feature = "io")]
+mod support;
 mod tensor;
 
 #[cfg(feature = "files")]
