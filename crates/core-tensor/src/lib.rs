@@ -3,14 +3,12 @@
 #[cfg(target_endian = "big")]
 compile_error!("core-tensor keeps tensors little-endian, and needs a little-endian machine");
 
-mod compare;
+mod analyse;
 mod error;
 mod escape;
 mod json_float;
 mod model;
 
-#[cfg(feature = "files")]
-mod diff;
 #[cfg(feature = "files")]
 mod read;
 #[cfg(feature = "files")]
@@ -23,14 +21,12 @@ pub mod random;
 #[cfg(feature = "io")]
 #[doc(hidden)]
 pub mod support;
-#[cfg(feature = "files")]
-pub mod torch;
 
 pub use half;
 #[cfg(feature = "ndarray")]
 pub use ndarray;
 
-pub use compare::{Comparison, Mismatch, Tolerance, compare};
+pub use analyse::{Comparison, Mismatch, Tolerance, compare};
 pub use error::{Error, ErrorKind, Position, Result};
 pub use escape::escape_controls;
 pub use json_float::JsonFloat;
@@ -38,7 +34,7 @@ pub use model::{DType, Element, Scalar, Shape, Tensor, ToTensor};
 
 #[cfg(feature = "files")]
 pub use {
-    diff::{DiffOptions, DiffReport, Outcome, diff},
-    read::{Format, StoredTensor, TensorFile},
+    analyse::{DiffOptions, DiffReport, Outcome, diff},
+    read::{Format, StoredTensor, TensorFile, torch},
     write::SafetensorsWriter,
 };

@@ -6,6 +6,8 @@ mod buffer;
 mod dtype;
 mod element;
 mod layout;
+#[cfg(feature = "files")]
+mod safetensors_dtypes;
 mod scalar;
 mod shape;
 mod strided_copy;
@@ -18,6 +20,8 @@ pub(crate) use buffer::zeroed;
 pub use dtype::DType;
 pub use element::Element;
 pub(crate) use layout::Layout;
+#[cfg(feature = "files")]
+pub(crate) use safetensors_dtypes::SAFETENSORS_DTYPES;
 pub use scalar::Scalar;
 pub use shape::Shape;
 pub(crate) use strided_copy::StridedCopy;

@@ -1,22 +1,25 @@
 //! Tensor files: from bytes to tensors that are read on demand.
 
+mod container;
 mod decoding;
-mod format;
-pub(crate) mod npy;
+mod npy;
 mod npz;
+mod open_files;
+mod recent;
 mod safetensors;
 mod sharded;
+mod signature;
 mod source;
 mod storage;
 mod stored_tensor;
 mod tensor_file;
-pub(crate) mod zip;
+pub mod torch;
+mod zip;
 
-pub(crate) use decoding::Decoding;
-pub(crate) use format::Container;
-pub use format::Format;
-pub(crate) use safetensors::DTYPES as SAFETENSORS_DTYPES;
-pub(crate) use source::Source;
-pub(crate) use storage::Storage;
+use container::Container;
+pub use container::Format;
+use decoding::Decoding;
+use source::Source;
+use storage::Storage;
 pub use stored_tensor::StoredTensor;
 pub use tensor_file::TensorFile;

@@ -87,10 +87,9 @@ impl Layout {
         }
     }
 
-    /// The same elements under another shape. Only for a contiguous layout.
-    pub(super) fn reshaped(&self, shape: Shape) -> Self {
+    pub(super) fn row_major_at(shape: Shape, offset: usize) -> Self {
         Self {
-            offset: self.offset,
+            offset,
             ..Self::row_major(shape)
         }
     }

@@ -125,7 +125,26 @@ impl Tensor {
             )));
         }
         let packed = self.contiguous();
-        Ok(packed.with_layout(packed.layout.reshaped(shape)))
+        Ok(packed.with_layout(Layout::row_major_at(shape, packed.layout.offset())))
+    }
+
+    /// A row-major view of `shape` that begins at element `start` of a contiguous tensor.
+    ///
+    /// # Errors
+    /// The tensor is not contiguous, or has too few elements.
+    #[doc(hidden)]
+    pub fn view_at(&self, start: usize, shape: &[usize]) -> Result<Self> {
+        let shape = Shape::new(shape)?;
+        let end = start.saturating_add(shape.element_count());
+        match self.layout.contiguous_range() {
+            Some(range) if end <= range.len() => {
+                Ok(self.with_layout(Layout::row_major_at(shape, range.start + start)))
+            }
+            _ => Err(Error::invalid_argument(format_args!(
+                "the elements {start}..{end} are no contiguous part of the shape {}",
+                self.shape()
+            ))),
+        }
     }
 
     /// This tensor if its elements lie in row-major order with no gaps, else such a copy.

@@ -8,11 +8,11 @@ use std::sync::Arc;
 pub(crate) use descr::Descr;
 use header::Header;
 
+use super::signature::NPY_MAGIC;
 use super::{Decoding, Storage, StoredTensor};
 use crate::model::Layout;
 use crate::{Error, Result};
 
-pub(super) const MAGIC: &[u8] = b"\x93NUMPY";
 /// NumPy's own default is 10,000, which only record arrays exceed.
 const MAX_HEADER_LEN: usize = 65_535;
 /// Enough for the whole header of an ordinary array.
@@ -53,7 +53,7 @@ fn read_header(storage: &Storage) -> Result<(Header, u64)> {
     storage.read_start(&mut start)?;
     let cut_short = || Error::malformed("the .npy header is cut short");
 
-    let (text_start, text_len) = match start.strip_prefix(MAGIC) {
+    let (text_start, text_len) = match start.strip_prefix(NPY_MAGIC) {
         None => {
             return Err(Error::malformed(
                 "the data does not start as a .npy array does",

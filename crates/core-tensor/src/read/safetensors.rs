@@ -3,35 +3,15 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use safetensors::Dtype;
 use safetensors::tensor::{Metadata, TensorInfo};
 
 use super::{Decoding, Source, Storage, StoredTensor};
-use crate::model::Layout;
-use crate::{DType, Error, Result, Shape};
+use crate::model::{Layout, SAFETENSORS_DTYPES};
+use crate::{Error, Result, Shape};
 
 /// The format's own limit.
 const MAX_HEADER_LEN: u64 = 100_000_000;
 const HEADER_START: u64 = 8;
-
-pub(crate) const DTYPES: [(Dtype, DType); 16] = [
-    (Dtype::BOOL, DType::Bool),
-    (Dtype::U8, DType::U8),
-    (Dtype::U16, DType::U16),
-    (Dtype::U32, DType::U32),
-    (Dtype::U64, DType::U64),
-    (Dtype::I8, DType::I8),
-    (Dtype::I16, DType::I16),
-    (Dtype::I32, DType::I32),
-    (Dtype::I64, DType::I64),
-    (Dtype::F8_E4M3, DType::F8E4M3),
-    (Dtype::F8_E5M2, DType::F8E5M2),
-    (Dtype::F16, DType::F16),
-    (Dtype::BF16, DType::BF16),
-    (Dtype::F32, DType::F32),
-    (Dtype::F64, DType::F64),
-    (Dtype::C64, DType::C64),
-];
 
 pub(super) struct Safetensors {
     /// Every tensor, or why its dtype or shape cannot be used.
@@ -69,7 +49,7 @@ pub(super) fn open(source: &Arc<Source>) -> Result<Safetensors> {
 
 /// Deserialising the header has checked the offsets against the dtype and the shape.
 fn tensor(source: &Arc<Source>, data_start: u64, info: &TensorInfo) -> Result<StoredTensor> {
-    let dtype = DTYPES
+    let dtype = SAFETENSORS_DTYPES
         .iter()
         .find_map(|&(theirs, ours)| (theirs == info.dtype).then_some(ours))
         .ok_or_else(|| {

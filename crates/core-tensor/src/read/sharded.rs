@@ -1,17 +1,17 @@
 //! A checkpoint in several files, as Hugging Face stores large models.
 
 use std::collections::BTreeMap;
-use std::fs;
-use std::io::Read;
 use std::path::{Component, Path, PathBuf};
 
 use serde::Deserialize;
 
+use super::open_files::OpenFiles;
 use super::{Source, TensorFile};
 use crate::io::TextReader;
-use crate::{Error, Position, Result};
+use crate::support::{Limit, list_folder, parse_json, strip_suffix_in_any_case};
+use crate::{Error, Result};
 
-const MAX_INDEX_LEN: u64 = 100_000_000;
+const INDEX_BYTES: Limit = Limit::new(100_000_000, "bytes in a checkpoint index");
 
 #[derive(Deserialize)]
 struct Index {
@@ -20,19 +20,16 @@ struct Index {
 
 /// The index in a model's folder. Where the model is there in two formats, that of safetensors.
 pub(super) fn find_index(folder: &Path) -> Result<PathBuf> {
-    let mut names = Vec::new();
-    for entry in fs::read_dir(folder)? {
-        names.extend(entry?.file_name().into_string());
+    let ends_with = |name: &str, end| strip_suffix_in_any_case(name, end).is_some();
+    let listed = list_folder(folder, |name| ends_with(name, ".index.json"))?;
+    let mut names: Vec<_> = listed
+        .into_iter()
+        .filter_map(|file| file.name.into_string().ok())
+        .collect();
+    let is_preferred = |name: &String| ends_with(name, ".safetensors.index.json");
+    if names.iter().any(is_preferred) {
+        names.retain(is_preferred);
     }
-    let ends_with = |name: &String, end: &str| name.to_ascii_lowercase().ends_with(end);
-    names.retain(|name| ends_with(name, ".index.json") && !name.starts_with("._"));
-    if names
-        .iter()
-        .any(|name| ends_with(name, ".safetensors.index.json"))
-    {
-        names.retain(|name| ends_with(name, ".safetensors.index.json"));
-    }
-    names.sort_unstable();
     match &names[..] {
         [name] => Ok(folder.join(name)),
         [] => Err(Error::not_found(
@@ -56,27 +53,18 @@ pub(super) fn open_shards(source: &Source) -> Result<Vec<TensorFile>> {
     for (name, file) in &index.weight_map {
         names_by_file.entry(file).or_default().push(name);
     }
-    let open = |(file, names): (&Path, Vec<&str>)| open_shard(folder, file, &names);
+    let pool = OpenFiles::new();
+    let open = |(file, names): (&Path, Vec<&str>)| open_shard(folder, file, &names, &pool);
     names_by_file.into_iter().map(open).collect()
 }
 
 fn read_index(source: &Source) -> Result<Index> {
-    let mut text = Vec::new();
-    let reader = TextReader::new(source.stream(0..source.len()))?;
-    if reader.take(MAX_INDEX_LEN + 1).read_to_end(&mut text)? as u64 > MAX_INDEX_LEN {
-        return Err(Error::limit_exceeded(format_args!(
-            "the checkpoint index is above the limit of {MAX_INDEX_LEN} bytes"
-        )));
-    }
-    serde_json::from_slice(&text).map_err(|error| {
-        Error::malformed(&error)
-            .context("this is neither a tensor file nor a checkpoint index")
-            .with_position(Position::Line(error.line() as u64))
-    })
+    let text = INDEX_BYTES.read_to_end(TextReader::new(source.stream(0..source.len()))?)?;
+    parse_json(&text, "tensor file or checkpoint index")
 }
 
 /// `names` is sorted.
-fn open_shard(folder: &Path, file: &Path, names: &[&str]) -> Result<TensorFile> {
+fn open_shard(folder: &Path, file: &Path, names: &[&str], pool: &OpenFiles) -> Result<TensorFile> {
     let stays_inside = |part| matches!(part, Component::Normal(_) | Component::CurDir);
     if !file.components().all(stays_inside) {
         return Err(Error::malformed(format_args!(
@@ -85,7 +73,7 @@ fn open_shard(folder: &Path, file: &Path, names: &[&str]) -> Result<TensorFile> 
         )));
     }
     let path = folder.join(file);
-    let shard = TensorFile::open_shard(&path)?;
+    let shard = TensorFile::open_shard(Source::open_among(&path, pool)?)?;
     let fault = if let Some(name) = names.iter().find(|name| !shard.contains(name)) {
         format!("the shard lacks tensor `{name}`, which the index puts here")
     } else if let Some(name) = shard

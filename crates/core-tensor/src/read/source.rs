@@ -2,14 +2,16 @@
 
 use std::borrow::Cow;
 use std::fs::File;
-use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::io::{self, Read, Seek, SeekFrom};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
-use super::format::checked_stream;
+use super::open_files::{OpenFiles, PooledFile};
+use super::signature::checked_stream;
 use crate::io::read_exact_at;
 use crate::model::zeroed;
+use crate::support::{copy_to_temporary, in_file, temporary_file};
 use crate::{Error, Position, Result};
 
 /// Up to this size, one read of the whole file costs less than a read for each header.
@@ -25,6 +27,7 @@ pub(crate) struct Source {
 
 enum Medium {
     File(File),
+    Pooled(PooledFile),
     Memory(Vec<u8>),
     Reader(Mutex<Box<dyn ReadSeek>>),
 }
@@ -35,7 +38,7 @@ impl<R: Read + Seek + Send> ReadSeek for R {}
 
 impl Source {
     pub(crate) fn open(path: &Path) -> Result<Self> {
-        let open = || {
+        let source = in_file(path, || {
             let file = File::open(path)?;
             let metadata = file.metadata()?;
             if !metadata.is_file() {
@@ -46,11 +49,20 @@ impl Source {
                 return Ok(source);
             }
             Ok(Self::from_bytes(source.bytes(0, source.len)?.into_owned()))
+        })?;
+        Ok(source.with_path(Some(path)))
+    }
+
+    /// Opens one of many files, which then keeps no descriptor of its own.
+    pub(super) fn open_among(path: &Path, others: &OpenFiles) -> Result<Self> {
+        let source = Self::open(path)?;
+        let medium = match source.medium {
+            Medium::File(file) if path.is_file() => {
+                Medium::Pooled(in_file(path, || Ok(others.add(path, file)?))?)
+            }
+            medium => medium,
         };
-        match open() {
-            Ok(source) => Ok(source.with_path(Some(path))),
-            Err(error) => Err(error.with_path(path)),
-        }
+        Ok(Self { medium, ..source })
     }
 
     pub(crate) fn from_bytes(bytes: Vec<u8>) -> Self {
@@ -76,10 +88,10 @@ impl Source {
         {
             return Ok(Self::from_bytes(start));
         }
-        let mut file = tempfile::tempfile()?;
-        file.write_all(&start)?;
+        let file = temporary_file()?;
+        let len = copy_to_temporary(&start[..], &file)?;
         drop(start);
-        let len = MAX_SPOOLED_IN_MEMORY + io::copy(stream, &mut file)?;
+        let len = len + copy_to_temporary(stream, &file)?;
         Ok(Self::new(Medium::File(file), len))
     }
 
@@ -128,6 +140,9 @@ impl Source {
         self.range(start, out.len() as u64)?;
         let read = match &self.medium {
             Medium::File(file) => read_exact_at(file, out, start),
+            Medium::Pooled(file) => file
+                .open()
+                .and_then(|file| read_exact_at(&file, out, start)),
             Medium::Memory(bytes) => (&bytes[start as usize..]).read_exact(out),
             Medium::Reader(reader) => {
                 let mut reader = reader.lock().unwrap_or_else(PoisonError::into_inner);

@@ -60,6 +60,10 @@ impl Storage {
         self.len
     }
 
+    pub(super) fn is_deflated(&self) -> bool {
+        self.inflated.is_some()
+    }
+
     pub(super) fn source(&self) -> &Source {
         &self.source
     }

@@ -5,7 +5,6 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::{Decoding, Storage};
-use crate::compare::Operand;
 use crate::model::{Layout, StridedCopy, zeroed};
 use crate::{DType, Element, Error, Result, Shape, Tensor};
 
@@ -145,6 +144,17 @@ impl StoredTensor {
         self.storage.verify().map_err(|error| self.locate(error))
     }
 
+    pub(crate) fn layout(&self) -> &Layout {
+        &self.layout
+    }
+
+    /// Reads a part of the layout in row-major order, and checks no checksum.
+    pub(crate) fn read_part_into(&self, part: &Layout, out: &mut [u8]) -> Result<()> {
+        self.gather(part, out).map_err(|error| self.locate(error))?;
+        self.decoding.apply(self.dtype, out);
+        Ok(())
+    }
+
     pub(crate) fn byte_len(&self) -> u64 {
         (self.shape().element_count() as u64).saturating_mul(self.dtype.size() as u64)
     }
@@ -181,24 +191,6 @@ impl StoredTensor {
             Some(name) => error.context(format_args!("tensor `{name}`")),
             None => error,
         }
-    }
-}
-
-impl Operand for StoredTensor {
-    fn dtype(&self) -> DType {
-        self.dtype
-    }
-
-    fn layout(&self) -> &Layout {
-        &self.layout
-    }
-
-    fn read_part<'a>(&'a self, part: &Layout, buffer: &'a mut Vec<u8>) -> Result<&'a [u8]> {
-        buffer.resize(part.shape().element_count() * self.dtype.size(), 0);
-        self.gather(part, buffer)
-            .map_err(|error| self.locate(error))?;
-        self.decoding.apply(self.dtype, buffer);
-        Ok(buffer)
     }
 }
 

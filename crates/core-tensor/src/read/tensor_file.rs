@@ -6,9 +6,9 @@ use std::io::{Read, Seek};
 use std::path::Path;
 use std::sync::Arc;
 
+use super::torch::{self, Checkpoint};
 use super::zip::Archive;
 use super::{Container, Format, Source, Storage, StoredTensor, npy, npz, safetensors, sharded};
-use crate::torch::{self, Checkpoint};
 use crate::{Error, Result, Tensor};
 
 const FREE_EXPANSION: u64 = 2 << 30;
@@ -92,8 +92,8 @@ impl TensorFile {
         Self::from_source(Source::from_stream(stream)?, true)
     }
 
-    pub(super) fn open_shard(path: &Path) -> Result<Self> {
-        Self::from_source(Source::open(path)?, false)
+    pub(super) fn open_shard(source: Source) -> Result<Self> {
+        Self::from_source(source, false)
     }
 
     fn from_source(source: Source, may_be_index: bool) -> Result<Self> {
@@ -211,7 +211,7 @@ impl TensorFile {
             Some(Entry::Npz(archive)) => npz::open(archive, name),
             Some(Entry::Torch(checkpoint, node)) => checkpoint.tensor_at(*node),
             Some(Entry::Shard(shard)) => return shard.get(name),
-            None => Err(Error::not_found("the file has no tensor of this name")),
+            None => Err(self.absence()),
         };
         match tensor {
             Ok(tensor) => Ok(tensor.named(name)),
@@ -230,6 +230,16 @@ impl TensorFile {
     /// A value of a safetensors file's own metadata.
     pub fn metadata(&self, key: &str) -> Option<&str> {
         self.metadata.get(key).map(String::as_str)
+    }
+
+    /// Why there is no tensor of some name.
+    fn absence(&self) -> Error {
+        if let Some(Entry::Npz(archive)) = self.entries.values().next()
+            && let Err(damage) = archive.check_names()
+        {
+            return damage;
+        }
+        Error::not_found("the file has no tensor of this name")
     }
 
     pub(crate) fn locate(&self, error: Error) -> Error {

@@ -10,7 +10,7 @@ use safetensors::tensor::TensorInfo;
 use serde::Serialize;
 
 use super::Limit;
-use crate::read::SAFETENSORS_DTYPES;
+use crate::model::SAFETENSORS_DTYPES;
 use crate::{DType, Error, Result};
 
 const METADATA_KEY: &str = "__metadata__";

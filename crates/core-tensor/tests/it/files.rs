@@ -1,5 +1,6 @@
 //! Tensor files. The fixtures come from the real libraries, through `generate.py` beside them.
 
+mod archives;
 mod craft;
 mod damage;
 mod diff;

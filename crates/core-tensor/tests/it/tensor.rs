@@ -138,3 +138,12 @@ mod with_ndarray {
         }
     }
 }
+
+#[test]
+fn a_view_at_an_element_stays_inside_a_contiguous_tensor() {
+    let rows = Tensor::from_vec([4, 2], (0..8_u8).collect()).unwrap();
+    let tail = rows.narrow(0, 1..4).unwrap();
+    assert_eq!(*tail.view_at(2, &[2, 2]).unwrap().bytes(), [4, 5, 6, 7]);
+    assert!(tail.view_at(3, &[2, 2]).is_err());
+    assert!(rows.transpose().view_at(0, &[1]).is_err());
+}

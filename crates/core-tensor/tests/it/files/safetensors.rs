@@ -125,3 +125,31 @@ fn an_index_that_disagrees_with_its_shards_is_an_error() {
         assert!(error.to_string().contains(words), "{error}");
     }
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn many_shards_share_few_descriptors_and_a_replaced_one_is_noticed() {
+    let folder = tempfile::tempdir().unwrap();
+    let save = |shard: u8, len| {
+        let writer = SafetensorsWriter::new().tensor(shard.to_string(), vec![shard; len]);
+        writer.save(folder.path().join(shard.to_string())).unwrap();
+    };
+    (0..100).for_each(|shard| save(shard, 70_000));
+    let weight_map: Vec<_> = (0..100).map(|i| format!(r#""{i}": "{i}""#)).collect();
+    let index = format!(r#"{{"weight_map": {{{}}}}}"#, weight_map.join(","));
+    fs::write(folder.path().join("a.index.json"), index).unwrap();
+
+    let file = TensorFile::open(&folder).unwrap();
+    for shard in 0..100_u8 {
+        assert_eq!(
+            *file.read(&shard.to_string()).unwrap().bytes(),
+            [shard; 70_000]
+        );
+    }
+    let descriptors = fs::read_dir("/proc/self/fd").unwrap().flatten();
+    let targets = descriptors.filter_map(|entry| fs::read_link(entry.path()).ok());
+    assert_eq!(targets.filter(|path| path.starts_with(&folder)).count(), 64);
+
+    save(0, 80_000);
+    assert!(file.read("0").unwrap_err().message().contains("changed"));
+}

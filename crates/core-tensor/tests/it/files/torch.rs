@@ -126,6 +126,9 @@ fn plain_values_read_in_every_protocol() {
         assert_eq!(root.get("size").unwrap().describe(), "a tuple of 2 items");
         assert_eq!(root.get("set").unwrap().describe(), "a set of 1 item");
         let cycle = root.get("cycle").unwrap();
+        let again = checkpoint.value_at(cycle.id()).unwrap();
+        assert_eq!(again.class_name(), cycle.class_name());
+        assert!(checkpoint.value_at(usize::MAX).is_none());
         assert_eq!(
             cycle.state().unwrap().get("itself").unwrap().id(),
             cycle.id()

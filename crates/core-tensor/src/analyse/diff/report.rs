@@ -7,6 +7,7 @@ use serde::ser::SerializeStruct;
 use serde::{Serialize, Serializer};
 
 use crate::Comparison;
+use crate::support::words;
 
 /// What [`diff`](crate::diff()) found. It serialises as `{"passed", "tensors": {NAME: outcome}}`.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -55,6 +56,17 @@ impl DiffReport {
     /// The outcome for one name.
     pub fn get(&self, name: &str) -> Option<&Outcome> {
         self.tensors.get(name)
+    }
+}
+
+/// The verdict in one line, such as `FAILED: 2 of 40 tensors differ`.
+impl Display for DiffReport {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (verdict, all) = (words::verdict(self.passed), self.tensors.len());
+        match self.failures().count() {
+            0 => write!(f, "{verdict}: {all} of {all} tensors agree"),
+            failures => write!(f, "{verdict}: {failures} of {all} tensors differ"),
+        }
     }
 }
 

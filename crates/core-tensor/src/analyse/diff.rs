@@ -4,14 +4,13 @@ mod options;
 mod report;
 mod selection;
 
-use rayon::prelude::*;
-
 pub use options::DiffOptions;
 pub use report::{DiffReport, Outcome};
 use selection::Pairing;
 
-use crate::compare::Operands;
+use super::compare::Operands;
 use crate::io::{Tracker, Unit};
+use crate::support::try_map;
 use crate::{Result, StoredTensor, TensorFile};
 
 /// Compares the tensors of two files by name, on the caller's rayon pool.
@@ -48,21 +47,11 @@ pub fn diff(
         .monitor
         .start(Unit::Bytes, Some(files.bytes_to_compare(&pairings)?));
 
-    // Collected in two steps, so that the error is the first in order and not in time.
-    let outcomes: Vec<_> = pairings
-        .par_iter()
-        .with_max_len(1)
-        .map(|pairing| {
-            Ok((
-                pairing.name.to_owned(),
-                files.compare(pairing, options, &tracker)?,
-            ))
-        })
-        .collect();
-    outcomes
-        .into_iter()
-        .collect::<Result<_>>()
-        .map(DiffReport::new)
+    let outcomes = try_map(&pairings, |pairing| {
+        let outcome = files.compare(pairing, options, &tracker);
+        outcome.map(|outcome| (pairing.name.to_owned(), outcome))
+    })?;
+    Ok(DiffReport::new(outcomes.into_iter().collect()))
 }
 
 struct Files<'a> {

@@ -9,13 +9,13 @@ mod comparison;
 mod display;
 mod mismatch;
 mod pair;
+#[cfg(feature = "files")]
+mod stored;
 mod sums;
 mod survey;
 mod tally;
 mod tolerance;
 
-#[cfg(feature = "files")]
-pub(crate) use blocks::Operand;
 pub(crate) use blocks::Operands;
 pub use comparison::Comparison;
 pub use mismatch::Mismatch;

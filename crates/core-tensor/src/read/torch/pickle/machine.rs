@@ -6,7 +6,7 @@ use super::{Input, Node, NodeId, Pickle};
 use crate::{Error, Result};
 
 /// Reads one pickle, and leaves `input` just after it.
-pub(in crate::torch) fn load(input: &mut Input<'_>) -> Result<Pickle> {
+pub(in crate::read::torch) fn load(input: &mut Input<'_>) -> Result<Pickle> {
     let mut machine = Machine {
         input,
         stack: Stack::default(),

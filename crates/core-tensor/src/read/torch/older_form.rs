@@ -9,18 +9,11 @@ use super::pickle::{self, Input, Pickle};
 use crate::read::{Source, Storage};
 use crate::{Error, Position, Result};
 
-/// The opcode and the ten bytes of the integer in the first pickle.
-const MAGIC_NUMBER: &[u8] = b"\x8a\x0a\x6c\xfc\x9c\x46\xf9\x20\x6a\xa8\x50\x19";
 const VERSION: i128 = 1001;
 
 pub(super) struct OlderForm {
     source: Arc<Source>,
     storages: HashMap<String, Range<u64>>,
-}
-
-pub(crate) fn has_magic_number(head: &[u8]) -> bool {
-    head.windows(MAGIC_NUMBER.len())
-        .any(|window| window == MAGIC_NUMBER)
 }
 
 impl OlderForm {

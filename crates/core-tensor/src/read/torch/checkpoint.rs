@@ -62,6 +62,12 @@ impl Checkpoint {
         Value::new(self, self.pickle().root)
     }
 
+    /// The value whose [`id`](Value::id) this is.
+    #[doc(hidden)]
+    pub fn value_at(&self, id: usize) -> Option<Value<'_>> {
+        (id < self.pickle().ids().len()).then(|| Value::new(self, NodeId(id as u32)))
+    }
+
     /// A number that tells this file's content from that of others, and stays the same in
     /// every release. It is no defence against forgery.
     ///
@@ -92,7 +98,7 @@ impl Checkpoint {
             .map_err(|error| source.locate(error))
     }
 
-    pub(crate) fn from_container(container: Container) -> Result<Self> {
+    pub(in crate::read) fn from_container(container: Container) -> Result<Self> {
         let other = |what| {
             Err(Error::malformed(format_args!(
                 "this is {what}, not a PyTorch file"
@@ -116,19 +122,19 @@ impl Checkpoint {
             source,
             pickle,
             form,
-            shared_storages: SharedStorages::default(),
+            shared_storages: SharedStorages::new(),
         })))
     }
 
-    pub(crate) fn source(&self) -> &Arc<Source> {
+    pub(in crate::read) fn source(&self) -> &Arc<Source> {
         &self.0.source
     }
 
-    pub(crate) fn named_tensors(&self) -> Result<BTreeMap<String, NodeId>> {
+    pub(in crate::read) fn named_tensors(&self) -> Result<BTreeMap<String, NodeId>> {
         names::named_tensors(self)
     }
 
-    pub(crate) fn tensor_at(&self, id: NodeId) -> Result<StoredTensor> {
+    pub(in crate::read) fn tensor_at(&self, id: NodeId) -> Result<StoredTensor> {
         rebuild::tensor(self, id).map_err(|error| self.source().locate(error))
     }
 

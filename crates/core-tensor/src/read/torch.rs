@@ -28,7 +28,6 @@ mod window;
 mod zip_form;
 
 pub use checkpoint::Checkpoint;
-pub(crate) use older_form::has_magic_number;
-pub(crate) use pickle::NodeId;
+pub(super) use pickle::NodeId;
 pub use value::{Value, ValueKind};
-pub(crate) use zip_form::is_checkpoint;
+pub(super) use zip_form::is_checkpoint;

@@ -111,14 +111,10 @@ impl Operands<'_> {
 
 #[cfg(feature = "files")]
 fn map_tasks<A: Send>(count: usize, task: impl Fn(usize) -> Result<A> + Sync) -> Result<Vec<A>> {
-    use rayon::prelude::*;
-
     if count <= 1 {
         return (0..count).map(task).collect();
     }
-    // Collected in two steps, so that the error is the first in order and not in time.
-    let results: Vec<_> = (0..count).into_par_iter().map(&task).collect();
-    results.into_iter().collect()
+    crate::support::try_map(0..count, task)
 }
 
 #[cfg(not(feature = "files"))]

@@ -3,7 +3,7 @@
 
 use super::machine::Machine;
 use super::{Node, NodeId, Object};
-use crate::torch::numpy;
+use crate::read::torch::numpy;
 use crate::{Result, Scalar};
 
 impl Machine<'_, '_> {
