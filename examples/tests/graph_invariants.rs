@@ -1,11 +1,12 @@
 //! The `graph-invariants` command.
 #![cfg(feature = "graph-invariants")]
 
+mod common;
+
 use std::fs;
-use std::path::Path;
 use std::process::Command;
 
-use assert_cmd::assert::{Assert, OutputAssertExt};
+use common::{Finish, Printed, command, data};
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
@@ -19,7 +20,7 @@ impl Desk {
         let folder = tempfile::tempdir().unwrap();
         for name in ["poses.pt", "molecules.pt"] {
             fs::copy(
-                Path::new("data/graph-invariants").join(name),
+                data("graph-invariants").join(name),
                 folder.path().join(name),
             )
             .unwrap();
@@ -27,11 +28,8 @@ impl Desk {
         Self(folder)
     }
 
-    fn run(&self, arguments: &str) -> Assert {
-        Command::new(BINARY)
-            .args(arguments.split(' '))
-            .current_dir(&self.0)
-            .assert()
+    fn run(&self, arguments: &str) -> Command {
+        command(BINARY, &self.0, arguments)
     }
 
     /// Runs with room for 1 KiB in each file. Past it the process is killed, or its write fails.
@@ -51,18 +49,12 @@ impl Desk {
     }
 }
 
-fn json_of(done: &Assert) -> Value {
-    let mut json: Value = serde_json::from_slice(&done.get_output().stdout).unwrap();
+fn json_of(done: &Printed) -> Value {
+    let mut json: Value = done.json();
     json.as_object_mut()
         .unwrap()
         .retain(|key, _| !key.starts_with("rss_"));
     json
-}
-
-#[track_caller]
-fn assert_says(done: &Assert, words: &str) {
-    let stderr = String::from_utf8_lossy(&done.get_output().stderr);
-    assert!(stderr.contains(words), "{stderr}");
 }
 
 #[test]
@@ -70,12 +62,12 @@ fn a_conversion_is_proved_exact_and_the_planted_faults_are_located() {
     let desk = Desk::new();
     let converted = desk
         .run("convert poses.pt poses --shard-graphs 4 --json")
-        .code(0);
+        .ends_with(0);
     assert_eq!(json_of(&converted)["num_shards"], 3);
 
     let failed = desk
         .run("validate --compact poses --legacy poses.pt --all --exact")
-        .code(1);
+        .ends_with(1);
     let report = json_of(&failed);
     assert_eq!(
         (&report["num_failed"], &report["num_inexact"]),
@@ -85,8 +77,8 @@ fn a_conversion_is_proved_exact_and_the_planted_faults_are_located() {
         report["samples"][1]["invariants"]["first_failure"]["finite_values"]["node"],
         5
     );
-    assert_says(&failed, "FAILED: checked 9 of 9 graphs");
-    assert_says(&failed, "x: node 5: found NaN");
+    failed.says(&["FAILED: checked 9 of 9 graphs"]);
+    failed.says(&["x: node 5: found NaN"]);
 }
 
 #[test]
@@ -95,7 +87,7 @@ fn flags_choose_graphs_and_checks() {
     let indices = |flags: &str| {
         let passed = desk
             .run(&format!("validate --dataset poses.pt {flags}"))
-            .code(0);
+            .ends_with(0);
         json_of(&passed)["indices"].take()
     };
     assert_eq!(
@@ -108,9 +100,12 @@ fn flags_choose_graphs_and_checks() {
     desk.run(&format!(
         "{molecules} no_self_edges,edges_are_bidirectional"
     ))
-    .code(0);
-    desk.run(&format!("{molecules} legacy_edge_order")).code(1);
-    assert_says(&desk.run(&format!("{molecules} tidy")).code(2), "tidy");
+    .ends_with(0);
+    desk.run(&format!("{molecules} legacy_edge_order"))
+        .ends_with(1);
+    desk.run(&format!("{molecules} tidy"))
+        .ends_with(2)
+        .says(&["tidy"]);
 }
 
 #[test]
@@ -124,14 +119,14 @@ fn impossible_flags_are_status_2() {
         "--atol -1e-6",
         "--cutoff 0",
     ] {
-        desk.run(&format!("validate --dataset poses.pt {flags}"))
-            .code(2)
-            .stdout("");
+        let refused = desk
+            .run(&format!("validate --dataset poses.pt {flags}"))
+            .ends_with(2);
+        assert_eq!(refused.stdout, "");
     }
-    assert_says(
-        &desk.run("export poses.pt --index -10 --out g").code(2),
-        "-10",
-    );
+    desk.run("export poses.pt --index -10 --out g")
+        .ends_with(2)
+        .says(&["-10"]);
 }
 
 #[test]
@@ -142,27 +137,36 @@ fn merged_shards_equal_a_single_run_on_any_threads() {
         desk.run(&format!(
             "{validate} --shard {shard}/3 --report new/{shard}.json"
         ))
-        .code(status);
+        .ends_with(status);
     }
-    let merged = json_of(&desk.run("merge new/2.json new/0.json new/1.json").code(1));
+    let merged = json_of(
+        &desk
+            .run("merge new/2.json new/0.json new/1.json")
+            .ends_with(1),
+    );
     for threads in [1, 2, 8] {
         assert_eq!(
-            json_of(&desk.run(&format!("{validate} --threads {threads}"))),
+            json_of(
+                &desk
+                    .run(&format!("{validate} --threads {threads}"))
+                    .ends_with(1)
+            ),
             merged
         );
     }
-    assert_says(
-        &desk.run("merge new/0.json new/2.json").code(2),
-        "no report: 1",
-    );
+    desk.run("merge new/0.json new/2.json")
+        .ends_with(2)
+        .says(&["no report: 1"]);
 }
 
 #[test]
 fn export_gives_the_same_file_from_either_form() {
     let desk = Desk::new();
-    desk.run("convert poses.pt poses").code(0);
-    desk.run("export poses.pt --index 8 --out a").code(0);
-    let exported = desk.run("export poses --index -1 --out b --json").code(0);
+    desk.run("convert poses.pt poses").ends_with(0);
+    desk.run("export poses.pt --index 8 --out a").ends_with(0);
+    let exported = desk
+        .run("export poses --index -1 --out b --json")
+        .ends_with(0);
     assert_eq!(
         json_of(&exported)["tensors"]["x"],
         json!({"dtype": "float32", "shape": [19, 82]})
@@ -173,14 +177,14 @@ fn export_gives_the_same_file_from_either_form() {
 #[test]
 fn inputs_are_never_overwritten() {
     let desk = Desk::new();
-    desk.run("convert poses.pt poses").code(0);
+    desk.run("convert poses.pt poses").ends_with(0);
     for command in [
         "export poses.pt --index 0 --out ./poses.pt",
         "export poses --index 0 --out poses/shard-00000.safetensors",
         "validate --compact poses --report poses/manifest.json",
         "validate --compact poses --legacy poses.pt --report poses.pt",
     ] {
-        assert_says(&desk.run(command).code(2), "is an input");
+        desk.run(command).ends_with(2).says(&["is an input"]);
     }
 }
 
@@ -192,11 +196,12 @@ fn an_interrupted_conversion_leaves_nothing_that_opens() {
         fs::create_dir(desk.0.path().join("existing")).unwrap();
         for folder in ["new", "existing"] {
             desk.run_cramped(&format!("convert poses.pt {folder}"), is_killed);
-            desk.run(&format!("validate --compact {folder}")).code(2);
+            desk.run(&format!("validate --compact {folder}"))
+                .ends_with(2);
         }
-        desk.run("convert poses.pt new").code(0);
+        desk.run("convert poses.pt new").ends_with(0);
         desk.run("convert poses.pt existing")
-            .code(if is_killed { 2 } else { 0 });
+            .ends_with(if is_killed { 2 } else { 0 });
     }
 }
 
@@ -214,4 +219,27 @@ fn an_interrupted_export_or_report_leaves_the_earlier_file() {
             assert_eq!(desk.read("out"), b"earlier");
         }
     }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_report_to_standard_output_is_one_document_with_the_peak_memory() {
+    let arguments = "validate --dataset poses.pt --all --report /dev/stdout";
+    let failed = Desk::new().run(arguments).ends_with(1);
+    assert!(failed.json()["rss_mib_after_samples"].as_f64().unwrap() > 0.0);
+    assert!(failed.stderr.starts_with("FAILED"), "{}", failed.stderr);
+}
+
+#[test]
+#[cfg(unix)]
+fn a_report_that_nobody_reads_never_turns_a_failure_into_status_0() {
+    let desk = Desk::new();
+    let closed_pipe = || std::io::pipe().unwrap().1;
+    let validate = "validate --dataset poses.pt --all --report";
+    desk.run(&format!("{validate} /dev/stdout"))
+        .stdout(closed_pipe())
+        .ends_with(1);
+    desk.run(&format!("{validate} /dev/stderr"))
+        .stderr(closed_pipe())
+        .ends_with(2);
 }

@@ -1,24 +1,19 @@
 #![doc = include_str!("../README.md")]
 
-mod allocator;
-mod check;
-mod compact;
-mod convert;
+mod analyse;
 mod error;
-mod json_file;
 mod model;
 mod read;
-mod report;
-mod validate;
+mod write;
 
-pub use check::{Dim, Failure, Field, Outcome, Schema};
-pub use compact::{CompactWriter, ConvertOptions, ConvertReport};
-pub use convert::convert;
+pub use analyse::{
+    Dim, Failure, Field, Finding, Invariants, Outcome, Parity, ParityRecord, Sample, Schema,
+    Selection, ValidateOptions, ValidateReport, check_graph, compare_graphs, merge, validate,
+};
 pub use error::{Error, Result};
 pub use model::{Attribute, Graph, Value};
 pub use read::Dataset;
-pub use report::{Finding, Invariants, Parity, ParityRecord, Sample, ValidateReport, merge};
-pub use validate::{Selection, ValidateOptions, check_graph, compare_graphs, validate};
+pub use write::{CompactWriter, ConvertOptions, ConvertReport, convert};
 
 pub use core_tensor::io::{Monitor, Progress, Shard, Unit};
 pub use core_tensor::{

@@ -1,5 +1,6 @@
 //! Graphs in memory, whatever they were read from.
 
+pub(crate) mod compact;
 mod graph;
 mod limits;
 mod value;

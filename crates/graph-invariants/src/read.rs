@@ -2,6 +2,7 @@
 
 mod collated;
 mod collection;
+pub(crate) mod compact;
 mod dataset;
 mod draft;
 mod folder;

@@ -1,11 +1,8 @@
 //! One graph: named attributes, as in PyG's `Data`.
 
-use std::path::Path;
-
-use core_tensor::{Error, SafetensorsWriter, Tensor};
+use core_tensor::{Error, Tensor};
 
 use super::Value;
-use crate::Result;
 
 /// The attributes from whose rows PyG takes the node count.
 const NODE_ATTRIBUTES: [&str; 6] = ["x", "feat", "pos", "batch", "node_type", "n_id"];
@@ -128,21 +125,6 @@ impl Graph {
             Some(&[2, count]) => count,
             _ => 0,
         }
-    }
-
-    /// Writes the tensors, under their names, as a safetensors file that appears whole or not at
-    /// all. Other attributes are left out.
-    ///
-    /// # Errors
-    /// A tensor was not decoded, safetensors lacks its dtype, or the file cannot be written.
-    pub fn export(&self, path: impl AsRef<Path>) -> Result<()> {
-        self.expect_decoded(|_| true)?;
-        let file = self
-            .tensors()
-            .fold(SafetensorsWriter::new(), |file, (name, tensor)| {
-                file.tensor(name, tensor.clone())
-            });
-        Ok(file.save(path)?)
     }
 
     /// The size of the tensors' data.

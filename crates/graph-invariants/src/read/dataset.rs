@@ -5,13 +5,14 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use core_tensor::Error;
+use core_tensor::support::{InFile, is_same_file, refuse_to_overwrite};
 use core_tensor::torch::Checkpoint;
 
 use super::Reading;
+use super::compact::{CompactReader, is_manifest};
 use super::folder::PtFolder;
 use super::pt_file::PtFile;
-use crate::compact::{CompactReader, MANIFEST_NAME, is_manifest};
-use crate::error::InFile;
+use crate::model::compact::manifest::MANIFEST_NAME;
 use crate::{Graph, Result};
 
 /// Graphs that are read by index, on demand, from any number of threads.
@@ -54,7 +55,7 @@ impl Dataset {
     /// Reads the contents of a `.pt` file.
     ///
     /// # Errors
-    /// As for [`open`](Self::open).
+    /// The contents cannot be read, hold something other than graphs, or are damaged.
     pub fn from_reader(reader: impl Read + Seek + Send + 'static) -> Result<Self> {
         let file = PtFile::new(Checkpoint::from_reader(reader)?)?;
         Ok(Self::without_path(Source::File(file)))
@@ -95,17 +96,15 @@ impl Dataset {
 
     /// Whether `path` leads to one of the dataset's own files, which output must not replace.
     pub fn has_file(&self, path: impl AsRef<Path>) -> bool {
-        let Ok(wanted) = path.as_ref().canonicalize() else {
-            return false;
-        };
-        let files = match &*self.source {
-            Source::Compact(compact) => compact.files(),
-            Source::Folder(folder) => folder.files().to_vec(),
-            _ => Vec::from_iter(self.path.clone()),
-        };
-        files
-            .iter()
-            .any(|file| file.canonicalize().is_ok_and(|file| file == wanted))
+        self.files().iter().any(|file| is_same_file(&path, file))
+    }
+
+    /// Refuses an output file that would replace one of the dataset's own files.
+    ///
+    /// # Errors
+    /// `output` leads to such a file, by any name or link.
+    pub fn check_output(&self, output: impl AsRef<Path>) -> Result<()> {
+        Ok(refuse_to_overwrite(output, self.files())?)
     }
 
     /// Reads one graph.
@@ -157,6 +156,14 @@ impl Dataset {
         };
         let digest: u64 = digest.map_err(|error| self.name_in(error))?;
         Ok(format!("{digest:08x}"))
+    }
+
+    fn files(&self) -> Vec<PathBuf> {
+        match &*self.source {
+            Source::Compact(compact) => compact.files(),
+            Source::Folder(folder) => folder.files().to_vec(),
+            _ => Vec::from_iter(self.path.clone()),
+        }
     }
 
     fn without_path(source: Source) -> Self {

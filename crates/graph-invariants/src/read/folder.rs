@@ -4,13 +4,13 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::UNIX_EPOCH;
 
+use core_tensor::support::{InFile, list_folder, natural_key};
 use core_tensor::torch::Checkpoint;
 use core_tensor::{Error, Result};
 
 use super::Reading;
 use super::pt_file::PtFile;
 use crate::Graph;
-use crate::error::InFile;
 
 /// PyG stores these beside the graphs.
 const NOT_GRAPHS: [&str; 2] = ["pre_filter.pt", "pre_transform.pt"];
@@ -20,23 +20,12 @@ pub(super) struct PtFolder {
     files: Vec<PathBuf>,
 }
 
-/// A stretch of a file name. Numbers order by value: fewer digits first, then digit by digit.
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
-enum Part {
-    Number(usize, Vec<u8>),
-    Text(Vec<u8>),
-}
-
 impl PtFolder {
     pub(super) fn open(folder: &Path) -> Result<Self> {
-        let mut files = Vec::new();
-        for entry in fs::read_dir(folder)? {
-            let entry = entry?;
-            if is_graph_file(&entry.file_name().to_string_lossy()) {
-                files.push(entry.path());
-            }
-        }
-        files.sort_by_cached_key(|path| (natural_key(file_name(path)), path.clone()));
+        let listed = list_folder(folder, is_graph_file)?;
+        let mut files: Vec<_> = listed.iter().map(|file| folder.join(&file.name)).collect();
+        // The sort is stable, so `01.pt` stays before `1.pt`.
+        files.sort_by_cached_key(|path| natural_key(file_name(path)));
 
         let Some(first) = files.first() else {
             return Err(Error::not_found(
@@ -88,22 +77,9 @@ fn open_one(path: &Path) -> Result<PtFile> {
 
 fn is_graph_file(name: &str) -> bool {
     let name = name.to_ascii_lowercase();
-    name.ends_with(".pt") && !name.starts_with("._") && !NOT_GRAPHS.contains(&name.as_str())
+    name.ends_with(".pt") && !NOT_GRAPHS.contains(&name.as_str())
 }
 
 fn file_name(path: &Path) -> &[u8] {
     path.file_name().unwrap_or_default().as_encoded_bytes()
-}
-
-fn natural_key(name: &[u8]) -> Vec<Part> {
-    let part = |stretch: &[u8]| {
-        if !stretch[0].is_ascii_digit() {
-            return Part::Text(stretch.to_vec());
-        }
-        let zeros = stretch.iter().take_while(|&&digit| digit == b'0').count();
-        Part::Number(stretch.len() - zeros, stretch[zeros..].to_vec())
-    };
-    name.chunk_by(|left, right| left.is_ascii_digit() == right.is_ascii_digit())
-        .map(part)
-        .collect()
 }

@@ -235,3 +235,30 @@ proptest! {
         assert_round_trip(&graphs, &ConvertOptions::new());
     }
 }
+
+#[test]
+fn a_second_writer_is_kept_out_of_an_empty_folder() {
+    let folder = tempfile::tempdir().unwrap();
+    let first = CompactWriter::create(folder.path(), &ConvertOptions::new()).unwrap();
+    assert_refused(
+        convert(&open("list.pt"), folder.path(), &ConvertOptions::new()),
+        ErrorKind::InvalidArgument,
+        &["another conversion"],
+    );
+    assert_eq!(
+        first.finish().unwrap().to_string(),
+        "0 graphs in 0 shards: 0 B of tensors stored in 0 B"
+    );
+    assert_eq!(contents(folder.path()).len(), 1);
+}
+
+#[test]
+fn hidden_entries_that_keep_a_folder_from_being_empty_are_named() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join(".assay-Ab12Cd.partial"), "").unwrap();
+    assert_refused(
+        CompactWriter::create(folder.path(), &ConvertOptions::new()),
+        ErrorKind::InvalidArgument,
+        &["not empty", ".assay-Ab12Cd.partial", "killed"],
+    );
+}

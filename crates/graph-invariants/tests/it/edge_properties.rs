@@ -79,3 +79,39 @@ proptest! {
         prop_assert_eq!(invariants.passed(), lacking.is_none());
     }
 }
+
+#[test]
+fn edges_that_only_seem_to_be_listed_with_their_reverses_fail() {
+    let first = |edges: &[Edge]| {
+        let graph = Graph::new().with("edge_index", edge_index(edges));
+        let invariants = check_graph(&graph, &ValidateOptions::new()).unwrap();
+        invariants.failure("edges_are_bidirectional")?.edge()
+    };
+    assert_eq!(first(&[(0, 1), (1, 0), (2, 1), (1, 2)]), None);
+    assert_eq!(first(&[(0, 1), (1, 0), (2, 1)]), Some(2));
+    assert_eq!(first(&[(0, 1), (1, 0), (2, 1), (1, 3)]), Some(2));
+    assert_eq!(first(&[(0, 1), (2, 1), (1, 0), (1, 3)]), Some(1));
+    assert_eq!(first(&[(1 << 40, 1), (0, 1), (1, 0)]), Some(0));
+}
+
+/// With cells along the first three axes, this would compare ten billion pairs.
+#[test]
+fn points_that_differ_only_along_a_fourth_axis_are_not_all_compared() {
+    let nodes = 100_000;
+    let mut pos: Vec<_> = (0..nodes)
+        .map(|node| [0.0, 0.0, 0.0, 20.0 * node as f64])
+        .collect();
+    pos[nodes - 1][3] -= 15.0;
+    let graph = Graph::new()
+        .with(
+            "pos",
+            Tensor::from_vec([nodes, 4], pos.into_flattened()).unwrap(),
+        )
+        .with("edge_index", edge_index(&[]));
+    let schema = Schema::pyg().require("edges_complete").unwrap();
+    let invariants = check_graph(&graph, &ValidateOptions::new().schema(schema)).unwrap();
+    assert_eq!(
+        invariants.failure("edges_complete").unwrap().node(),
+        Some(nodes - 2)
+    );
+}

@@ -160,3 +160,22 @@ fn impossible_options_and_cancellation_are_errors() {
         &[],
     );
 }
+
+#[test]
+fn long_values_are_cut_in_a_report_which_says_so() {
+    let graph = |atom: &str| {
+        Graph::new()
+            .with_num_nodes(1)
+            .with("pdb", atom.repeat(35_000))
+            .with("names", vec![atom; 8000])
+            .with("id", "1abc")
+    };
+    let options = all()
+        .schema(Schema::pyg())
+        .legacy(Dataset::from_graphs([graph("ATOM")]));
+    let report = validate(&Dataset::from_graphs([graph("HETATM")]), &options).unwrap();
+    let sample = &report.samples()[0];
+    assert_eq!(sample.metadata_cut(), ["pdb", "names"]);
+    assert_eq!(sample.metadata()["id"], "1abc");
+    assert!(serde_json::to_string_pretty(&report).unwrap().len() < 8000);
+}

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use assay_examples::{Table, Verdict, human, print, print_json, progress_bar};
+use assay_examples::{Common, Table, Verdict, progress_bar, right, words};
 use core_tensor::Result;
 use graph_invariants::{ConvertOptions, ConvertReport, Dataset, convert};
 
@@ -11,7 +11,7 @@ use crate::names;
 /// Write a dataset in the compact form, without losing a bit
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  graph-invariants convert poses.pt poses --ignore rdkit_mol")]
-pub(crate) struct Convert {
+pub(crate) struct Args {
     /// The dataset to read
     source: PathBuf,
     /// The folder to write, which must be new or empty
@@ -27,8 +27,8 @@ pub(crate) struct Convert {
     ignore: Vec<String>,
 }
 
-impl Convert {
-    pub(crate) fn run(self, json: bool) -> Result<Verdict> {
+impl Args {
+    pub(crate) fn run(self, common: &Common) -> Result<Verdict> {
         let mut options = ConvertOptions::new()
             .ignore(names(&self.ignore))
             .monitor(progress_bar("converting"));
@@ -40,25 +40,21 @@ impl Convert {
         }
 
         let report = convert(&Dataset::open(&self.source)?, &self.folder, &options)?;
-        match json {
-            true => print_json(&report)?,
-            false => print(table(&report))?,
-        }
+        common.show(&report, || table(&report))?;
         Ok(Verdict::Passed)
     }
 }
 
 fn table(report: &ConvertReport) -> Table {
     let (before, after) = (report.tensor_bytes(), report.stored_bytes());
-    let mut table = Table::new([
-        "graphs>", "shards>", "cutoff>", "tensors>", "stored>", "ratio>",
-    ]);
+    let mut table =
+        Table::new(["graphs", "shards", "cutoff", "tensors", "stored", "ratio"].map(right));
     table.row([
-        human::count(report.num_graphs() as u64),
-        human::count(report.num_shards() as u64),
+        words::count(report.num_graphs()),
+        words::count(report.num_shards()),
         report.cutoff().to_string(),
-        human::bytes(before),
-        human::bytes(after),
+        words::bytes(before),
+        words::bytes(after),
         format!("{:.1}×", before as f64 / after.max(1) as f64),
     ]);
     table

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use assay_examples::{Table, Verdict, print, print_json};
+use assay_examples::{Common, Table, Verdict, left};
 use core_tensor::{Error, Result};
 use graph_invariants::{Dataset, Graph};
 use serde_json::json;
@@ -12,7 +12,7 @@ use serde_json::json;
 #[command(
     after_help = "Example:\n  graph-invariants export poses --index 17 --out pose.safetensors"
 )]
-pub(crate) struct Export {
+pub(crate) struct Args {
     /// The dataset to read
     dataset: PathBuf,
     /// The graph, counted from 0; -1 is the last
@@ -23,10 +23,10 @@ pub(crate) struct Export {
     out: PathBuf,
 }
 
-impl Export {
-    pub(crate) fn run(self, json: bool) -> Result<Verdict> {
+impl Args {
+    pub(crate) fn run(self, common: &Common) -> Result<Verdict> {
         let dataset = Dataset::open(&self.dataset)?;
-        crate::protect(&dataset, &self.out)?;
+        dataset.check_output(&self.out)?;
         let index = usize::try_from(self.index)
             .ok()
             .or(dataset.len().checked_add_signed(self.index))
@@ -41,10 +41,8 @@ impl Export {
 
         let graph = dataset.get(index)?;
         graph.export(&self.out)?;
-        match json {
-            true => print_json(&json!({"index": index, "tensors": descriptions(&graph)}))?,
-            false => print(table(&graph))?,
-        }
+        let document = json!({"index": index, "tensors": descriptions(&graph)});
+        common.show(&document, || table(&graph))?;
         Ok(Verdict::Passed)
     }
 }
@@ -62,7 +60,7 @@ fn descriptions(graph: &Graph) -> serde_json::Value {
 }
 
 fn table(graph: &Graph) -> Table {
-    let mut table = Table::new(["tensor", "dtype", "shape"]);
+    let mut table = Table::new(["tensor", "dtype", "shape"].map(left));
     for (name, tensor) in graph.tensors() {
         table.row([
             name,

@@ -2,16 +2,15 @@
 
 mod convert;
 mod export;
+mod memory;
+mod merge;
 mod summary;
 mod validate;
 
-use std::path::Path;
 use std::process::ExitCode;
 
 use assay_examples::{Common, run};
 use clap::{Parser, Subcommand};
-use core_tensor::{Error, Result};
-use graph_invariants::Dataset;
 
 const AFTER_HELP: &str = "\
 Example:
@@ -33,19 +32,20 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
-    Convert(convert::Convert),
-    Export(export::Export),
-    Validate(Box<validate::Validate>),
-    Merge(validate::Merge),
+    Convert(convert::Args),
+    Export(export::Args),
+    Validate(Box<validate::Args>),
+    Merge(merge::Args),
 }
 
 fn main() -> ExitCode {
     let Cli { command, common } = Cli::parse();
+    memory::keep_freed_memory();
     run(&common, || match command {
-        Command::Convert(command) => command.run(common.json),
-        Command::Export(command) => command.run(common.json),
-        Command::Validate(command) => command.run(),
-        Command::Merge(command) => command.run(),
+        Command::Convert(args) => args.run(&common),
+        Command::Export(args) => args.run(&common),
+        Command::Validate(args) => args.run(&common),
+        Command::Merge(args) => args.run(&common),
     })
 }
 
@@ -53,12 +53,4 @@ fn main() -> ExitCode {
 fn names(items: &[String]) -> impl Iterator<Item = &str> {
     let names = items.iter().map(|item| item.trim());
     names.filter(|name| !name.is_empty())
-}
-
-/// Refuses to write `output` over one of the dataset's own files.
-fn protect(dataset: &Dataset, output: &Path) -> Result<()> {
-    if !dataset.has_file(output) {
-        return Ok(());
-    }
-    Err(Error::invalid_argument("this file is an input, and is not overwritten").with_path(output))
 }

@@ -1,77 +1,54 @@
 //! A validation's result in a few lines, for people.
 
-use std::fmt::{self, Display};
-
-use assay_examples::{Table, human};
+use assay_examples::{Table, Verdict, left, note, right, words};
+use core_tensor::Result;
 use graph_invariants::{Finding, ValidateReport};
 
 const MAX_ROWS: usize = 30;
 
-pub(crate) struct Summary<'a>(pub(crate) &'a ValidateReport);
+/// Prints the summary on standard error, and gives the verdict.
+pub(crate) fn conclude(report: &ValidateReport) -> Result<Verdict> {
+    note(report);
+    note_parity(report);
 
-impl Display for Summary<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let report = self.0;
-        if report.num_graphs() == 0 {
-            return f.write_str("FAILED: the dataset has no graphs");
-        }
-        write_counts(f, report)?;
-        write_parity(f, report)?;
-
-        let findings = report.findings();
-        if !findings.is_empty() {
-            write!(f, "\n{}", table(&findings[..findings.len().min(MAX_ROWS)]))?;
-        }
-        if findings.len() > MAX_ROWS {
-            write!(
-                f,
-                "\nand {} more under \"findings\" in the report",
-                findings.len() - MAX_ROWS
-            )?;
-        }
-        Ok(())
+    let findings = report.findings();
+    let shown = &findings[..findings.len().min(MAX_ROWS)];
+    if !shown.is_empty() {
+        note(table(shown));
     }
+    if let Some(more) = words::and_more(findings.len() - shown.len()) {
+        note(format_args!("{more} under \"findings\" in the report"));
+    }
+    Ok(report.passed().into())
 }
 
-fn write_counts(f: &mut fmt::Formatter<'_>, report: &ValidateReport) -> fmt::Result {
-    write!(f, "{}: ", human::verdict(report.passed()))?;
-    if let Some(shard) = report.shard() {
-        write!(f, "shard {shard}: ")?;
-    }
-    write!(
-        f,
-        "checked {} of {} graphs ({} nodes, {} edges), {} failed",
-        count(report.num_checked()),
-        count(report.num_graphs()),
-        human::count(report.total_nodes()),
-        human::count(report.total_edges()),
-        count(report.num_failed()),
-    )
-}
-
-fn write_parity(f: &mut fmt::Formatter<'_>, report: &ValidateReport) -> fmt::Result {
+fn note_parity(report: &ValidateReport) {
     let (Some(len), Some(inexact)) = (report.legacy_num_graphs(), report.num_inexact()) else {
-        return Ok(());
+        return;
     };
     if len != report.num_graphs() {
-        write!(
-            f,
-            "\nthe lengths differ: the legacy dataset has {} graphs",
-            count(len)
-        )?;
+        let graphs = words::counted(len, "graph");
+        note(format_args!(
+            "the lengths differ: the legacy dataset has {graphs}"
+        ));
     }
-    match inexact {
-        0 => f.write_str("\nevery compared graph is identical to its legacy graph, bit for bit"),
-        _ => write!(
-            f,
-            "\ngraphs that are not identical bit for bit: {}",
-            count(inexact)
-        ),
+    if inexact > 0 {
+        let count = words::count(inexact);
+        note(format_args!(
+            "graphs that are not identical bit for bit: {count}"
+        ));
+    } else if len > 0 && report.num_checked() > 0 {
+        note("every compared graph is identical to its legacy graph, bit for bit");
     }
 }
 
 fn table(findings: &[Finding]) -> Table {
-    let mut table = Table::new(["check", "graphs>", "first>", "what is wrong there"]);
+    let mut table = Table::new([
+        left("check"),
+        right("graphs"),
+        right("first"),
+        left("what is wrong there"),
+    ]);
     for finding in findings {
         let prefix = if finding.is_parity() {
             "parity of "
@@ -80,14 +57,10 @@ fn table(findings: &[Finding]) -> Table {
         };
         table.row([
             format!("{prefix}{}", finding.name()),
-            count(finding.graphs()),
+            words::count(finding.graphs()),
             finding.first_graph().to_string(),
             finding.detail().to_owned(),
         ]);
     }
     table
-}
-
-fn count(number: usize) -> String {
-    human::count(number as u64)
 }

@@ -1,15 +1,15 @@
-//! `graph-invariants validate` and `merge`, which print the same report.
+//! `graph-invariants validate`.
 
 use std::path::{Path, PathBuf};
 
-use assay_examples::{Verdict, note, print_json, progress_bar};
+use assay_examples::{Common, Verdict, print_json, progress_bar, unless_stdout_closed};
 use core_tensor::Result;
-use graph_invariants::{
-    Dataset, Schema, Selection, Shard, ValidateOptions, ValidateReport, merge, validate,
-};
+use core_tensor::support::standard_output_is_taken;
+use graph_invariants::{Dataset, Schema, Selection, Shard, ValidateOptions, validate};
 
-use crate::summary::Summary;
-use crate::{names, protect};
+use crate::memory::peak_memory_mib;
+use crate::names;
+use crate::summary::conclude;
 
 const VALIDATE_EXAMPLES: &str = "\
 Examples:
@@ -18,16 +18,10 @@ Examples:
 
 The report goes to standard output as JSON, and a summary to standard error.";
 
-const MERGE_EXAMPLE: &str = "\
-Example:
-  graph-invariants validate --compact poses --all --shard 0/2 --report 0.json
-  graph-invariants validate --compact poses --all --shard 1/2 --report 1.json
-  graph-invariants merge 0.json 1.json";
-
 /// Check graphs against a schema, and compare them with a legacy dataset
 #[derive(clap::Args)]
 #[command(after_help = VALIDATE_EXAMPLES, allow_negative_numbers = true)]
-pub(crate) struct Validate {
+pub(crate) struct Args {
     /// The dataset to check, in any form
     #[arg(long, visible_alias = "dataset", value_name = "DATASET")]
     compact: PathBuf,
@@ -62,7 +56,7 @@ struct Graphs {
     #[arg(long, value_name = "LIST", allow_hyphen_values = true)]
     indices: Option<String>,
     /// Otherwise check the first, the last and random graphs, this many in all
-    #[arg(long, value_name = "N", default_value_t = 8)]
+    #[arg(long, value_name = "N", default_value_t = Selection::DEFAULT_SAMPLE_SIZE as i64)]
     num_samples: i64,
     /// The seed of that sample
     #[arg(long, default_value_t = 0)]
@@ -76,7 +70,7 @@ struct Checks {
     #[arg(long, value_enum, default_value_t = SchemaName::Docking)]
     schema: SchemaName,
     /// The columns of x in the docking schema
-    #[arg(long, value_name = "F", default_value_t = 82)]
+    #[arg(long, value_name = "F", default_value_t = Schema::DEFAULT_NODE_FEATURES)]
     node_features: usize,
     /// More checks: no_self_edges, legacy_edge_order, edges_are_bidirectional,
     /// edges_within_cutoff, edges_complete
@@ -86,7 +80,7 @@ struct Checks {
     #[arg(long, value_name = "C")]
     cutoff: Option<f64>,
     /// Absolute tolerance, of the checks and of parity
-    #[arg(long, default_value = "1e-6")]
+    #[arg(long, default_value_t = ValidateOptions::DEFAULT_TOLERANCE)]
     atol: f64,
 }
 
@@ -97,7 +91,7 @@ struct Parity {
     #[arg(long, value_name = "DATASET")]
     legacy: Option<PathBuf>,
     /// Relative tolerance
-    #[arg(long, default_value = "1e-6")]
+    #[arg(long, default_value_t = ValidateOptions::DEFAULT_TOLERANCE)]
     rtol: f64,
     /// Demand identical bits instead
     #[arg(long)]
@@ -113,34 +107,31 @@ enum SchemaName {
     Pyg,
 }
 
-/// Join the reports of `validate --all --shard K/N` into that of a single run
-#[derive(clap::Args)]
-#[command(after_help = MERGE_EXAMPLE)]
-pub(crate) struct Merge {
-    /// The report of each shard, in any order
-    #[arg(required = true, value_name = "REPORT")]
-    reports: Vec<PathBuf>,
-}
-
-impl Validate {
-    pub(crate) fn run(self) -> Result<Verdict> {
+impl Args {
+    pub(crate) fn run(self, _: &Common) -> Result<Verdict> {
         let mut options = self.options()?;
         let dataset = self.open(&self.compact)?;
         if let Some(path) = &self.parity.legacy {
             options = options.legacy(self.open(path)?);
         }
-        let report = validate(&dataset, &options)?;
+        let memory_before = peak_memory_mib();
+        let report =
+            validate(&dataset, &options)?.with_peak_memory(memory_before, peak_memory_mib());
+
         // The report is printed even if it cannot be saved: it may have taken hours.
         let saved = self.report.map_or(Ok(()), |path| report.save(path));
-        let verdict = present(&report)?;
-        saved?;
-        Ok(verdict)
+        if !standard_output_is_taken() {
+            print_json(&report)?;
+        }
+        let verdict = conclude(&report);
+        unless_stdout_closed(saved)?;
+        verdict
     }
 
     fn open(&self, path: &Path) -> Result<Dataset> {
         let dataset = Dataset::open(path)?;
         if let Some(report) = &self.report {
-            protect(&dataset, report)?;
+            dataset.check_output(report)?;
         }
         Ok(dataset)
     }
@@ -180,17 +171,4 @@ impl Checks {
         };
         Ok(names(&self.require).try_fold(schema, Schema::require)?)
     }
-}
-
-impl Merge {
-    pub(crate) fn run(self) -> Result<Verdict> {
-        let reports = self.reports.iter().map(ValidateReport::open);
-        present(&merge(reports.collect::<Result<Vec<_>, _>>()?)?)
-    }
-}
-
-fn present(report: &ValidateReport) -> Result<Verdict> {
-    print_json(report)?;
-    note(Summary(report));
-    Ok(report.passed().into())
 }

@@ -1,0 +1,137 @@
+//! The report on a dataset.
+
+use std::collections::BTreeMap;
+use std::fmt::{self, Display};
+use std::path::Path;
+
+use core_tensor::io::Shard;
+use core_tensor::support::{in_file, words};
+use serde::Serialize;
+
+use super::document::Document;
+use super::{Finding, Run, Sample, Tally};
+use crate::Result;
+
+/// What [`validate`](crate::validate) found. It serialises with the Python script's keys, and more.
+#[derive(Clone, Debug, Serialize)]
+#[serde(transparent)]
+pub struct ValidateReport(pub(super) Document);
+
+impl ValidateReport {
+    /// Reads a report that [`save`](Self::save) wrote.
+    ///
+    /// # Errors
+    /// The file cannot be read, is no such report, or comes from a later release.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self> {
+        let path = path.as_ref();
+        let mut report = in_file(path, || Document::open(path))?;
+        report.path = Some(path.to_owned());
+        Ok(Self(report))
+    }
+
+    /// Records the process's peak memory before and after the validation, in MiB, under the keys
+    /// `rss_mib_before_samples` and `rss_mib_after_samples`. Without this call both are 0.
+    #[must_use]
+    pub fn with_peak_memory(mut self, before_mib: f64, after_mib: f64) -> Self {
+        self.0.rss_mib_before_samples = before_mib;
+        self.0.rss_mib_after_samples = after_mib;
+        self
+    }
+
+    /// Whether the dataset has graphs, as many as the legacy one, and none of those checked fails.
+    pub fn passed(&self) -> bool {
+        self.0.passed
+    }
+
+    /// The length of the dataset.
+    pub fn num_graphs(&self) -> usize {
+        self.0.num_graphs
+    }
+
+    /// The length of the legacy dataset, if there is one.
+    pub fn legacy_num_graphs(&self) -> Option<usize> {
+        self.0.legacy_num_graphs
+    }
+
+    /// The part of the graphs that was checked, if this is one job's report.
+    pub fn shard(&self) -> Option<Shard> {
+        self.0.shard.as_ref().map(|part| part.part)
+    }
+
+    /// The graphs that were sampled or listed. `None` for all graphs, or a shard of them.
+    pub fn indices(&self) -> Option<&[usize]> {
+        self.0.indices.as_deref()
+    }
+
+    /// The cutoff that the checks used.
+    pub fn cutoff(&self) -> f64 {
+        self.0.settings.cutoff
+    }
+
+    /// The number of graphs that were checked.
+    pub fn num_checked(&self) -> usize {
+        self.0.num_checked
+    }
+
+    /// The number of them that fail a check or parity.
+    pub fn num_failed(&self) -> usize {
+        self.0.num_failed
+    }
+
+    /// With a legacy dataset, the number of compared graphs that are not the same bit for bit.
+    pub fn num_inexact(&self) -> Option<usize> {
+        self.0.num_inexact
+    }
+
+    /// The nodes of all checked graphs.
+    pub fn total_nodes(&self) -> u64 {
+        self.0.total_nodes
+    }
+
+    /// The edges of all checked graphs.
+    pub fn total_edges(&self) -> u64 {
+        self.0.total_edges
+    }
+
+    /// For each check, the number of graphs in which it is false.
+    pub fn failure_counts(&self) -> &BTreeMap<String, usize> {
+        &self.0.failure_counts
+    }
+
+    /// A summary: each check that fails, each that cannot be made, and each attribute that fails
+    /// parity, in that order and then by name.
+    pub fn findings(&self) -> &[Finding] {
+        &self.0.findings
+    }
+
+    /// Each graph that was sampled or listed. Of all graphs, only the first 1,000 that fail.
+    pub fn samples(&self) -> &[Sample] {
+        &self.0.samples
+    }
+
+    pub(crate) fn new(run: Run<'_>, tally: Tally) -> Self {
+        Self(Document::new(run, tally))
+    }
+}
+
+/// Prints one line, such as `FAILED: checked 9 of 9 graphs (171 nodes, 949 edges), 2 failed`.
+impl Display for ValidateReport {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}: ", words::verdict(self.passed()))?;
+        if self.num_graphs() == 0 {
+            return f.write_str("the dataset has no graphs");
+        }
+        if let Some(shard) = self.shard() {
+            write!(f, "shard {shard}: ")?;
+        }
+        write!(
+            f,
+            "checked {} of {} graphs ({} nodes, {} edges), {} failed",
+            words::count(self.num_checked()),
+            words::count(self.num_graphs()),
+            words::count(self.total_nodes()),
+            words::count(self.total_edges()),
+            words::count(self.num_failed()),
+        )
+    }
+}

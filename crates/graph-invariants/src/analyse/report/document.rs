@@ -1,0 +1,159 @@
+//! A report's fields, as they are stored.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use core_tensor::io::{Shard, TextReader};
+use core_tensor::support::{Limit, check_version, parse_json};
+use core_tensor::{JsonFloat, Result};
+use serde::{Deserialize, Serialize};
+
+use super::{Finding, Sample, Tally};
+use crate::Dataset;
+
+const VERSION: u8 = 1;
+const REPORT_BYTES: Limit = Limit::new(2 << 30, "bytes in a report (2 GiB)");
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(super) struct Document {
+    version: u8,
+    pub(super) passed: bool,
+    compact: Option<String>,
+    pub(super) num_graphs: usize,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    legacy: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) legacy_num_graphs: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    length_match: Option<bool>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) shard: Option<Part>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) indices: Option<Vec<usize>>,
+    #[serde(flatten)]
+    pub(super) settings: Settings,
+    pub(super) num_checked: usize,
+    pub(super) num_failed: usize,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) num_inexact: Option<usize>,
+    pub(super) total_nodes: u64,
+    pub(super) total_edges: u64,
+    pub(super) rss_mib_before_samples: f64,
+    pub(super) rss_mib_after_samples: f64,
+    pub(super) failure_counts: BTreeMap<String, usize>,
+    pub(super) findings: Vec<Finding>,
+    pub(super) samples: Vec<Sample>,
+    /// The file that the report was read from.
+    #[serde(skip)]
+    pub(super) path: Option<PathBuf>,
+}
+
+/// Whatever, besides the data, decides a report's contents.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Settings {
+    pub(crate) atol: JsonFloat,
+    pub(crate) rtol: JsonFloat,
+    pub(crate) cutoff: f64,
+    pub(crate) exact: bool,
+    pub(crate) ignored: BTreeSet<String>,
+    pub(crate) checks: BTreeSet<String>,
+}
+
+/// Which part of which data one job's report covers.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Part {
+    pub(super) part: Shard,
+    pub(super) fingerprint: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) legacy_fingerprint: Option<String>,
+}
+
+impl Part {
+    pub(crate) fn new(part: Shard, dataset: &Dataset, legacy: Option<&Dataset>) -> Result<Self> {
+        Ok(Self {
+            part,
+            fingerprint: dataset.fingerprint()?,
+            legacy_fingerprint: legacy.map(Dataset::fingerprint).transpose()?,
+        })
+    }
+}
+
+/// The circumstances of one validation.
+pub(crate) struct Run<'a> {
+    pub(crate) dataset: &'a Dataset,
+    pub(crate) legacy: Option<&'a Dataset>,
+    pub(crate) settings: Settings,
+    pub(crate) part: Option<Part>,
+    pub(crate) indices: Option<Vec<usize>>,
+}
+
+#[derive(Deserialize)]
+struct Versioned {
+    version: u64,
+}
+
+impl Document {
+    pub(super) fn new(run: Run<'_>, tally: Tally) -> Self {
+        let report = Self {
+            version: VERSION,
+            compact: resolved_path(run.dataset),
+            num_graphs: run.dataset.len(),
+            legacy: run.legacy.and_then(resolved_path),
+            legacy_num_graphs: run.legacy.map(Dataset::len),
+            shard: run.part,
+            indices: run.indices,
+            settings: run.settings,
+            ..Self::default()
+        };
+        report.with_tally(tally)
+    }
+
+    /// Replaces the results, and the verdict that follows from them.
+    pub(super) fn with_tally(self, tally: Tally) -> Self {
+        let length_match = self.legacy_num_graphs.map(|len| len == self.num_graphs);
+        let count = |check: &String| (check.clone(), tally.findings.failures_of(check));
+        Self {
+            passed: self.num_graphs > 0 && tally.num_failed == 0 && length_match != Some(false),
+            length_match,
+            num_checked: tally.num_checked,
+            num_failed: tally.num_failed,
+            num_inexact: length_match.map(|_| tally.num_inexact),
+            total_nodes: tally.total_nodes,
+            total_edges: tally.total_edges,
+            failure_counts: self.settings.checks.iter().map(count).collect(),
+            findings: tally.findings.into_vec(),
+            samples: tally.samples,
+            ..self
+        }
+    }
+
+    /// Moves the results out, to be joined with those of other reports.
+    pub(super) fn take_tally(&mut self) -> Tally {
+        let mut tally = Tally {
+            num_checked: self.num_checked,
+            num_failed: self.num_failed,
+            num_inexact: self.num_inexact.unwrap_or(0),
+            total_nodes: self.total_nodes,
+            total_edges: self.total_edges,
+            samples: std::mem::take(&mut self.samples),
+            ..Tally::default()
+        };
+        tally.findings.extend(self.findings.drain(..));
+        tally
+    }
+
+    pub(super) fn open(path: &Path) -> Result<Self> {
+        let what = "report of graph-invariants";
+        let text = REPORT_BYTES.read_to_end(TextReader::open(path)?)?;
+        let Versioned { version } = parse_json(&text, what)?;
+        check_version(version, VERSION, what)?;
+        parse_json(&text, what)
+    }
+}
+
+fn resolved_path(dataset: &Dataset) -> Option<String> {
+    let path = dataset.path()?;
+    let resolved = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+    Some(resolved.to_string_lossy().into_owned())
+}

@@ -1,0 +1,81 @@
+//! One graph in a report.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value as Json;
+
+use super::excerpt::Room;
+use super::{Invariants, Parity};
+use crate::Value;
+
+/// Everything that was found out about one graph.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Sample {
+    index: usize,
+    passed: bool,
+    metadata: BTreeMap<String, Json>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    metadata_cut: Vec<String>,
+    invariants: Invariants,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    parity: Option<Parity>,
+}
+
+impl Sample {
+    pub(crate) fn new<'a>(
+        index: usize,
+        values: impl Iterator<Item = (&'a str, &'a Value)>,
+        invariants: Invariants,
+        parity: Option<Parity>,
+    ) -> Self {
+        let (mut metadata, mut metadata_cut) = (BTreeMap::new(), Vec::new());
+        let mut room = Room::new();
+        for (name, value) in values {
+            let json = room.fit(value).unwrap_or_else(|excerpt| {
+                metadata_cut.push(name.to_owned());
+                Json::String(excerpt)
+            });
+            metadata.insert(name.to_owned(), json);
+        }
+        Self {
+            index,
+            passed: invariants.passed() && parity.as_ref().is_none_or(Parity::passed),
+            metadata,
+            metadata_cut,
+            invariants,
+            parity,
+        }
+    }
+
+    /// The graph's index in the dataset.
+    pub fn index(&self) -> usize {
+        self.index
+    }
+
+    /// Whether the graph passes its checks, and parity if it was compared.
+    pub fn passed(&self) -> bool {
+        self.passed
+    }
+
+    /// The graph's plain values, such as identifiers and scores, by name.
+    pub fn metadata(&self) -> &BTreeMap<String, serde_json::Value> {
+        &self.metadata
+    }
+
+    /// The names of the values of which [`metadata`](Self::metadata) holds only the start, as
+    /// text. One sample has room for 32 KiB.
+    pub fn metadata_cut(&self) -> &[String] {
+        &self.metadata_cut
+    }
+
+    /// The results of the schema's checks.
+    pub fn invariants(&self) -> &Invariants {
+        &self.invariants
+    }
+
+    /// The comparison with the legacy graph, if there is one of this index.
+    pub fn parity(&self) -> Option<&Parity> {
+        self.parity.as_ref()
+    }
+}

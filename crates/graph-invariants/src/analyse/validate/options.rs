@@ -1,0 +1,127 @@
+//! The settings of a validation.
+
+use std::collections::BTreeSet;
+
+use core_tensor::io::Monitor;
+use core_tensor::{Result, Tolerance};
+
+use crate::model::{DEFAULT_CUTOFF, check_cutoff};
+use crate::{Dataset, Schema, Selection};
+
+/// What to check, in which graphs, and how strictly.
+#[derive(Clone, Debug)]
+pub struct ValidateOptions {
+    pub(super) schema: Schema,
+    pub(super) selection: Selection,
+    pub(super) legacy: Option<Dataset>,
+    pub(super) cutoff: Option<f64>,
+    pub(super) atol: f64,
+    pub(super) rtol: f64,
+    pub(super) exact: bool,
+    pub(super) ignored: BTreeSet<String>,
+    pub(super) monitor: Monitor,
+}
+
+impl ValidateOptions {
+    /// The default of both [`atol`](Self::atol) and [`rtol`](Self::rtol).
+    pub const DEFAULT_TOLERANCE: f64 = 1e-6;
+
+    /// The docking schema on a sample of 8 graphs, with both tolerances at 1e-6.
+    pub fn new() -> Self {
+        Self {
+            schema: Schema::docking(),
+            selection: Selection::default(),
+            legacy: None,
+            cutoff: None,
+            atol: Self::DEFAULT_TOLERANCE,
+            rtol: Self::DEFAULT_TOLERANCE,
+            exact: false,
+            ignored: BTreeSet::new(),
+            monitor: Monitor::default(),
+        }
+    }
+
+    /// What a sound graph looks like.
+    #[must_use]
+    pub fn schema(mut self, schema: Schema) -> Self {
+        self.schema = schema;
+        self
+    }
+
+    /// Which graphs to check.
+    #[must_use]
+    pub fn selection(mut self, selection: Selection) -> Self {
+        self.selection = selection;
+        self
+    }
+
+    /// Also compares each graph with the one of the same index here, which counts as expected.
+    #[must_use]
+    pub fn legacy(mut self, legacy: Dataset) -> Self {
+        self.legacy = Some(legacy);
+        self
+    }
+
+    /// The longest edge. The default is the cutoff of a compact dataset, or else 6.
+    #[must_use]
+    pub fn cutoff(mut self, cutoff: f64) -> Self {
+        self.cutoff = Some(cutoff);
+        self
+    }
+
+    /// The absolute tolerance, of the schema's checks and of parity.
+    #[must_use]
+    pub fn atol(mut self, atol: f64) -> Self {
+        self.atol = atol;
+        self
+    }
+
+    /// The relative tolerance of parity.
+    #[must_use]
+    pub fn rtol(mut self, rtol: f64) -> Self {
+        self.rtol = rtol;
+        self
+    }
+
+    /// Whether parity demands identical bits, so that even −0 differs from 0. The schema's checks
+    /// keep their tolerance.
+    #[must_use]
+    pub fn exact(mut self, exact: bool) -> Self {
+        self.exact = exact;
+        self
+    }
+
+    /// Adds attributes to leave out of parity and of the samples' metadata.
+    #[must_use]
+    pub fn ignore(mut self, names: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        self.ignored.extend(names.into_iter().map(Into::into));
+        self
+    }
+
+    /// Receives the number of graphs checked, and can cancel.
+    #[must_use]
+    pub fn monitor(mut self, monitor: Monitor) -> Self {
+        self.monitor = monitor;
+        self
+    }
+
+    /// Checks the settings, and gives the cutoff for a dataset that may record one.
+    pub(super) fn checked_cutoff(&self, recorded: Option<f64>) -> Result<f64> {
+        self.tolerance().validate()?;
+        check_cutoff(self.cutoff.or(recorded).unwrap_or(DEFAULT_CUTOFF))
+    }
+
+    pub(super) fn tolerance(&self) -> Tolerance {
+        Tolerance::new().atol(self.atol).rtol(self.rtol)
+    }
+
+    pub(super) fn includes(&self, attribute: &str) -> bool {
+        !self.ignored.contains(attribute)
+    }
+}
+
+impl Default for ValidateOptions {
+    fn default() -> Self {
+        Self::new()
+    }
+}

@@ -1,0 +1,24 @@
+//! One graph as a safetensors file.
+
+use std::path::Path;
+
+use core_tensor::SafetensorsWriter;
+
+use crate::{Graph, Result};
+
+impl Graph {
+    /// Writes the tensors, under their names, as a safetensors file that appears whole or not at
+    /// all. Other attributes are left out.
+    ///
+    /// # Errors
+    /// A tensor was not decoded, safetensors lacks its dtype, or the file cannot be written.
+    pub fn export(&self, path: impl AsRef<Path>) -> Result<()> {
+        self.expect_decoded(|_| true)?;
+        let file = self
+            .tensors()
+            .fold(SafetensorsWriter::new(), |file, (name, tensor)| {
+                file.tensor(name, tensor.clone())
+            });
+        Ok(file.save(path)?)
+    }
+}
