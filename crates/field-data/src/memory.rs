@@ -1,8 +1,7 @@
 //! Allocations whose size comes from outside, and which therefore must not abort.
 
 use core_tensor::ndarray::Array2;
-
-use crate::{Error, Result};
+use core_tensor::{Error, Result};
 
 /// `len` zeros. Pages that are never written cost no memory.
 pub(crate) fn zeros<T: bytemuck::Zeroable>(len: usize, what: &str) -> Result<Vec<T>> {

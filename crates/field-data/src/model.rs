@@ -1,9 +1,19 @@
 //! The values that a training run works with. Each is checked when it is made.
 
+mod finding;
+pub(crate) mod names;
 mod queries;
+mod role;
+mod search;
+mod shape;
 mod split;
 mod transform;
 
+pub use finding::{Finding, FindingKind};
 pub use queries::Queries;
 pub use split::Split;
 pub use transform::TargetTransform;
+
+pub(crate) use role::Role;
+pub(crate) use search::{first_non_finite, first_where};
+pub(crate) use shape::shapes_fit;

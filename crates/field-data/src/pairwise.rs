@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::Result;
+use core_tensor::Result;
 
 const LANES: usize = 8;
 /// The longest run that is added without being cut in two.

@@ -10,6 +10,6 @@ mod tensor_output;
 
 pub use json::{save_json, write_json};
 #[cfg(feature = "plot")]
-pub use plot::FieldPlot;
+pub use plot::*;
 pub use prepare::{PrepareOptions, PrepareReport, prepare};
 pub use saved::save_coordinate_features;

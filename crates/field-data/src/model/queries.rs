@@ -1,6 +1,6 @@
 //! A list of places at which a model is asked for its value.
 
-use crate::{Error, Result};
+use core_tensor::{Error, Result};
 
 /// Queries, each a field and a point in it. The indices are `i64`, as tensor libraries want them.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -14,13 +14,13 @@ impl Queries {
     ///
     /// # Errors
     /// The two lists differ in length, or an index is negative.
-    pub fn new(field_indices: Vec<i64>, coordinate_indices: Vec<i64>) -> Result<Self> {
+    pub fn new(field_indices: Vec<i64>, coordinate_indices: Vec<i64>) -> crate::Result<Self> {
         Self::require_same_length(&field_indices, &coordinate_indices)?;
         let mut indices = field_indices.iter().chain(&coordinate_indices);
         if let Some(index) = indices.find(|&&index| index < 0) {
-            return Err(Error::invalid_argument(format_args!(
-                "the index {index} is negative"
-            )));
+            return Err(
+                Error::invalid_argument(format_args!("the index {index} is negative")).into(),
+            );
         }
         Ok(Self {
             fields: field_indices,

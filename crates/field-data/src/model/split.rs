@@ -1,11 +1,11 @@
 //! The fields of one split.
 
 use core_tensor::ndarray::{Array2, ArrayView2};
+use core_tensor::support::require_positive;
+use core_tensor::{Error, Result};
 
-use crate::check::first_non_finite;
-use crate::error::require_positive;
-use crate::read::names;
-use crate::{Error, Finding, Result};
+use super::{first_non_finite, names};
+use crate::Finding;
 
 /// The fields of one split: three row-major arrays of finite values, with a row for each field and
 /// a column for each point. There is at least one of each.
@@ -29,7 +29,7 @@ impl Split {
         inputs: Array2<f32>,
         targets: Array2<f32>,
         masks: Array2<f32>,
-    ) -> Result<Self> {
+    ) -> crate::Result<Self> {
         let shape = [names.len(), inputs.ncols()];
         require_positive("the number of fields", shape[0])?;
         require_positive("the number of points", shape[1])?;

@@ -1,9 +1,10 @@
 //! The normalisation of targets.
 
 use core_tensor::ndarray::{Array1, ArrayRef, ArrayView1, Axis, Dimension, Zip};
+use core_tensor::support::require_positive;
+use core_tensor::{Error, Result};
 
-use crate::error::require_positive;
-use crate::{Error, Queries, Result};
+use crate::Queries;
 
 /// Normalises targets as `(target - mean[point]) / std`, and back.
 ///
@@ -34,17 +35,19 @@ impl TargetTransform {
     /// # Errors
     /// `InvalidArgument` if the mean is empty; `FailedCheck` if it is not finite, or the deviation
     /// is not positive and finite.
-    pub fn new(mean: Array1<f32>, std: f64) -> Result<Self> {
+    pub fn new(mean: Array1<f32>, std: f64) -> crate::Result<Self> {
         require_positive("the number of points", mean.len())?;
         if !(std.is_finite() && std > 0.0) {
             return Err(Error::failed_check(format_args!(
                 "the targets' standard deviation is {std}, but must be positive and finite"
-            )));
+            ))
+            .into());
         }
         if let Some(point) = mean.iter().position(|value| !value.is_finite()) {
             return Err(Error::failed_check(format_args!(
                 "the targets' mean at point {point} is not finite in float32"
-            )));
+            ))
+            .into());
         }
         Ok(Self { mean, std })
     }
@@ -63,29 +66,30 @@ impl TargetTransform {
     ///
     /// # Errors
     /// The last axis has another length than the mean.
-    pub fn apply<D: Dimension>(&self, fields: &mut ArrayRef<f32, D>) -> Result<()> {
-        self.map_fields(fields, Self::normalise)
+    pub fn apply<D: Dimension>(&self, fields: &mut ArrayRef<f32, D>) -> crate::Result<()> {
+        Ok(self.map_fields(fields, Self::normalise)?)
     }
 
     /// Turns one or more whole normalised fields back into targets, in place.
     ///
     /// # Errors
     /// The last axis has another length than the mean.
-    pub fn invert<D: Dimension>(&self, fields: &mut ArrayRef<f32, D>) -> Result<()> {
-        self.map_fields(fields, Self::restore)
+    pub fn invert<D: Dimension>(&self, fields: &mut ArrayRef<f32, D>) -> crate::Result<()> {
+        Ok(self.map_fields(fields, Self::restore)?)
     }
 
     /// Turns a batch's normalised values back into targets, in place.
     ///
     /// # Errors
     /// The two lists differ in length, or an index is out of range. Nothing is changed then.
-    pub fn invert_at(&self, coordinate_indices: &[i64], values: &mut [f32]) -> Result<()> {
+    pub fn invert_at(&self, coordinate_indices: &[i64], values: &mut [f32]) -> crate::Result<()> {
         if coordinate_indices.len() != values.len() {
             return Err(Error::invalid_argument(format_args!(
                 "there are {} coordinate indices but {} values",
                 coordinate_indices.len(),
                 values.len()
-            )));
+            ))
+            .into());
         }
         Queries::require_within(coordinate_indices, self.mean.len(), "point")?;
         for (value, &point) in values.iter_mut().zip(coordinate_indices) {
@@ -109,7 +113,7 @@ impl TargetTransform {
             return Ok(());
         }
         Err(Error::invalid_argument(format_args!(
-            "the transform is for fields of {} points, not {points}",
+            "the transform is for {} points, not {points}",
             self.mean.len()
         )))
     }

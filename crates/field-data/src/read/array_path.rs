@@ -3,13 +3,15 @@
 use std::fmt::{self, Display};
 use std::path::{Path, PathBuf};
 
+use core_tensor::support::words;
+use core_tensor::{Error, ErrorKind, Result};
 use core_tensor::{StoredTensor, TensorFile};
 
-use crate::{Error, ErrorKind, Result, Tensor};
+use crate::Tensor;
 
 const NAMES_SHOWN: usize = 50;
 
-/// An array in an `.npy`, `.npz` or `.safetensors` file.
+/// An array in an `.npy`, `.npz`, safetensors or PyTorch file.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ArrayPath {
     file: PathBuf,
@@ -58,7 +60,7 @@ impl ArrayPath {
     /// # Errors
     /// The file is unreadable or lacks the array, or no name was given and it does not hold
     /// exactly one.
-    pub fn read(&self) -> Result<Tensor> {
+    pub fn read(&self) -> crate::Result<Tensor> {
         Ok(self.open()?.read()?)
     }
 
@@ -67,35 +69,30 @@ impl ArrayPath {
         let file = TensorFile::open(&self.file)?;
         let only = file.names().next().filter(|_| file.names().len() == 1);
         let (kind, complaint) = match self.name.as_deref().or(only) {
-            Some(name) if file.contains(name) => return Ok(file.get(name)?),
+            Some(name) if file.contains(name) => return file.get(name),
             Some(name) => (ErrorKind::NotFound, format!("there is no array {name}")),
             None => (
                 ErrorKind::InvalidArgument,
                 "an array must be named".to_owned(),
             ),
         };
-        Err(self.named(Error::new(
-            kind,
-            format_args!("{complaint}; {}", contents(&file)),
-        )))
-    }
-
-    pub(crate) fn named(&self, error: Error) -> Error {
-        error.with_path(&self.file)
+        let message = format!("{complaint}; {}", contents(&file));
+        Err(Error::new(kind, message).with_path(&self.file))
     }
 }
 
 /// The names of a file's arrays, for a message.
 pub(super) fn contents(file: &TensorFile) -> String {
-    let shown = file
-        .names()
+    let names = file.names();
+    let shown = names
+        .clone()
         .take(NAMES_SHOWN)
         .collect::<Vec<_>>()
         .join(", ");
-    match file.names().len() {
-        0 => "the file holds none".to_owned(),
-        1..=NAMES_SHOWN => format!("the file holds {shown}"),
-        count => format!("the file holds {shown} and {} more", count - NAMES_SHOWN),
+    match words::and_more(names.len().saturating_sub(NAMES_SHOWN)) {
+        Some(more) => format!("the file holds {shown} {more}"),
+        None if shown.is_empty() => "the file holds none".to_owned(),
+        None => format!("the file holds {shown}"),
     }
 }
 

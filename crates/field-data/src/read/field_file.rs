@@ -1,26 +1,16 @@
 //! One `.npz` file, read into the caller's rows.
 
 use core_tensor::{DType, Format, StoredTensor, TensorFile};
+use core_tensor::{Error, ErrorKind, Result};
 
 use super::Folder;
 use super::array_path::contents;
+use crate::SplitOptions;
 use crate::memory::zeros;
-use crate::{Error, ErrorKind, Result, SplitOptions};
+use crate::model::Role;
 
 /// An array with more elements that is refused anyway is not worth reading for its checksum.
-const MAX_MISFIT_VERIFIED: usize = 1 << 22;
-
-/// The three arrays of a field.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Role {
-    Input,
-    Target,
-    Mask,
-}
-
-impl Role {
-    pub(crate) const ALL: [Self; 3] = [Self::Input, Self::Target, Self::Mask];
-}
+const MAX_MISMATCH_VERIFIED: usize = 1 << 22;
 
 /// Room for the inputs, targets and masks of one or more fields.
 pub(crate) type RowsMut<'a> = [&'a mut [f32]; 3];
@@ -40,7 +30,7 @@ impl Rows {
 }
 
 /// Why an array of a sound file was not read, in words.
-pub(crate) enum Misfit {
+pub(crate) enum Mismatch {
     Missing(String),
     DType(String),
     Shape(String),
@@ -52,21 +42,21 @@ pub(crate) fn read_field(
     index: usize,
     options: &SplitOptions,
     rows: &mut RowsMut<'_>,
-) -> Result<[Option<Misfit>; 3]> {
+) -> Result<[Option<Mismatch>; 3]> {
     let file = TensorFile::open(folder.file(index)?)?;
     if file.format() != Format::Npz {
         return Err(Error::malformed(
             "this is a tensor file, but no .npz archive",
         ));
     }
-    let mut misfits = [None, None, None];
-    for ((role, row), misfit) in Role::ALL.into_iter().zip(rows).zip(&mut misfits) {
+    let mut mismatches = [None, None, None];
+    for ((role, row), mismatch) in Role::ALL.into_iter().zip(rows).zip(&mut mismatches) {
         match options.key(role) {
-            Some(key) => *misfit = read_array(&file, key, options, row)?,
+            Some(key) => *mismatch = read_array(&file, key, options, row)?,
             None => row.fill(1.0),
         }
     }
-    Ok(misfits)
+    Ok(mismatches)
 }
 
 fn read_array(
@@ -74,25 +64,25 @@ fn read_array(
     key: &str,
     options: &SplitOptions,
     row: &mut [f32],
-) -> Result<Option<Misfit>> {
+) -> Result<Option<Mismatch>> {
     if !file.contains(key) {
-        return Ok(Some(Misfit::Missing(format!(
+        return Ok(Some(Mismatch::Missing(format!(
             "no such array; {}",
             contents(file)
         ))));
     }
     let array = match file.get(key) {
         Err(error) if error.kind() == ErrorKind::UnsupportedDType => {
-            return Ok(Some(Misfit::DType(error.message().to_owned())));
+            return Ok(Some(Mismatch::DType(error.message().to_owned())));
         }
         array => array?,
     };
-    if let Some(misfit) = misfit(&array, options) {
+    if let Some(mismatch) = mismatch(&array, options) {
         // Damage to a header can look like a wrong dtype or shape.
-        if array.shape().element_count() <= MAX_MISFIT_VERIFIED {
+        if array.shape().element_count() <= MAX_MISMATCH_VERIFIED {
             array.verify()?;
         }
-        return Ok(Some(misfit));
+        return Ok(Some(mismatch));
     }
     match array.dtype() {
         DType::F32 => array.read_into(row)?,
@@ -101,27 +91,27 @@ fn read_array(
     Ok(None)
 }
 
-fn misfit(array: &StoredTensor, options: &SplitOptions) -> Option<Misfit> {
+fn mismatch(array: &StoredTensor, options: &SplitOptions) -> Option<Mismatch> {
     let (dtype, shape, points) = (array.dtype(), array.shape(), options.points);
     if options.convert {
         if !dtype.is_real() {
-            return Some(Misfit::DType(format!(
+            return Some(Mismatch::DType(format!(
                 "{dtype} cannot be converted to float32"
             )));
         }
         if shape.element_count() != points {
-            return Some(Misfit::Shape(format!(
+            return Some(Mismatch::Shape(format!(
                 "the shape {shape} does not have {points} elements"
             )));
         }
     } else {
         if dtype != DType::F32 {
-            return Some(Misfit::DType(format!(
+            return Some(Mismatch::DType(format!(
                 "the dtype is {dtype}, expected float32"
             )));
         }
         if shape[..] != [points] {
-            return Some(Misfit::Shape(format!(
+            return Some(Mismatch::Shape(format!(
                 "the shape is {shape}, expected [{points}]"
             )));
         }

@@ -2,9 +2,11 @@
 
 use std::str::FromStr;
 
-use super::Role;
-use crate::error::require_positive;
-use crate::{Error, Monitor, Result};
+use core_tensor::support::require_positive;
+use core_tensor::{Error, Result};
+
+use crate::Monitor;
+use crate::model::Role;
 
 /// A split's folder name, and optionally how many files it must hold.
 ///
@@ -21,7 +23,7 @@ pub struct SplitSpec {
 }
 
 impl SplitSpec {
-    /// The split in the folder `name`, with any number of files but none.
+    /// The split in the folder `name`, which may hold any number of files from 1 up.
     pub fn new(name: impl Into<String>) -> Self {
         Self {
             name: name.into(),
@@ -39,9 +41,9 @@ impl SplitSpec {
 
 /// Reads `NAME` or `NAME=COUNT`.
 impl FromStr for SplitSpec {
-    type Err = Error;
+    type Err = crate::Error;
 
-    fn from_str(text: &str) -> Result<Self> {
+    fn from_str(text: &str) -> crate::Result<Self> {
         let Some((name, count)) = text.rsplit_once('=') else {
             return Ok(Self::new(text));
         };
@@ -68,7 +70,7 @@ pub struct SplitOptions {
 }
 
 impl SplitOptions {
-    /// The defaults.
+    /// Options for the files of the Python script, as described above.
     pub fn new() -> Self {
         Self {
             points: 4096,

@@ -4,41 +4,29 @@ use std::io::Read;
 use std::path::Path;
 
 use core_tensor::ndarray::{Array, Dimension};
+use core_tensor::support::{InFile, check_version};
 use core_tensor::{Element, TensorFile};
+use core_tensor::{Error, ErrorKind, Result};
 
-use crate::{Error, ErrorKind, Queries, Result, Split, TargetTransform};
-
-/// The names in the stored formats. They can never change.
-pub(crate) mod names {
-    pub(crate) const VERSION_KEY: &str = "version";
-    pub(crate) const VERSION: &str = "1";
-    pub(crate) const NAMES_KEY: &str = "names";
-
-    /// In the order of [`Role::ALL`](crate::read::Role::ALL).
-    pub(crate) const ARRAYS: [&str; 3] = ["inputs", TARGETS, "masks"];
-    pub(crate) const TARGETS: &str = "targets";
-    pub(crate) const MEAN: &str = "target_mean";
-    pub(crate) const STD: &str = "target_std";
-    pub(crate) const COORDINATES: &str = "coordinates";
-    pub(crate) const FIELD_INDICES: &str = "field_indices";
-    pub(crate) const COORDINATE_INDICES: &str = "coordinate_indices";
-}
+use super::checksums::Checksums;
+use crate::model::names;
+use crate::{Queries, Split, TargetTransform};
 
 impl Split {
     /// Reads the fields of a file that [`prepare`](crate::prepare) wrote.
     ///
     /// # Errors
     /// The file is unreadable, of a later version, or not such a file.
-    pub fn open(path: impl AsRef<Path>) -> Result<Self> {
-        decode(&TensorFile::open(path)?, split)
+    pub fn open(path: impl AsRef<Path>) -> crate::Result<Self> {
+        Ok(decode(&TensorFile::open(path)?, split)?)
     }
 
-    /// Like [`open`](Self::open), from any source.
+    /// Reads what [`open`](Self::open) reads, from any source of bytes.
     ///
     /// # Errors
-    /// As for `open`.
-    pub fn from_reader(reader: impl Read) -> Result<Self> {
-        decode(&TensorFile::from_stream(reader)?, split)
+    /// The bytes are damaged, of a later version, or not such a file.
+    pub fn from_reader(reader: impl Read) -> crate::Result<Self> {
+        Ok(decode(&TensorFile::from_stream(reader)?, split)?)
     }
 }
 
@@ -48,16 +36,16 @@ impl TargetTransform {
     ///
     /// # Errors
     /// The file is unreadable, of a later version, or holds no valid transform.
-    pub fn open(path: impl AsRef<Path>) -> Result<Self> {
-        decode(&TensorFile::open(path)?, transform)
+    pub fn open(path: impl AsRef<Path>) -> crate::Result<Self> {
+        Ok(decode(&TensorFile::open(path)?, transform)?)
     }
 
-    /// Like [`open`](Self::open), from any source.
+    /// Reads what [`open`](Self::open) reads, from any source of bytes.
     ///
     /// # Errors
-    /// As for `open`.
-    pub fn from_reader(reader: impl Read) -> Result<Self> {
-        decode(&TensorFile::from_stream(reader)?, transform)
+    /// The bytes are damaged, of a later version, or not such a file.
+    pub fn from_reader(reader: impl Read) -> crate::Result<Self> {
+        Ok(decode(&TensorFile::from_stream(reader)?, transform)?)
     }
 }
 
@@ -67,68 +55,78 @@ impl Queries {
     ///
     /// # Errors
     /// The file is unreadable, of a later version, or not such a file.
-    pub fn open(path: impl AsRef<Path>) -> Result<Self> {
-        decode(&TensorFile::open(path)?, queries)
+    pub fn open(path: impl AsRef<Path>) -> crate::Result<Self> {
+        Ok(decode(&TensorFile::open(path)?, queries)?)
     }
 
-    /// Like [`open`](Self::open), from any source.
+    /// Reads what [`open`](Self::open) reads, from any source of bytes.
     ///
     /// # Errors
-    /// As for `open`.
-    pub fn from_reader(reader: impl Read) -> Result<Self> {
-        decode(&TensorFile::from_stream(reader)?, queries)
+    /// The bytes are damaged, of a later version, or not such a file.
+    pub fn from_reader(reader: impl Read) -> crate::Result<Self> {
+        Ok(decode(&TensorFile::from_stream(reader)?, queries)?)
     }
 }
 
-fn decode<T>(file: &TensorFile, read: fn(&TensorFile) -> Result<T>) -> Result<T> {
-    let result = match file.metadata(names::VERSION_KEY) {
-        None | Some(names::VERSION) => read(file),
-        Some(version) => Err(Error::new(
-            ErrorKind::Unsupported,
-            format_args!("the file is of version {version}; this release reads version 1"),
-        )),
-    };
+/// A file of this crate's, whose version is known and whose metadata is sound.
+struct Stored<'a> {
+    file: &'a TensorFile,
+    checksums: Checksums,
+}
+
+impl<'a> Stored<'a> {
+    fn new(file: &'a TensorFile) -> Result<Self> {
+        if let Some(version) = file.metadata(names::VERSION_KEY) {
+            let unknown = |_| Error::unsupported(format_args!("version {version} is unknown"));
+            check_version(version.parse::<u64>().map_err(unknown)?, 1, "file")?;
+        }
+        let checksums = Checksums::of(file)?;
+        Ok(Self { file, checksums })
+    }
+
+    fn array<T: Element, D: Dimension>(&self, name: &str) -> Result<Array<T, D>> {
+        let tensor = self.file.read(name)?;
+        self.checksums
+            .check(name, || Ok(crc32fast::hash(&tensor.bytes())))?;
+        tensor.to_array().map_err(|error| error.context(name))
+    }
+}
+
+fn decode<T>(file: &TensorFile, read: fn(&Stored<'_>) -> Result<T>) -> Result<T> {
     // What the constructors refuse came from the file, not from the caller.
     let blame_file = |error: Error| match error.kind() {
         ErrorKind::InvalidArgument | ErrorKind::FailedCheck => Error::malformed(error.message()),
         _ => error,
     };
-    result.map_err(|error| {
-        file.path()
-            .into_iter()
-            .fold(blame_file(error), Error::with_path)
-    })
+    let value = Stored::new(file).and_then(|stored| read(&stored));
+    match file.path() {
+        Some(path) => value.map_err(blame_file).in_file(path),
+        None => value.map_err(blame_file),
+    }
 }
 
-fn split(file: &TensorFile) -> Result<Split> {
-    let listed = file
-        .metadata(names::NAMES_KEY)
-        .ok_or_else(|| Error::malformed("the metadata has no list of names"))?;
+fn split(stored: &Stored<'_>) -> Result<Split> {
+    let listed = stored.file.metadata(names::NAMES_KEY);
+    let listed = listed.ok_or_else(|| Error::malformed("the metadata has no list of names"))?;
     let listed = serde_json::from_str(listed)
         .map_err(|error| Error::malformed(error).context("the list of names"))?;
-    let [inputs, targets, masks] = names::ARRAYS.map(|name| array(file, name));
-    Split::from_arrays(listed, inputs?, targets?, masks?)
+    let [inputs, targets, masks] = names::ARRAYS.map(|name| stored.array(name));
+    Ok(Split::from_arrays(listed, inputs?, targets?, masks?)?)
 }
 
-fn transform(file: &TensorFile) -> Result<TargetTransform> {
-    let std = array(file, names::STD)?.into_scalar();
-    TargetTransform::new(array(file, names::MEAN)?, std)
+fn transform(stored: &Stored<'_>) -> Result<TargetTransform> {
+    let std = stored.array(names::STD)?.into_scalar();
+    Ok(TargetTransform::new(stored.array(names::MEAN)?, std)?)
 }
 
-fn queries(file: &TensorFile) -> Result<Queries> {
-    let fields = file.read(names::FIELD_INDICES)?;
-    let points = file.read(names::COORDINATE_INDICES)?;
+fn queries(stored: &Stored<'_>) -> Result<Queries> {
+    let fields = stored.file.read(names::FIELD_INDICES)?;
+    let points = stored.file.read(names::COORDINATE_INDICES)?;
     if fields.shape() != points.shape() {
         return Err(Error::malformed(
             "the two arrays of indices differ in shape",
         ));
     }
-    Queries::new(fields.values()?.into_owned(), points.values()?.into_owned())
-}
-
-fn array<T: Element, D: Dimension>(file: &TensorFile, name: &str) -> Result<Array<T, D>> {
-    Ok(file
-        .read(name)?
-        .to_array()
-        .map_err(|error| error.context(name))?)
+    let (fields, points) = (fields.values()?, points.values()?);
+    Ok(Queries::new(fields.into_owned(), points.into_owned())?)
 }

@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::fmt::{self, Display};
 use std::path::Path;
 
-use crate::{Error, Result};
+use core_tensor::Error;
 
 /// The control devices of NVIDIA's driver and of ROCm's.
 const DRIVER_FILES: [&str; 2] = ["/dev/nvidiactl", "/dev/kfd"];
@@ -33,14 +33,15 @@ impl Display for Device {
 ///
 /// # Errors
 /// `FailedCheck` if an accelerator is `required` and none is available.
-pub fn select_device(available: bool, required: bool) -> Result<Device> {
-    match (available, required) {
-        (true, _) => Ok(Device::Accelerator),
-        (false, false) => Ok(Device::Cpu),
-        (false, true) => Err(Error::failed_check(
-            "an accelerator is required, but none is visible",
-        )),
+pub fn select_device(available: bool, required: bool) -> crate::Result<Device> {
+    if available {
+        return Ok(Device::Accelerator);
     }
+    if required {
+        let message = "an accelerator is required, but none is visible";
+        return Err(Error::failed_check(message).into());
+    }
+    Ok(Device::Cpu)
 }
 
 /// Whether this machine seems to have an accelerator. Only a hint: no driver is loaded, so prefer

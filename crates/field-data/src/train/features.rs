@@ -3,14 +3,13 @@
 use std::f64::consts::TAU;
 
 use core_tensor::ndarray::Array2;
+use core_tensor::support::{Limit, require_positive};
 use rayon::prelude::*;
 
-use crate::error::require_positive;
 use crate::memory::table;
-use crate::{Error, Result};
 
 /// 4 GiB of float32.
-const MAX_VALUES: usize = 1 << 30;
+const VALUES: Limit = Limit::new(1 << 30, "values in a table of features");
 
 /// The features of every point of a `grid` × `grid` mesh on the unit square.
 ///
@@ -27,19 +26,15 @@ const MAX_VALUES: usize = 1 << 30;
 ///
 /// # Errors
 /// The grid is 0, or the table would have more than 2³⁰ values.
-pub fn coordinate_features(grid: usize, fourier_order: usize) -> Result<Array2<f32>> {
+pub fn coordinate_features(grid: usize, fourier_order: usize) -> crate::Result<Array2<f32>> {
     require_positive("the grid size", grid)?;
     let rows = grid.saturating_mul(grid);
     let per_axis = fourier_order.saturating_mul(2).saturating_add(1);
-    if rows.saturating_mul(per_axis) > MAX_VALUES / 2 {
-        return Err(Error::limit_exceeded(format_args!(
-            "a grid of {grid} and a Fourier order of {fourier_order} pass the limit of {MAX_VALUES} values"
-        )));
-    }
+    VALUES.check(rows.saturating_mul(per_axis).saturating_mul(2))?;
 
     let features_at = |index| axis_features(linspace(index, grid), fourier_order);
     let axis: Vec<Vec<f32>> = (0..grid).into_par_iter().map(features_at).collect();
-    table(rows, 2 * per_axis, |values| {
+    let features = table(rows, 2 * per_axis, |values| {
         let rows = values.par_chunks_mut(2 * per_axis).enumerate();
         rows.for_each(|(point, row)| {
             let pairs = axis[point / grid].iter().zip(&axis[point % grid]);
@@ -47,7 +42,8 @@ pub fn coordinate_features(grid: usize, fourier_order: usize) -> Result<Array2<f
                 *slot = [of_x, of_y];
             }
         });
-    })
+    })?;
+    Ok(features)
 }
 
 /// `np.linspace(0, 1, count)[index]`, which differs from `index / (count - 1)` in the last bit.

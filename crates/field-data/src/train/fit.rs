@@ -4,9 +4,10 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use core_tensor::ndarray::{ArrayRef2, Axis};
+use core_tensor::support::require_positive;
+use core_tensor::{Error, Result};
 
-use crate::error::require_positive;
-use crate::{Error, Result, TargetTransform, pairwise};
+use crate::{TargetTransform, pairwise};
 
 /// About this many values are fetched at a time for the means.
 const BLOCK: usize = 1 << 16;
@@ -34,19 +35,19 @@ impl TargetTransform {
     /// # Errors
     /// `InvalidArgument` if the array is empty; `FailedCheck` if a value is not finite or all
     /// fields are equal, as one field alone is.
-    pub fn fit<T: Copy + Into<f64> + Sync>(targets: &ArrayRef2<T>) -> Result<Self> {
+    pub fn fit<T: Copy + Into<f64> + Sync>(targets: &ArrayRef2<T>) -> crate::Result<Self> {
         let (fields, points) = targets.dim();
         require_positive("the number of fields", fields)?;
         require_positive("the number of points", points)?;
         // Rounding can give equal float64 fields a tiny deviation.
         if all_equal(targets) {
-            return Err(no_deviation());
+            return Err(no_deviation().into());
         }
         let values = match targets.as_slice() {
             Some(values) => Cow::Borrowed(values),
             None => targets.iter().copied().collect(),
         };
-        fit(&*values, fields, points)
+        Ok(fit(&*values, fields, points)?)
     }
 }
 
@@ -72,7 +73,10 @@ pub(crate) fn fit(
         return Err(no_deviation());
     }
     let rounded = mean.iter().map(|&mean| mean as f32).collect();
-    TargetTransform::new(rounded, (squares / len as f64).sqrt())
+    Ok(TargetTransform::new(
+        rounded,
+        (squares / len as f64).sqrt(),
+    )?)
 }
 
 /// Each column adds its rows in order.

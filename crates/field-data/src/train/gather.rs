@@ -1,8 +1,9 @@
 //! From queries to the numbers that a model takes.
 
 use core_tensor::ndarray::{ArrayRef2, ArrayView2};
+use core_tensor::{Error, Result};
 
-use crate::{Error, Queries, Result, Split, TargetTransform};
+use crate::{Queries, Split, TargetTransform};
 
 /// A split with its coordinate features and transform, from which batches are gathered.
 ///
@@ -109,14 +110,15 @@ impl<'a> BatchSource<'a> {
         split: &'a Split,
         features: &'a ArrayRef2<f32>,
         transform: &'a TargetTransform,
-    ) -> Result<Self> {
+    ) -> crate::Result<Self> {
         transform.require_points(split.points())?;
         let (rows, columns) = features.dim();
         if rows != split.points() || columns == 0 {
             return Err(Error::invalid_argument(format_args!(
                 "features of shape [{rows}, {columns}] do not fit fields of {} points",
                 split.points()
-            )));
+            ))
+            .into());
         }
         let features = features.as_slice().ok_or_else(|| {
             Error::invalid_argument("the features are not row-major; use `as_standard_layout`")
@@ -146,7 +148,7 @@ impl<'a> BatchSource<'a> {
         field_indices: &[i64],
         coordinate_indices: &[i64],
         buffers: BatchBuffers<'_>,
-    ) -> Result<()> {
+    ) -> crate::Result<()> {
         Queries::require_same_length(field_indices, coordinate_indices)?;
         Queries::require_within(field_indices, self.split.fields(), "field")?;
         Queries::require_within(coordinate_indices, self.split.points(), "point")?;

@@ -1,11 +1,13 @@
 //! Which points are asked for, and when: NumPy's draws, bit for bit.
 
-use crate::error::require_positive;
+use core_tensor::support::{Limit, require_positive};
+use core_tensor::{Error, Result};
+
 use crate::memory::zeros;
-use crate::{Error, Generator, Queries, Result};
+use crate::{Generator, Queries};
 
 /// Drawing an epoch shuffles a list of all fields, which at this length takes 4 GiB.
-const MAX_FIELDS: usize = 1 << 30;
+const FIELDS: Limit = Limit::new(1 << 30, "fields in a schedule");
 
 /// The training queries of every epoch, spread as evenly as possible over the fields.
 ///
@@ -32,19 +34,15 @@ impl BalancedSchedule {
     ///
     /// # Errors
     /// There are no fields or more than 2³⁰, no points, or too few points for the queries.
-    pub fn new(fields: usize, points: usize, total: usize, seed: u64) -> Result<Self> {
+    pub fn new(fields: usize, points: usize, total: usize, seed: u64) -> crate::Result<Self> {
         require_positive("the number of fields", fields)?;
         require_positive("the number of points", points)?;
-        if fields > MAX_FIELDS {
-            return Err(Error::limit_exceeded(format_args!(
-                "{fields} fields pass the limit of {MAX_FIELDS}"
-            )));
-        }
+        FIELDS.check(fields)?;
         let most = total.div_ceil(fields);
         if most > points {
             return Err(Error::invalid_argument(format_args!(
                 "{total} queries over {fields} fields need {most} points in a field, but it has {points}"
-            )));
+            )).into());
         }
         Ok(Self {
             fields,
@@ -58,7 +56,7 @@ impl BalancedSchedule {
     ///
     /// # Errors
     /// They do not fit in memory.
-    pub fn epoch(&self, epoch: u64) -> Result<Queries> {
+    pub fn epoch(&self, epoch: u64) -> crate::Result<Queries> {
         let mut queries = Queries::default();
         self.draw(epoch.into(), &mut queries)?;
         Ok(queries)
@@ -68,8 +66,8 @@ impl BalancedSchedule {
     ///
     /// # Errors
     /// They do not fit in memory.
-    pub fn epoch_into(&self, epoch: u64, queries: &mut Queries) -> Result<()> {
-        self.draw(epoch.into(), queries)
+    pub fn epoch_into(&self, epoch: u64, queries: &mut Queries) -> crate::Result<()> {
+        Ok(self.draw(epoch.into(), queries)?)
     }
 
     pub(crate) fn draw(&self, epoch: u128, queries: &mut Queries) -> Result<()> {
@@ -117,7 +115,12 @@ impl BalancedSchedule {
 /// # Errors
 /// There are no fields, no points, fewer points in all than queries, or 2⁶³ or more; or the
 /// queries do not fit in memory.
-pub fn tune_queries(fields: usize, points: usize, total: usize, seed: u64) -> Result<Queries> {
+pub fn tune_queries(
+    fields: usize,
+    points: usize,
+    total: usize,
+    seed: u64,
+) -> crate::Result<Queries> {
     require_positive("the number of fields", fields)?;
     require_positive("the number of points", points)?;
     let population = i64::try_from(fields as u128 * points as u128).map_err(|_| {
@@ -128,7 +131,8 @@ pub fn tune_queries(fields: usize, points: usize, total: usize, seed: u64) -> Re
     if total as u64 > population as u64 {
         return Err(Error::invalid_argument(format_args!(
             "{total} queries are more than the {population} points of {fields} fields"
-        )));
+        ))
+        .into());
     }
     let mut queries = blank_queries(total)?;
     Generator::new(seed.into()).sorted_choice_into(population as u64, &mut queries.points)?;

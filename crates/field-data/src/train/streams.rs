@@ -1,8 +1,9 @@
 //! The counterpart of seeding Python's three global generators.
 
+use core_tensor::Error;
 use serde::{Deserialize, Serialize};
 
-use crate::{Error, PythonRandom, RandomState, Result, TorchGenerator};
+use crate::{PythonRandom, RandomState, TorchGenerator};
 
 /// The three streams that `seed_everything(seed)` starts in Python, as a value that you own.
 ///
@@ -28,11 +29,12 @@ impl RandomStreams {
     ///
     /// # Errors
     /// The seed is outside PyTorch's range, −2⁶³ to 2⁶⁴ − 1.
-    pub fn new(seed: i128) -> Result<Self> {
+    pub fn new(seed: i128) -> crate::Result<Self> {
         if !(i64::MIN.into()..=u64::MAX.into()).contains(&seed) {
             return Err(Error::invalid_argument(format_args!(
                 "the seed {seed} is outside PyTorch's range, -2^63 to 2^64 - 1"
-            )));
+            ))
+            .into());
         }
         // Truncation is Python's non-negative remainder.
         Ok(Self {

@@ -3,11 +3,12 @@
 use std::io::{self, Write};
 use std::path::Path;
 
+use core_tensor::Error;
 use core_tensor::io::AtomicFile;
+use core_tensor::support::InFile;
 use serde::Serialize;
 
 use super::python_json::AsPython;
-use crate::{Error, Result};
 
 /// Writes `value` as Python's `json.dumps(value, indent=2, ensure_ascii=False)` would, and a
 /// newline.
@@ -24,7 +25,7 @@ use crate::{Error, Result};
 ///
 /// # Errors
 /// Writing fails, or `value` has no JSON form, like a map whose keys are lists.
-pub fn write_json(mut writer: impl Write, value: &(impl Serialize + ?Sized)) -> Result<()> {
+pub fn write_json(mut writer: impl Write, value: &(impl Serialize + ?Sized)) -> crate::Result<()> {
     serde_json::to_writer_pretty(&mut writer, &AsPython::value(value)).map_err(|error| {
         if error.is_io() {
             io::Error::from(error).into()
@@ -41,9 +42,10 @@ pub fn write_json(mut writer: impl Write, value: &(impl Serialize + ?Sized)) -> 
 /// processes write at the same time, a reader sees one writer's whole document.
 ///
 /// # Errors
-/// As for [`write_json`]. An earlier file is then intact, and no temporary one stays behind.
-pub fn save_json(path: impl AsRef<Path>, value: &(impl Serialize + ?Sized)) -> Result<()> {
+/// Writing fails, or `value` has no JSON form. An earlier file is then intact, and no temporary
+/// one stays behind.
+pub fn save_json(path: impl AsRef<Path>, value: &(impl Serialize + ?Sized)) -> crate::Result<()> {
     let mut file = AtomicFile::create(&path)?;
-    write_json(&mut file, value).map_err(|error| error.with_path(path))?;
+    write_json(&mut file, value).in_file(path)?;
     Ok(file.commit_synced()?)
 }

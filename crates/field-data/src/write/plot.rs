@@ -7,9 +7,11 @@ use std::io::Write;
 use std::path::Path;
 
 use core_tensor::io::AtomicFile;
+use core_tensor::support::in_file;
+use core_tensor::{Error, Result};
 
-use crate::score::Fields;
-use crate::{ArrayPath, Error, Result, Tensor, ToTensor};
+use crate::analyse::Fields;
+use crate::{ArrayPath, Tensor, ToTensor};
 use canvas::{Canvas, Colour};
 
 const MAX_SIDE: usize = 8192;
@@ -54,15 +56,15 @@ impl FieldPlot {
     /// # Errors
     /// There is no such field, its shape cannot be drawn or has a side above 8192, or the dtype
     /// is not real.
-    pub fn new(fields: impl ToTensor, index: usize) -> Result<Self> {
-        Self::from_tensor(&fields.to_tensor(), index)
+    pub fn new(fields: impl ToTensor, index: usize) -> crate::Result<Self> {
+        Ok(Self::from_tensor(&fields.to_tensor(), index)?)
     }
 
     /// Like [`new`](Self::new) for an array in a file, of which only that field is kept in memory.
     ///
     /// # Errors
-    /// As for [`new`](Self::new) and [`ArrayPath::read`].
-    pub fn open(array: &ArrayPath, index: usize) -> Result<Self> {
+    /// The array cannot be read, has no such field, or cannot be drawn.
+    pub fn open(array: &ArrayPath, index: usize) -> crate::Result<Self> {
         let open = || {
             let stored = array.open()?;
             grid_of(stored.shape(), index)?;
@@ -73,7 +75,7 @@ impl FieldPlot {
             };
             Self::from_tensor(&field, 0)
         };
-        open().map_err(|error| array.named(error))
+        Ok(in_file(array.file(), open)?)
     }
 
     fn from_tensor(tensor: &Tensor, index: usize) -> Result<Self> {
@@ -115,15 +117,15 @@ impl FieldPlot {
     ///
     /// # Errors
     /// Writing fails.
-    pub fn write_png(&self, mut writer: impl Write) -> Result<()> {
-        self.draw().write_png(&mut writer)
+    pub fn write_png(&self, mut writer: impl Write) -> crate::Result<()> {
+        Ok(self.draw().write_png(&mut writer)?)
     }
 
     /// Saves the picture as a PNG file.
     ///
     /// # Errors
     /// The file cannot be written. An earlier one is then intact.
-    pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
+    pub fn save(&self, path: impl AsRef<Path>) -> crate::Result<()> {
         let mut file = AtomicFile::create(path)?;
         self.write_png(&mut file)?;
         Ok(file.commit()?)

@@ -7,18 +7,21 @@ use std::borrow::Cow;
 use std::ops::Range;
 use std::path::Path;
 
+use core_tensor::Result;
 use core_tensor::io::Tracker;
+use core_tensor::support::{InFile, refuse_to_overwrite};
 use rayon::prelude::*;
 
 pub use options::PrepareOptions;
 pub use report::PrepareReport;
 
 use super::saved::{TransformSlots, write_table};
-use super::tensor_output::{Layout, Slot, TensorOutput};
-use crate::check::{Inspection, inspect};
-use crate::read::{Folder, Role, Rows, names};
+use super::tensor_output::{Plan, Slot, TensorOutput};
+use crate::analyse::{Inspection, inspect};
+use crate::model::{Role, names};
+use crate::read::{Folder, Rows};
 use crate::train::{Targets, fit};
-use crate::{CheckReport, Error, Result, SplitOptions, SplitSpec, Unit};
+use crate::{CheckReport, SplitOptions, SplitSpec, Unit};
 
 /// A thread writes about this many values of each array at a time, while they are in its cache.
 const BLOCK: usize = 1 << 16;
@@ -39,27 +42,28 @@ pub fn prepare(
     split: &SplitSpec,
     out: impl AsRef<Path>,
     options: &PrepareOptions,
-) -> Result<PrepareReport> {
+) -> crate::Result<PrepareReport> {
     options.validate()?;
-    prepare_folder(&Folder::list(root.as_ref(), split)?, out.as_ref(), options)
+    let folder = Folder::list(root.as_ref(), split)?;
+    Ok(prepare_folder(&folder, out.as_ref(), options)?)
 }
 
 fn prepare_folder(folder: &Folder, out: &Path, options: &PrepareOptions) -> Result<PrepareReport> {
     let (count, points) = (folder.len(), options.split.points);
     let features = options.features()?;
-    if folder.holds(out) {
-        return Err(Error::invalid_argument("the output would replace an input").with_path(out));
-    }
+    refuse_to_overwrite(out, folder.paths().chain(options.transform_file.clone()))?;
 
-    let mut layout = Layout::new();
-    layout.metadata(
-        names::NAMES_KEY,
-        serde_json::json!(folder.names()).to_string(),
-    );
-    let transform_slots = TransformSlots::new(&mut layout, points);
-    let arrays = names::ARRAYS.map(|name| layout.tensor(name, &[count, points]));
-    let features = features.map(|table| (layout.tensor(names::COORDINATES, table.shape()), table));
-    let output = layout.create(out)?;
+    let mut plan = Plan::new(out).with_checksums();
+    let listed = serde_json::json!(folder.names());
+    plan.metadata(names::NAMES_KEY, listed.to_string());
+    let transform_slots = TransformSlots::new(&mut plan, points)?;
+    let [inputs, targets, masks] = names::ARRAYS.map(|name| plan.tensor(name, &[count, points]));
+    let arrays = [inputs?, targets?, masks?];
+    let features = match features {
+        Some(table) => Some((plan.tensor(names::COORDINATES, table.shape())?, table)),
+        None => None,
+    };
+    let output = plan.create()?;
 
     let packer = Packer {
         folder,
@@ -73,7 +77,7 @@ fn prepare_folder(folder: &Folder, out: &Path, options: &PrepareOptions) -> Resu
     }
     let transform = match &options.transform {
         Some(transform) => transform.clone(),
-        None => fit(&packer, count, points).map_err(|error| error.with_path(&folder.path))?,
+        None => fit(&packer, count, points).in_file(&folder.path)?,
     };
     transform_slots.write(&output, &transform)?;
     if let Some((slot, table)) = features {

@@ -2,25 +2,26 @@
 
 use std::path::Path;
 
+use core_tensor::Result;
 use core_tensor::ndarray::ArrayRef2;
+use core_tensor::support::require_positive;
 use rayon::prelude::*;
 
-use super::tensor_output::{Layout, Slot, TensorOutput};
-use crate::error::require_positive;
-use crate::read::names;
-use crate::{BalancedSchedule, Monitor, Queries, Result, TargetTransform, Unit};
+use super::tensor_output::{Plan, Slot, TensorOutput};
+use crate::model::names;
+use crate::{BalancedSchedule, Monitor, Queries, TargetTransform, Unit};
 
 impl TargetTransform {
     /// Writes `target_mean` and `target_std` to a safetensors file.
     ///
     /// # Errors
     /// The file cannot be written. An earlier one is then intact.
-    pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
-        let mut layout = Layout::new();
-        let slots = TransformSlots::new(&mut layout, self.mean().len());
-        let output = layout.create(path.as_ref())?;
+    pub fn save(&self, path: impl AsRef<Path>) -> crate::Result<()> {
+        let mut plan = Plan::new(path.as_ref());
+        let slots = TransformSlots::new(&mut plan, self.mean().len())?;
+        let output = plan.create()?;
         slots.write(&output, self)?;
-        output.commit()
+        Ok(output.commit()?)
     }
 }
 
@@ -29,12 +30,12 @@ impl Queries {
     ///
     /// # Errors
     /// The file cannot be written. An earlier one is then intact.
-    pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
-        let mut layout = Layout::new();
-        let slots = QuerySlots::new(&mut layout, &[self.len()]);
-        let output = layout.create(path.as_ref())?;
+    pub fn save(&self, path: impl AsRef<Path>) -> crate::Result<()> {
+        let mut plan = Plan::new(path.as_ref());
+        let slots = QuerySlots::new(&mut plan, &[self.len()])?;
+        let output = plan.create()?;
         slots.write(&output, 0, self)?;
-        output.commit()
+        Ok(output.commit()?)
     }
 }
 
@@ -51,11 +52,11 @@ impl BalancedSchedule {
         first: u64,
         count: usize,
         monitor: &Monitor,
-    ) -> Result<()> {
+    ) -> crate::Result<()> {
         require_positive("the number of epochs", count)?;
-        let mut layout = Layout::new();
-        let slots = QuerySlots::new(&mut layout, &[count, self.total]);
-        let output = layout.create(path.as_ref())?;
+        let mut plan = Plan::new(path.as_ref());
+        let slots = QuerySlots::new(&mut plan, &[count, self.total])?;
+        let output = plan.create()?;
         let tracker = monitor.start(Unit::Items, Some(count as u64));
 
         let rows = if self.total == 0 { 0 } else { count };
@@ -64,10 +65,10 @@ impl BalancedSchedule {
             |queries, row| -> Result<()> {
                 self.draw(u128::from(first) + row as u128, queries)?;
                 slots.write(&output, row * self.total, queries)?;
-                Ok(tracker.advance(1)?)
+                tracker.advance(1)
             },
         )?;
-        output.commit()
+        Ok(output.commit()?)
     }
 }
 
@@ -75,12 +76,15 @@ impl BalancedSchedule {
 ///
 /// # Errors
 /// The file cannot be written. An earlier one is then intact.
-pub fn save_coordinate_features(path: impl AsRef<Path>, features: &ArrayRef2<f32>) -> Result<()> {
-    let mut layout = Layout::new();
-    let slot = layout.tensor(names::COORDINATES, features.shape());
-    let output = layout.create(path.as_ref())?;
+pub fn save_coordinate_features(
+    path: impl AsRef<Path>,
+    features: &ArrayRef2<f32>,
+) -> crate::Result<()> {
+    let mut plan = Plan::new(path.as_ref());
+    let slot = plan.tensor(names::COORDINATES, features.shape())?;
+    let output = plan.create()?;
     write_table(&output, slot, features)?;
-    output.commit()
+    Ok(output.commit()?)
 }
 
 pub(super) fn write_table(
@@ -100,11 +104,11 @@ pub(super) struct TransformSlots {
 }
 
 impl TransformSlots {
-    pub(super) fn new(layout: &mut Layout, points: usize) -> Self {
-        Self {
-            std: layout.tensor(names::STD, &[]),
-            mean: layout.tensor(names::MEAN, &[points]),
-        }
+    pub(super) fn new(plan: &mut Plan, points: usize) -> Result<Self> {
+        Ok(Self {
+            std: plan.tensor(names::STD, &[])?,
+            mean: plan.tensor(names::MEAN, &[points])?,
+        })
     }
 
     pub(super) fn write(&self, output: &TensorOutput, transform: &TargetTransform) -> Result<()> {
@@ -119,11 +123,11 @@ struct QuerySlots {
 }
 
 impl QuerySlots {
-    fn new(layout: &mut Layout, shape: &[usize]) -> Self {
-        Self {
-            fields: layout.tensor(names::FIELD_INDICES, shape),
-            points: layout.tensor(names::COORDINATE_INDICES, shape),
-        }
+    fn new(plan: &mut Plan, shape: &[usize]) -> Result<Self> {
+        Ok(Self {
+            fields: plan.tensor(names::FIELD_INDICES, shape)?,
+            points: plan.tensor(names::COORDINATE_INDICES, shape)?,
+        })
     }
 
     fn write(&self, output: &TensorOutput, first: usize, queries: &Queries) -> Result<()> {

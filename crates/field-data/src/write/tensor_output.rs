@@ -7,137 +7,126 @@ use std::fs::File;
 use std::io::{self, Seek, SeekFrom, Write};
 use std::marker::PhantomData;
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use bytemuck::Pod;
 use core_tensor::io::{AtomicFile, read_exact_at};
-use serde_json::{Value, json};
+use core_tensor::support::{InFile, SafetensorsLayout, temporary_error, temporary_file};
+use core_tensor::{Element, Error, Result};
+use crc32fast::Hasher;
 
-use crate::read::names;
-use crate::{Error, Result};
-
-/// 16 TiB, the largest file of ext4.
-const MAX_BYTES: u64 = 1 << 44;
-/// The safetensors library refuses a longer header.
-const MAX_HEADER_BYTES: usize = 100_000_000;
-
-/// An element type, with its name in safetensors.
-pub(super) trait Stored: Pod {
-    const NAME: &str;
-}
-
-impl Stored for f32 {
-    const NAME: &str = "F32";
-}
-
-impl Stored for f64 {
-    const NAME: &str = "F64";
-}
-
-impl Stored for i64 {
-    const NAME: &str = "I64";
-}
+use crate::model::names;
 
 /// Where one tensor's elements go.
 #[derive(Clone, Copy)]
 pub(super) struct Slot<T> {
+    name: &'static str,
     offset: u64,
     element: PhantomData<T>,
 }
 
 /// The tensors and metadata of a file that is not yet begun.
-pub(super) struct Layout {
-    tensors: BTreeMap<&'static str, Value>,
-    metadata: BTreeMap<&'static str, String>,
-    bytes: u64,
+pub(super) struct Plan {
+    path: PathBuf,
+    layout: SafetensorsLayout,
+    /// By the name of a tensor or a metadata key, if the file is to have them.
+    checksums: Option<BTreeMap<&'static str, Hasher>>,
 }
 
-impl Layout {
-    pub(super) fn new() -> Self {
-        let metadata = BTreeMap::from([(names::VERSION_KEY, names::VERSION.to_owned())]);
+impl Plan {
+    pub(super) fn new(path: &Path) -> Self {
+        let mut layout = SafetensorsLayout::new().with_sorted_keys();
+        layout.metadata(names::VERSION_KEY, "1");
         Self {
-            tensors: BTreeMap::new(),
-            metadata,
-            bytes: 0,
+            path: path.to_owned(),
+            layout,
+            checksums: None,
         }
+    }
+
+    /// Lists a checksum for all that is added from here on.
+    pub(super) fn with_checksums(mut self) -> Self {
+        self.checksums = Some(BTreeMap::new());
+        self
     }
 
     pub(super) fn metadata(&mut self, key: &'static str, value: String) {
-        self.metadata.insert(key, value);
+        if let Some(checksums) = &mut self.checksums {
+            checksums.insert(key, checksum(value.as_bytes()));
+        }
+        self.layout.metadata(key, value);
     }
 
     /// Adds a tensor. Add those of wider types first, so that all are aligned.
-    pub(super) fn tensor<T: Stored>(&mut self, name: &'static str, shape: &[usize]) -> Slot<T> {
-        let offset = self.bytes;
-        let lengths = shape.iter().map(|&len| len as u64);
-        self.bytes =
-            offset.saturating_add(lengths.fold(size_of::<T>() as u64, u64::saturating_mul));
-        let entry = json!({"dtype": T::NAME, "shape": shape, "data_offsets": [offset, self.bytes]});
-        self.tensors.insert(name, entry);
-        Slot {
-            offset,
+    pub(super) fn tensor<T: Element>(
+        &mut self,
+        name: &'static str,
+        shape: &[usize],
+    ) -> Result<Slot<T>> {
+        if let Some(checksums) = &mut self.checksums {
+            checksums.insert(name, Hasher::new());
+        }
+        let offset = self.layout.tensor(name, T::DTYPE, shape);
+        Ok(Slot {
+            name,
+            offset: offset.in_file(&self.path)?,
             element: PhantomData,
-        }
+        })
     }
 
-    /// Begins the file. Every element must be written before it is committed.
-    pub(super) fn create(self, path: &Path) -> Result<TensorOutput> {
-        let header = self.header().map_err(|error| error.with_path(path))?;
-        let destination = AtomicFile::create(path)?;
-        let is_seekable = destination.file().metadata()?.is_file();
-        let output = TensorOutput {
-            staged: (!is_seekable).then(tempfile::tempfile).transpose()?,
+    /// Begins the file. Every element must be written once before it is committed.
+    pub(super) fn create(mut self) -> Result<TensorOutput> {
+        let data_start = self.header()?.len() as u64;
+        let destination = AtomicFile::create(&self.path)?;
+        let needs_staging = !destination.is_seekable();
+        Ok(TensorOutput {
+            plan: self,
             destination,
-            path: path.to_owned(),
-            data_start: header.len() as u64,
-            header,
-            cursor: Mutex::new(()),
-        };
-        Ok(output)
+            staged: needs_staging.then(temporary_file).transpose()?,
+            data_start,
+            written: Mutex::default(),
+        })
     }
 
-    fn header(mut self) -> Result<Vec<u8>> {
-        if self.bytes > MAX_BYTES {
-            return Err(Error::limit_exceeded(
-                "the output would pass the limit of 16 TiB",
-            ));
+    /// Its length does not depend on the checksums' values.
+    fn header(&mut self) -> Result<Vec<u8>> {
+        if let Some(checksums) = &self.checksums {
+            let listed: BTreeMap<_, _> = checksums
+                .iter()
+                .map(|(name, hasher)| (name, format!("{:08x}", hasher.clone().finalize())))
+                .collect();
+            let text = serde_json::json!(listed).to_string();
+            self.layout.metadata(names::CHECKSUMS_KEY, text);
         }
-        self.tensors.insert("__metadata__", json!(self.metadata));
-        let mut text = json!(self.tensors).to_string().into_bytes();
-        text.resize(text.len().next_multiple_of(8), b' ');
-        if text.len() > MAX_HEADER_BYTES {
-            return Err(Error::limit_exceeded(
-                "the names pass safetensors' limit of 100 MB",
-            ));
-        }
-        Ok([&(text.len() as u64).to_le_bytes(), &text[..]].concat())
+        self.layout.header().in_file(&self.path)
     }
 }
 
+/// The checksum of each part that was written, by its tensor and its first element.
+type Parts = BTreeMap<(&'static str, usize), Hasher>;
+
 pub(super) struct TensorOutput {
+    plan: Plan,
     destination: AtomicFile,
     /// Stands in for a destination that has no offsets, such as a pipe.
     staged: Option<File>,
-    path: PathBuf,
-    header: Vec<u8>,
     data_start: u64,
-    /// Held from a seek to the end of its write.
-    cursor: Mutex<()>,
+    /// Also held from a seek to the end of its write.
+    written: Mutex<Parts>,
 }
 
 impl TensorOutput {
     /// Writes the elements of a tensor from element `first` on.
-    pub(super) fn write<T: Stored>(&self, slot: Slot<T>, first: usize, values: &[T]) -> Result<()> {
-        self.write_at(self.position(slot, first), bytemuck::cast_slice(values))
+    pub(super) fn write<T: Pod>(&self, slot: Slot<T>, first: usize, values: &[T]) -> Result<()> {
+        let bytes = bytemuck::cast_slice(values);
+        let part = self.plan.checksums.is_some().then(|| checksum(bytes));
+        let mut written = self.lock();
+        written.extend(part.map(|part| ((slot.name, first), part)));
+        self.write_at(self.position(slot, first), bytes)
     }
 
     /// Reads back elements that were written.
-    pub(super) fn read<T: Stored>(
-        &self,
-        slot: Slot<T>,
-        first: usize,
-        values: &mut [T],
-    ) -> Result<()> {
+    pub(super) fn read<T: Pod>(&self, slot: Slot<T>, first: usize, values: &mut [T]) -> Result<()> {
         let bytes = bytemuck::cast_slice_mut(values);
         read_exact_at(self.file(), bytes, self.position(slot, first))
             .map_err(|error| self.named(error))
@@ -145,21 +134,30 @@ impl TensorOutput {
 
     /// The header goes in last, so that no reader opens what a killed process leaves behind.
     pub(super) fn commit(mut self) -> Result<()> {
-        self.write_at(0, &self.header)?;
+        let parts = std::mem::take(&mut *self.lock());
+        if let Some(checksums) = &mut self.plan.checksums {
+            for ((name, _), part) in parts {
+                checksums.entry(name).or_default().combine(&part);
+            }
+        }
+        let header = self.plan.header()?;
+        self.write_at(0, &header)?;
         if let Some(staged) = &mut self.staged {
             staged.rewind()?;
             io::copy(staged, &mut self.destination)?;
         }
-        Ok(self.destination.commit()?)
+        self.destination.commit()
     }
 
     fn write_at(&self, position: u64, bytes: &[u8]) -> Result<()> {
-        let _cursor = self.cursor.lock().unwrap_or_else(PoisonError::into_inner);
         let mut file = self.file();
-        let written = file
-            .seek(SeekFrom::Start(position))
-            .and_then(|_| file.write_all(bytes));
-        written.map_err(|error| self.named(error))
+        file.seek(SeekFrom::Start(position))
+            .and_then(|_| file.write_all(bytes))
+            .map_err(|error| self.named(error))
+    }
+
+    fn lock(&self) -> MutexGuard<'_, Parts> {
+        self.written.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     fn position<T>(&self, slot: Slot<T>, element: usize) -> u64 {
@@ -171,6 +169,15 @@ impl TensorOutput {
     }
 
     fn named(&self, error: io::Error) -> Error {
-        Error::from(error).with_path(&self.path)
+        match self.staged {
+            Some(_) => temporary_error(error),
+            None => Error::from(error).with_path(&self.plan.path),
+        }
     }
+}
+
+fn checksum(bytes: &[u8]) -> Hasher {
+    let mut hasher = Hasher::new();
+    hasher.update(bytes);
+    hasher
 }

@@ -1,5 +1,7 @@
 //! Configurations, against PyYAML.
 
+mod limits;
+
 use std::collections::BTreeMap;
 
 use field_data::ErrorKind::{Malformed, NotFound, Unsupported};

@@ -3,25 +3,11 @@
 use std::fs;
 
 use field_data::{
-    Config, ErrorKind, FindingKind, Generator, Queries, Split, SplitSpec, TargetTransform, check,
-    write_json,
+    ErrorKind, FindingKind, PrepareOptions, Queries, Split, SplitSpec, TargetTransform, check,
+    prepare,
 };
 
 use crate::support::*;
-
-/// Seeded truncations and single flipped bits.
-fn damaged(sound: &[u8], count: usize) -> impl Iterator<Item = Vec<u8>> {
-    let mut generator = Generator::new(7);
-    (0..count).map(move |round| {
-        let bit = generator.integers(0..8 * sound.len() as i64).unwrap() as usize;
-        let mut bytes = sound.to_vec();
-        match round % 4 {
-            0 => bytes.truncate(bit / 8),
-            _ => bytes[bit / 8] ^= 1 << (bit % 8),
-        }
-        bytes
-    })
-}
 
 fn load(bytes: &[u8]) -> field_data::Result<Split> {
     Split::load(
@@ -95,14 +81,46 @@ fn another_tensor_format() {
 }
 
 #[test]
-fn a_folder_named_like_a_field() {
+fn a_folder_named_like_a_field_is_skipped() {
     let root = root_with([("a.npz", bytes_of("train/a.npz"))]);
-    fs::create_dir(root.path().join("s/b.npz")).unwrap();
+    fs::create_dir(root.path().join("s/old.npz")).unwrap();
     let report = check(root.path(), &[SplitSpec::new("s")], &options()).unwrap();
     assert_eq!(
-        report.findings()[0].to_string(),
-        "s/b.npz: not a regular file"
+        report.to_string(),
+        "PASSED: 0 findings and 0 warnings in 1 field of 1 split"
     );
+}
+
+#[cfg(unix)]
+#[test]
+fn a_link_to_nowhere_is_unreadable() {
+    let root = root_with([("a.npz", bytes_of("train/a.npz"))]);
+    std::os::unix::fs::symlink("gone", root.path().join("s/b.npz")).unwrap();
+    let report = check(root.path(), &[SplitSpec::new("s")], &options()).unwrap();
+    assert_fails(
+        report.require_readable(),
+        ErrorKind::Malformed,
+        "starting with s/b.npz",
+    );
+}
+
+#[test]
+fn a_damaged_prepared_split_never_opens_with_other_values() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("out");
+    let options = PrepareOptions::new().split_options(options());
+    let report = prepare(fixture("splits"), &SplitSpec::new("train"), &path, &options).unwrap();
+    let (sound, mut caught) = (train(), 0);
+    for bytes in damaged(&fs::read(&path).unwrap(), 600) {
+        match Split::from_reader(&bytes[..]) {
+            Ok(split) => assert_eq!(split, sound),
+            Err(error) => caught += usize::from(error.message().contains("CRC-32")),
+        }
+        if let Ok(transform) = TargetTransform::from_reader(&bytes[..]) {
+            assert_eq!(Some(&transform), report.transform());
+        }
+    }
+    assert!(caught > 100, "the checksums caught {caught}");
 }
 
 #[test]
@@ -137,17 +155,6 @@ fn damaged_outputs_open_or_name_their_file() {
             for error in errors.into_iter().flatten() {
                 assert_eq!(error.path(), Some(&*path), "{error}");
             }
-        }
-    }
-}
-
-#[test]
-fn damaged_configurations_are_refused_or_give_strict_json() {
-    for bytes in damaged(include_bytes!("../fixtures/config.yaml"), 600) {
-        if let Ok(config) = Config::from_reader(&bytes[..]) {
-            let mut json = Vec::new();
-            write_json(&mut json, &config).unwrap();
-            serde_json::from_slice::<serde::de::IgnoredAny>(&json).unwrap();
         }
     }
 }

@@ -65,3 +65,13 @@ fn a_field_is_read_from_a_file() {
         "prepared.safetensors",
     );
 }
+
+#[test]
+fn too_wide_a_plot() {
+    let field = field_data::ndarray::Array3::<u8>::zeros((1, 2, 8193));
+    assert_fails(
+        FieldPlot::new(field, 0),
+        field_data::ErrorKind::LimitExceeded,
+        "8192",
+    );
+}

@@ -84,3 +84,17 @@ pub(crate) fn assert_fails<T: Debug>(result: Result<T>, kind: ErrorKind, words: 
     assert_eq!(error.kind(), kind, "{error}");
     assert!(error.to_string().contains(words), "{error}");
 }
+
+/// Seeded truncations and single flipped bits.
+pub(crate) fn damaged(sound: &[u8], count: usize) -> impl Iterator<Item = Vec<u8>> {
+    let mut generator = Generator::new(7);
+    (0..count).map(move |round| {
+        let bit = generator.integers(0..8 * sound.len() as i64).unwrap() as usize;
+        let mut bytes = sound.to_vec();
+        match round % 4 {
+            0 => bytes.truncate(bit / 8),
+            _ => bytes[bit / 8] ^= 1 << (bit % 8),
+        }
+        bytes
+    })
+}

@@ -2,8 +2,9 @@
 
 use std::io::{self, Write};
 
+use core_tensor::Result;
+
 use super::font;
-use crate::Result;
 
 pub(super) type Colour = [u8; 3];
 

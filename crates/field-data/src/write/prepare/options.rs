@@ -1,8 +1,12 @@
 //! What goes into a prepared file.
 
-use core_tensor::ndarray::Array2;
+use std::path::{Path, PathBuf};
 
-use crate::{Error, Result, SplitOptions, TargetTransform, coordinate_features};
+use core_tensor::ndarray::Array2;
+use core_tensor::support::InFile;
+use core_tensor::{Error, Result};
+
+use crate::{SplitOptions, TargetTransform, coordinate_features};
 
 /// The options of [`prepare`](crate::prepare). By default it fits the transform to the split's own
 /// targets and writes no coordinate features.
@@ -11,10 +15,11 @@ pub struct PrepareOptions {
     pub(super) split: SplitOptions,
     fourier_order: Option<usize>,
     pub(super) transform: Option<TargetTransform>,
+    pub(super) transform_file: Option<PathBuf>,
 }
 
 impl PrepareOptions {
-    /// The defaults.
+    /// Options that fit the transform and write no coordinate features.
     pub fn new() -> Self {
         Self::default()
     }
@@ -37,15 +42,31 @@ impl PrepareOptions {
     #[must_use]
     pub fn transform(mut self, transform: TargetTransform) -> Self {
         self.transform = Some(transform);
+        self.transform_file = None;
         self
+    }
+
+    /// Stores the transform of an earlier output instead of fitting one. That file cannot then be
+    /// the output.
+    ///
+    /// # Errors
+    /// The file is unreadable, or holds no valid transform.
+    pub fn transform_from(mut self, path: impl AsRef<Path>) -> crate::Result<Self> {
+        self.transform = Some(TargetTransform::open(&path)?);
+        self.transform_file = Some(path.as_ref().to_owned());
+        Ok(self)
     }
 
     pub(super) fn validate(&self) -> Result<()> {
         self.split.validate()?;
-        let points = self.split.points;
-        self.transform
-            .iter()
-            .try_for_each(|transform| transform.require_points(points))
+        let Some(transform) = &self.transform else {
+            return Ok(());
+        };
+        let fits = transform.require_points(self.split.points);
+        match &self.transform_file {
+            Some(path) => fits.in_file(path),
+            None => fits,
+        }
     }
 
     pub(super) fn features(&self) -> Result<Option<Array2<f32>>> {
@@ -59,6 +80,6 @@ impl PrepareOptions {
                 "coordinate features need a square grid, but {points} points are not a square"
             )));
         }
-        coordinate_features(grid, order).map(Some)
+        Ok(Some(coordinate_features(grid, order)?))
     }
 }

@@ -1,5 +1,8 @@
 //! The result of preparing a split.
 
+use std::fmt::{self, Display};
+
+use core_tensor::support::words;
 use serde::{Serialize, Serializer};
 
 use crate::{CheckReport, TargetTransform};
@@ -35,6 +38,22 @@ impl PrepareReport {
     /// The transform that was stored, if the file was written.
     pub fn transform(&self) -> Option<&TargetTransform> {
         self.transform.as_ref()
+    }
+}
+
+/// Prints one line: what was written, or else the [`CheckReport`]'s line.
+impl Display for PrepareReport {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Some(transform) = &self.transform else {
+            return write!(f, "{}", self.check);
+        };
+        write!(
+            f,
+            "prepared {} of {}; target standard deviation {}",
+            words::counted(self.names().len(), "field"),
+            words::counted(transform.mean().len(), "point"),
+            transform.std()
+        )
     }
 }
 
