@@ -2,47 +2,34 @@
 
 #![cfg(feature = "rocpd-compare")]
 
-use std::fs;
-use std::process::{Command, Output, Stdio};
+mod common;
 
+use std::fs;
+use std::process::{Command, Stdio};
+
+use common::Finish;
 use serde_json::Value;
 use tempfile::TempDir;
 
 const BINARY: &str = env!("CARGO_BIN_EXE_rocpd-compare");
-const DATA: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/data/rocpd-compare");
 
 fn command(arguments: &str) -> Command {
-    let mut command = Command::new(BINARY);
-    command.current_dir(DATA).args(arguments.split_whitespace());
-    command
+    common::command(BINARY, common::data("rocpd-compare"), arguments)
 }
 
-/// Standard output and then standard error, of a command that must end with `status`.
 #[track_caller]
 fn text_of(command: &mut Command, status: i32) -> String {
-    let Output {
-        status: actual,
-        stdout,
-        stderr,
-    } = command.output().unwrap();
-    let text = String::from_utf8([stdout, stderr].concat()).unwrap();
-    assert_eq!(actual.code(), Some(status), "{text}");
-    text
+    command.ends_with(status).text()
 }
 
 #[track_caller]
 fn assert_says(arguments: &str, status: i32, phrases: &[&str]) {
-    let text = text_of(&mut command(arguments), status);
-    for phrase in phrases {
-        assert!(text.contains(phrase), "no {phrase:?} in:\n{text}");
-    }
+    command(arguments).ends_with(status).says(phrases);
 }
 
 #[track_caller]
 fn json(arguments: &str, status: i32) -> Value {
-    text_of(command(arguments).arg("--json"), status)
-        .parse()
-        .unwrap()
+    command(arguments).arg("--json").ends_with(status).json()
 }
 
 #[test]
@@ -169,7 +156,7 @@ fn a_closed_pipe_ends_it_quietly() {
 fn shell(script: &str, folder: &TempDir) -> Command {
     let mut command = Command::new("sh");
     command
-        .current_dir(DATA)
+        .current_dir(common::data("rocpd-compare"))
         .env("TMPDIR", folder.path())
         .args(["-c", script, BINARY]);
     command
@@ -182,7 +169,7 @@ fn a_database_can_come_through_a_pipe_and_its_copy_is_removed() {
     let script = "cat damaged.db | \"$0\" summary /dev/stdin";
     assert!(text_of(&mut shell(script, &folder), 0).contains("dispatches: 29"));
     let script = format!("trap '' XFSZ; ulimit -f 2; {script}");
-    assert!(text_of(&mut shell(&script, &folder), 2).contains("making a private copy"));
+    assert!(text_of(&mut shell(&script, &folder), 2).contains("TMPDIR"));
     assert_eq!(fs::read_dir(&folder).unwrap().count(), 0);
 }
 

@@ -2,6 +2,7 @@
 
 mod copy;
 mod dispatch;
+mod format;
 mod launch;
 mod process;
 mod profile;
@@ -10,8 +11,9 @@ mod span;
 pub use copy::{CopyDirection, MemoryCopy};
 pub use dispatch::Dispatch;
 pub(crate) use dispatch::Label;
+pub use format::Format;
 pub(crate) use launch::{Launch, Reference, Symbol};
 pub use process::Process;
-pub use profile::{Format, Profile};
+pub use profile::Profile;
 pub use span::Flaw;
 pub(crate) use span::{Cell, Span};

@@ -6,52 +6,20 @@ mod database;
 mod file;
 mod inputs;
 mod json;
+mod limits;
+mod options;
 mod progress;
 
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use core_tensor::io::{Monitor, Tracker, Unit};
-use rayon::prelude::*;
+use core_tensor::support::try_map;
 
 use self::file::Reading;
 use self::inputs::Inputs;
+pub use self::options::ReadOptions;
 use crate::{Format, Profile, Result};
-
-/// The longest CSV row, and the longest JSON key, number or string that is kept.
-const MAX_TEXT_BYTES: usize = 16 << 20;
-
-/// How to read profiles.
-#[derive(Clone, Debug, Default)]
-pub struct ReadOptions {
-    timings_only: bool,
-    monitor: Monitor,
-}
-
-impl ReadOptions {
-    /// Reads every field, and reports no progress.
-    pub fn new() -> Self {
-        Self::default()
-    }
-
-    /// Lets the reader leave out all of a dispatch but its id, name and times, which is
-    /// several times as fast on a database.
-    ///
-    /// That is enough for [`summary`](crate::summary) and [`diff`](crate::diff) unless they group
-    /// by launch. Work that needs more refuses such a profile.
-    #[must_use]
-    pub fn timings_only(mut self, timings_only: bool) -> Self {
-        self.timings_only = timings_only;
-        self
-    }
-
-    /// Receives progress in bytes of input, and can cancel.
-    #[must_use]
-    pub fn monitor(mut self, monitor: Monitor) -> Self {
-        self.monitor = monitor;
-        self
-    }
-}
 
 impl Profile {
     /// Reads a file or a folder, as [`open_all`](Self::open_all) does with default options.
@@ -76,7 +44,7 @@ impl Profile {
     ) -> Result<Self> {
         let inputs = Inputs::find(owned(paths))?;
         let tracker = options.monitor.start(Unit::Bytes, inputs.size());
-        read_side(inputs, options, &tracker)
+        Ok(read_side(inputs, options, &tracker)?)
     }
 
     /// Reads two sides at once, for [`check`](crate::check) or [`diff`](crate::diff).
@@ -89,7 +57,7 @@ impl Profile {
         options: &ReadOptions,
     ) -> Result<(Self, Self)> {
         let left = Inputs::find(owned(left))?;
-        read_sides(left, Inputs::find(owned(right))?, options)
+        Ok(read_sides(left, Inputs::find(owned(right))?, options)?)
     }
 
     /// Reads a folder's JSON files as one side, and its databases as the other.
@@ -102,7 +70,7 @@ impl Profile {
     ) -> Result<(Self, Self)> {
         let json = Inputs::find_below(folder.as_ref(), Format::Json)?;
         let databases = Inputs::find_below(folder.as_ref(), Format::Database)?;
-        read_sides(json, databases, options)
+        Ok(read_sides(json, databases, options)?)
     }
 
     /// Reads one file's content. A database goes through a temporary file.
@@ -120,7 +88,11 @@ fn owned(paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Vec<PathBuf> {
     paths.into_iter().map(|p| p.as_ref().to_owned()).collect()
 }
 
-fn read_sides(left: Inputs, right: Inputs, options: &ReadOptions) -> Result<(Profile, Profile)> {
+fn read_sides(
+    left: Inputs,
+    right: Inputs,
+    options: &ReadOptions,
+) -> core_tensor::Result<(Profile, Profile)> {
     let size = left.size().zip(right.size()).map(|(l, r)| l + r);
     let tracker = options.monitor.start(Unit::Bytes, size);
     let (left, right) = rayon::join(
@@ -130,18 +102,18 @@ fn read_sides(left: Inputs, right: Inputs, options: &ReadOptions) -> Result<(Pro
     Ok((left?, right?))
 }
 
-fn read_side(inputs: Inputs, options: &ReadOptions, tracker: &Tracker) -> Result<Profile> {
-    // Every outcome is kept, so that the error reported is the first file's on any thread count.
-    let outcomes: Vec<_> = inputs
-        .files
-        .par_iter()
-        .map(|input| Reading::new(options, tracker, input.size).file(&input.path))
-        .collect();
+fn read_side(
+    inputs: Inputs,
+    options: &ReadOptions,
+    tracker: &Tracker,
+) -> core_tensor::Result<Profile> {
+    let contents = try_map(&inputs.files, |input| {
+        Reading::new(options, tracker, input.size).file(&input.path)
+    })?;
 
     let mut processes = Vec::new();
     let mut first = None;
-    for (input, outcome) in inputs.files.iter().zip(outcomes) {
-        let content = outcome?;
+    for (input, content) in inputs.files.iter().zip(contents) {
         let (first_path, format) = *first.get_or_insert((&input.path, content.format));
         if content.format != format {
             let error = core_tensor::Error::invalid_argument(format_args!(
@@ -149,11 +121,12 @@ fn read_side(inputs: Inputs, options: &ReadOptions, tracker: &Tracker) -> Result
                 content.format,
                 first_path.display(),
             ));
-            return Err(error.with_path(&input.path).into());
+            return Err(error.with_path(&input.path));
         }
         processes.extend(content.processes);
     }
     let mut profile = Profile::from_processes(processes)?;
     profile.paths = inputs.given;
+    profile.warnings = inputs.warnings;
     Ok(profile)
 }

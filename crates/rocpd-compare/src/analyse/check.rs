@@ -9,9 +9,9 @@ mod report;
 use core_tensor::ErrorKind;
 use rayon::prelude::*;
 
-pub use self::field::{Field, FieldValue};
-pub use self::finding::{Finding, FindingKind, Mismatch, Side};
-use self::report::Tally;
+pub use self::field::{Field, FieldValue, Mismatch};
+pub use self::finding::{Finding, FindingKind, Side};
+use self::report::Outcome;
 pub use self::report::{CheckReport, RecordCounts};
 use crate::{Profile, Result};
 
@@ -58,11 +58,11 @@ pub fn check(left: &Profile, right: &Profile, options: &CheckOptions) -> Result<
 
     let lists_copies = |side: &Profile| side.processes().iter().any(|p| p.copies().is_some());
     let both_list_copies = lists_copies(left) && lists_copies(right);
-    let tally = pairing::pair(left.processes(), right.processes())
+    let outcome = pairing::pair(left.processes(), right.processes())
         .into_par_iter()
         .map(|pair| records::compare(pair, &options.ignored, both_list_copies))
-        .reduce(Tally::default, Tally::followed_by);
-    Ok(CheckReport::new(left, right, tally))
+        .reduce(Outcome::default, Outcome::followed_by);
+    Ok(CheckReport::new(left, right, outcome))
 }
 
 fn require_ids(profile: &Profile) -> core_tensor::Result<()> {

@@ -10,6 +10,7 @@ use serde::ser::{Serialize, SerializeMap, Serializer};
 use super::statistics::Statistics;
 use super::usable::{Usable, visit_usable};
 use crate::Profile;
+use crate::memory::try_push;
 
 /// What sets the rows of a summary or a diff apart.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -155,7 +156,7 @@ impl Groups {
                     durations.len() - 1
                 })
             });
-            durations[index].push(usable.duration);
+            try_push(&mut durations[index], usable.duration)
         })?;
 
         let statistics: Vec<_> = durations.into_par_iter().map(Statistics::of).collect();

@@ -1,11 +1,14 @@
 //! Every dispatch, in order of time.
 
 use std::cmp::Reverse;
+use std::fmt;
 
+use core_tensor::support::words;
 use rayon::prelude::*;
 use serde::ser::{Serialize, SerializeStruct, Serializer};
 
-use super::usable::visit_usable;
+use super::usable::{skipped_clause, visit_usable};
+use crate::memory::try_push;
 use crate::{Dispatch, Process, Profile, Result};
 
 /// Settings of [`kernels`].
@@ -39,10 +42,11 @@ pub fn kernels<'a>(profile: &'a Profile, options: &KernelsOptions) -> Result<Ker
     let processes = profile.processes();
     let mut lists = vec![Vec::new(); processes.len()];
     let skipped = visit_usable(profile, options.skip_invalid, |usable| {
-        lists[usable.process].push(KernelRow {
+        let row = KernelRow {
             process: &processes[usable.process],
             dispatch: usable.dispatch,
-        });
+        };
+        try_push(&mut lists[usable.process], row)
     })?;
     lists.sort_by_key(|rows| rows.first().map(|row| row.process.guid()));
     lists.par_iter_mut().for_each(|rows| {
@@ -89,6 +93,17 @@ impl<'a> KernelRow<'a> {
     /// The dispatch.
     pub fn dispatch(&self) -> &'a Dispatch {
         self.dispatch
+    }
+}
+
+impl fmt::Display for KernelsReport<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let dispatches = words::count(self.dispatches.len());
+        write!(
+            f,
+            "dispatches: {dispatches}{}",
+            skipped_clause(self.skipped)
+        )
     }
 }
 

@@ -1,10 +1,13 @@
 //! Which kernels take the time.
 
 use std::cmp::Reverse;
+use std::fmt;
 
+use core_tensor::support::words;
 use serde::Serialize;
 
 use super::groups::Groups;
+use super::usable::skipped_clause;
 use crate::{GroupBy, KernelGroup, Profile, Result, Statistics};
 
 /// Settings of [`summary`].
@@ -142,5 +145,18 @@ impl SummaryRow {
     /// Its share of the report's total time, from 0 to 100.
     pub fn percent(&self) -> f64 {
         self.percent
+    }
+}
+
+impl fmt::Display for SummaryReport {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(
+            f,
+            "kernel time: {}, dispatches: {}, processes: {}{}",
+            words::nanoseconds(self.total_ns as f64),
+            words::count(self.dispatches),
+            words::count(self.processes),
+            skipped_clause(self.skipped),
+        )
     }
 }

@@ -1,5 +1,6 @@
 //! Which dispatches can be listed and timed.
 
+use core_tensor::support::words;
 use core_tensor::{ErrorKind, Result};
 
 use crate::{Dispatch, Profile};
@@ -17,7 +18,7 @@ pub(super) struct Usable<'a> {
 pub(super) fn visit_usable<'a>(
     profile: &'a Profile,
     skip_invalid: bool,
-    mut visit: impl FnMut(Usable<'a>),
+    mut visit: impl FnMut(Usable<'a>) -> Result<()>,
 ) -> Result<u64> {
     let (mut used, mut skipped) = (0, 0);
     for (index, process) in profile.processes().iter().enumerate() {
@@ -30,7 +31,7 @@ pub(super) fn visit_usable<'a>(
                     dispatch,
                     name,
                     duration,
-                });
+                })?;
             } else if skip_invalid {
                 skipped += 1;
             } else {
@@ -52,4 +53,12 @@ fn refusal(dispatch: &Dispatch) -> String {
         None => "the record has no kernel name".to_owned(),
     };
     format!("{cause}; --skip-invalid (the option `skip_invalid`) leaves such dispatches out")
+}
+
+/// The end of a line of totals.
+pub(super) fn skipped_clause(count: u64) -> String {
+    match count {
+        0 => String::new(),
+        _ => format!(", skipped as invalid or nameless: {}", words::count(count)),
+    }
 }

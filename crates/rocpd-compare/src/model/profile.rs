@@ -17,18 +17,7 @@ pub struct Profile {
     processes: Vec<Process>,
     /// The paths that were asked for, so that a message can name them even without a process.
     pub(crate) paths: Vec<PathBuf>,
-}
-
-/// One of rocprofv3's output formats.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Format {
-    /// A rocpd SQLite database, `*_results.db`.
-    Database,
-    /// `*_results.json`.
-    Json,
-    /// `*_kernel_trace.csv`, from rocprofv3 or `rocpd convert`.
-    Csv,
+    pub(crate) warnings: Vec<String>,
 }
 
 impl Profile {
@@ -46,6 +35,7 @@ impl Profile {
         Ok(Self {
             processes,
             paths: Vec::new(),
+            warnings: Vec::new(),
         })
     }
 
@@ -62,6 +52,11 @@ impl Profile {
     /// The dispatches of all processes.
     pub fn dispatches(&self) -> impl Iterator<Item = &Dispatch> {
         self.processes.iter().flat_map(Process::dispatches)
+    }
+
+    /// Sentences that a user should see, such as what a folder holds that was not read.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
     }
 
     /// An error about the profile as a whole.
@@ -115,14 +110,4 @@ fn repeated(process: &Process, earlier: &Process, identity: fmt::Arguments<'_>) 
         ErrorKind::InvalidArgument,
         format_args!("the same process ({identity}) is {place}, and would be counted twice"),
     )
-}
-
-impl fmt::Display for Format {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Self::Database => "rocpd database",
-            Self::Json => "JSON",
-            Self::Csv => "CSV",
-        })
-    }
 }

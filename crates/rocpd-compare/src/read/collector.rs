@@ -3,9 +3,11 @@
 use std::hash::Hash;
 use std::sync::Arc;
 
+use core_tensor::Result;
 use foldhash::HashMap;
 
 use crate::Dispatch;
+use crate::memory::try_push;
 use crate::model::{Label, Launch, Span};
 
 /// `K` is a launch as the file has it, before its references are followed.
@@ -32,15 +34,24 @@ impl<K> Default for Collector<K> {
 }
 
 impl<K: Hash + Eq> Collector<K> {
-    pub(super) fn push(&mut self, label: Label, span: Span, correlation: Option<u64>, launch: K) {
+    pub(super) fn push(
+        &mut self,
+        label: Label,
+        span: Span,
+        correlation: Option<u64>,
+        launch: K,
+    ) -> Result<()> {
         let next = self.launches.len();
         let launch = *self.launches.entry(launch).or_insert(next);
-        self.dispatches.push(Pending {
-            label,
-            span,
-            correlation,
-            launch,
-        });
+        try_push(
+            &mut self.dispatches,
+            Pending {
+                label,
+                span,
+                correlation,
+                launch,
+            },
+        )
     }
 
     pub(super) fn is_empty(&self) -> bool {

@@ -4,6 +4,7 @@ mod fields;
 mod header;
 mod lines;
 mod row;
+mod split;
 
 use std::io::BufRead;
 
@@ -48,8 +49,7 @@ impl Processes {
     fn add(&mut self, row: &Row<'_>, line: u64) -> Result<()> {
         let launch = row.launch(&mut self.symbols)?;
         let collector = self.collector(row.guid());
-        collector.push(row.label(line)?, row.span(), row.correlation()?, launch);
-        Ok(())
+        collector.push(row.label(line)?, row.span(), row.correlation()?, launch)
     }
 
     fn collector(&mut self, guid: &[u8]) -> &mut Collector<Launch> {

@@ -2,82 +2,60 @@
 
 mod batches;
 mod dispatches;
+mod error;
 mod file;
+mod lost_rows;
 mod process;
-mod row;
+mod schema;
 mod tables;
+mod value;
 
-use core_tensor::{Error, ErrorKind, Result};
-use foldhash::HashSet;
-use rayon::prelude::*;
-use rusqlite::{Connection, ErrorCode};
+use core_tensor::Result;
+use core_tensor::support::try_map;
+use rusqlite::Connection;
 
 pub(super) use self::file::DatabaseFile;
+use self::schema::Schema;
 use self::tables::Tables;
-use super::file::Reading;
+use super::progress::FileProgress;
 use crate::Process;
 
 pub(super) const MAGIC: &[u8] = b"SQLite format 3\0";
 
-pub(super) fn read(file: &DatabaseFile, reading: &Reading<'_>) -> Result<Vec<Process>> {
-    let names = table_names(&file.connect()?).map_err(from_sqlite)?;
-    let suffixes = process_suffixes(&names)?;
-    let names: HashSet<_> = names.iter().map(|name| name.to_ascii_lowercase()).collect();
+/// Each connection parses the whole schema, which is long in a merged file. So a further one is
+/// opened only for this many times as much data.
+const DATA_PER_SCHEMA_BYTE: u64 = 64;
 
-    // A connection parses the whole schema, which is long in a merged file: one for each thread.
-    let share = suffixes.len().div_ceil(rayon::current_num_threads());
-    let read_share = |suffixes: &[&str]| -> Result<Vec<Process>> {
-        let connection = file.connect()?;
+pub(super) fn read(
+    file: &DatabaseFile,
+    timings_only: bool,
+    progress: &FileProgress<'_>,
+) -> Result<Vec<Process>> {
+    let connection = file.connect()?;
+    let schema = Schema::read(&connection)?;
+    let suffixes = schema.process_suffixes()?;
+    let read_share = |connection: &Connection, suffixes: &[&str]| -> Result<Vec<Process>> {
         let tables = |suffix| Tables {
-            connection: &connection,
-            names: &names,
+            file,
+            connection,
+            schema: &schema,
             suffix,
-            file_size: file.size(),
-            progress: &reading.progress,
+            progress,
         };
-        let read = |&suffix| process::read(&tables(suffix), reading.timings_only);
+        let read = |&suffix| process::read(&tables(suffix), timings_only);
         suffixes.iter().map(read).collect()
     };
-    let shares: Vec<_> = suffixes.par_chunks(share).map(read_share).collect();
-    let shares = shares.into_iter().collect::<Result<Vec<_>>>()?;
-    Ok(shares.into_iter().flatten().collect())
-}
 
-/// The stored tables. Views and virtual tables are code, which an input must not get to run.
-fn table_names(connection: &Connection) -> rusqlite::Result<Vec<String>> {
-    let query = "SELECT name FROM sqlite_master WHERE type = 'table' AND sql LIKE 'CREATE TABLE%'";
-    let mut statement = connection.prepare(query)?;
-    let name = |row: &rusqlite::Row<'_>| Ok(row::text(row.get_ref(0)?).unwrap_or_default());
-    statement.query_map([], name)?.collect()
-}
-
-/// What ends the names of each process's tables. There is at least one.
-fn process_suffixes(names: &[String]) -> Result<Vec<&str>> {
-    let has = |table: &str| names.iter().any(|name| name.eq_ignore_ascii_case(table));
-    let suffixes: Vec<_> = names
-        .iter()
-        .filter_map(|name| name.strip_prefix("rocpd_metadata"))
+    let worthwhile = file.size() / (DATA_PER_SCHEMA_BYTE * schema.bytes().max(1));
+    let most = rayon::current_num_threads().min(suffixes.len());
+    let connections = worthwhile.min(most as u64) as usize;
+    if connections <= 1 {
+        return read_share(&connection, &suffixes);
+    }
+    drop(connection);
+    let shares: Vec<_> = suffixes
+        .chunks(suffixes.len().div_ceil(connections))
         .collect();
-    let what = if has("rocpd_op") {
-        "a database of rocmProfileData (.rpd)"
-    } else if !suffixes.is_empty() {
-        return Ok(suffixes);
-    } else if has("KERN") {
-        "a results.db of the first rocprof"
-    } else {
-        "an SQLite database without a rocpd_metadata table"
-    };
-    Err(Error::unsupported(format_args!(
-        "this is {what}, not rocprofv3's rocpd format"
-    )))
-}
-
-fn from_sqlite(error: rusqlite::Error) -> Error {
-    let (kind, what) = match error.sqlite_error_code() {
-        Some(ErrorCode::SystemIoFailure | ErrorCode::CannotOpen | ErrorCode::DiskFull) => {
-            (ErrorKind::Io, "cannot be read")
-        }
-        _ => (ErrorKind::Malformed, "is damaged or cut short"),
-    };
-    Error::new(kind, format_args!("the database {what} ({error})"))
+    let shares = try_map(shares, |share| read_share(&file.connect()?, share))?;
+    Ok(shares.into_iter().flatten().collect())
 }

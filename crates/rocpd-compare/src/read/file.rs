@@ -8,8 +8,9 @@ use core_tensor::io::{TextReader, Tracker};
 use core_tensor::{Error, ErrorKind, Result};
 
 use super::database::{self, DatabaseFile};
+use super::options::ReadOptions;
 use super::progress::FileProgress;
-use super::{ReadOptions, csv, json};
+use super::{csv, json};
 use crate::{Format, Process};
 
 /// How much of a text is searched for its first character that is not white space.
@@ -17,8 +18,8 @@ const HEAD_BYTES: usize = 64 << 10;
 
 /// The reading of one file.
 pub(super) struct Reading<'a> {
-    pub(super) timings_only: bool,
-    pub(super) progress: FileProgress<'a>,
+    timings_only: bool,
+    progress: FileProgress<'a>,
 }
 
 pub(super) struct Content {
@@ -50,7 +51,7 @@ impl<'a> Reading<'a> {
         let mut file = File::open(path)?;
         let head = read_head(&mut file, database::MAGIC.len())?;
         if head == database::MAGIC && file.metadata()?.is_file() {
-            let processes = database::read(&DatabaseFile::at(path)?, self)?;
+            let processes = self.database(&DatabaseFile::at(path)?)?;
             return Ok(self.content(Format::Database, processes, Some(path)));
         }
         self.stream(&mut head.as_slice().chain(file), Some(path))
@@ -66,10 +67,14 @@ impl<'a> Reading<'a> {
             Format::Csv => csv::read(&mut BufReader::with_capacity(HEAD_BYTES, text))?,
             Format::Database => {
                 let file = DatabaseFile::from_stream(&mut text, path, &self.progress)?;
-                database::read(&file, self)?
+                self.database(&file)?
             }
         };
         Ok(self.content(format, processes, path))
+    }
+
+    fn database(&self, file: &DatabaseFile) -> Result<Vec<Process>> {
+        database::read(file, self.timings_only, &self.progress)
     }
 
     fn content(&self, format: Format, mut processes: Vec<Process>, path: Option<&Path>) -> Content {

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use core_tensor::io::find_files;
+use core_tensor::support::{Found, InFile, file_id, search_folder};
 use core_tensor::{Error, Result};
 use foldhash::HashMap;
 
@@ -15,6 +15,7 @@ const PREFERENCE: [Format; 3] = [Format::Database, Format::Json, Format::Csv];
 pub(super) struct Inputs {
     pub(super) given: Vec<PathBuf>,
     pub(super) files: Vec<Input>,
+    pub(super) warnings: Vec<String>,
 }
 
 pub(super) struct Input {
@@ -28,15 +29,17 @@ impl Inputs {
         if given.is_empty() {
             return Err(Error::invalid_argument("no file or folder was given"));
         }
-        let mut paths = Vec::new();
+        let (mut paths, mut warnings) = (Vec::new(), Vec::new());
         for path in &given {
             if path.is_dir() {
-                paths.extend(files_below(path, &PREFERENCE)?);
+                let found = files_below(path, &PREFERENCE)?;
+                paths.extend(found.files);
+                warnings.extend(found.warnings);
             } else {
                 paths.push(path.clone());
             }
         }
-        Self::new(given, paths)
+        Self::new(given, paths, warnings)
     }
 
     pub(super) fn find_below(folder: &Path, format: Format) -> Result<Self> {
@@ -44,23 +47,27 @@ impl Inputs {
             let message = "expected a folder with JSON files and databases, or a second side";
             return Err(Error::invalid_argument(message).with_path(folder));
         }
-        Self::new(vec![folder.to_owned()], files_below(folder, &[format])?)
+        let found = files_below(folder, &[format])?;
+        Self::new(vec![folder.to_owned()], found.files, found.warnings)
     }
 
-    fn new(given: Vec<PathBuf>, paths: Vec<PathBuf>) -> Result<Self> {
+    fn new(given: Vec<PathBuf>, paths: Vec<PathBuf>, warnings: Vec<String>) -> Result<Self> {
         let mut seen = HashMap::default();
         let mut files = Vec::new();
         for path in paths {
-            let metadata = path.metadata();
-            let metadata = metadata.map_err(|error| Error::from(error).with_path(&path))?;
-            if let Some(earlier) = seen.insert(identity(&path, &metadata), path.clone()) {
+            let metadata = path.metadata().in_file(&path)?;
+            if let Some(earlier) = seen.insert(file_id(&path).in_file(&path)?, path.clone()) {
                 let message = format!("the same file is given twice (as {})", earlier.display());
                 return Err(Error::invalid_argument(message).with_path(path));
             }
             let size = metadata.is_file().then_some(metadata.len());
             files.push(Input { path, size });
         }
-        Ok(Self { given, files })
+        Ok(Self {
+            given,
+            files,
+            warnings,
+        })
     }
 
     pub(super) fn size(&self) -> Option<u64> {
@@ -68,28 +75,15 @@ impl Inputs {
     }
 }
 
-/// What all names of one file have in common.
-#[cfg(unix)]
-fn identity(_: &Path, metadata: &std::fs::Metadata) -> (u64, u64) {
-    use std::os::unix::fs::MetadataExt;
-
-    (metadata.dev(), metadata.ino())
-}
-
-#[cfg(not(unix))]
-fn identity(path: &Path, _: &std::fs::Metadata) -> PathBuf {
-    path.canonicalize().unwrap_or_else(|_| path.to_owned())
-}
-
-fn files_below(folder: &Path, kinds: &[Format]) -> Result<Vec<PathBuf>> {
+fn files_below(folder: &Path, kinds: &[Format]) -> Result<Found> {
     for &kind in kinds {
-        let files = find_files(folder, |name| {
+        let found = search_folder(folder, |name| {
             let name = name.to_ascii_lowercase();
             let name = name.strip_suffix(".gz").unwrap_or(&name);
             name.ends_with(ending(kind))
         })?;
-        if !files.is_empty() {
-            return Ok(files);
+        if !found.files.is_empty() {
+            return Ok(found);
         }
     }
     let endings: Vec<_> = kinds.iter().map(|&kind| ending(kind)).collect();

@@ -1,5 +1,6 @@
 //! rocprofv3's `results.json`, read as a stream.
 
+mod dispatches;
 mod keys;
 mod process;
 mod record;

@@ -60,3 +60,40 @@ fn a_database_cut_between_pages_is_malformed() {
         assert_refused(read(&content[..length]), ErrorKind::Malformed, "cut short");
     }
 }
+
+/// A database whose dispatch table has 400 rows on many pages, and the offsets of those pages.
+fn long_database(sql: &str) -> (Vec<u8>, Vec<usize>) {
+    let folder = tempfile::TempDir::new().unwrap();
+    let path = put(&folder, "results.db", bytes("results.db"));
+    let sql = format!(
+        "WITH RECURSIVE ids(id) AS (SELECT 16 UNION ALL SELECT id + 1 FROM ids WHERE id < 400)
+         INSERT INTO $ (id, dispatch_id, start, end, kernel_id) SELECT id, id, id, id + 9, 1 FROM ids;
+         {sql}"
+    );
+    let table = format!("rocpd_kernel_dispatch{SUFFIX}");
+    let connection = rusqlite::Connection::open(&path).unwrap();
+    connection.execute_batch(&sql.replace('$', &table)).unwrap();
+    let query = "SELECT pgoffset FROM dbstat WHERE name = ?1";
+    let mut statement = connection.prepare(query).unwrap();
+    let offsets = statement.query_map([table], |row| row.get::<_, u32>(0));
+    let offsets = offsets.unwrap().map(|offset| offset.unwrap() as usize);
+    (std::fs::read(&path).unwrap(), offsets.collect())
+}
+
+#[test]
+fn a_page_with_a_wrong_count_of_rows_is_damage() {
+    let (sound, pages) = long_database("");
+    assert!(pages.len() > 10);
+    assert_eq!(read(&sound).unwrap().dispatches().count(), 400);
+    for page in pages {
+        let mut content = sound.clone();
+        content[page + 4] -= 1;
+        assert_refused(read(content), ErrorKind::Malformed, "damaged");
+    }
+}
+
+#[test]
+fn deleted_rows_are_no_damage() {
+    let (content, _) = long_database("DELETE FROM $ WHERE id % 10 = 3 OR id > 398");
+    assert_eq!(read(content).unwrap().dispatches().count(), 358);
+}

@@ -116,3 +116,23 @@ fn the_monitor_can_cancel_any_format() {
         }
     }
 }
+
+#[test]
+fn hidden_folders_are_not_data() {
+    let folder = TempDir::new().unwrap();
+    for name in ["1_kernel_trace.csv", ".snapshot/1_kernel_trace.csv"] {
+        put(&folder, name, bytes("kernel_trace.csv"));
+    }
+    assert_eq!(Profile::open(&folder).unwrap().processes().len(), 1);
+}
+
+#[test]
+#[cfg(unix)]
+fn a_link_that_leads_nowhere_is_named() {
+    let folder = TempDir::new().unwrap();
+    put(&folder, "1_kernel_trace.csv", bytes("kernel_trace.csv"));
+    std::os::unix::fs::symlink("unmounted", folder.path().join("node-b")).unwrap();
+    let profile = Profile::open(&folder).unwrap();
+    assert_eq!(profile.warnings().len(), 1);
+    assert!(profile.warnings()[0].contains("node-b: this link leads nowhere"));
+}

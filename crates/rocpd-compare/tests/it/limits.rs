@@ -63,7 +63,11 @@ fn csv_fields() {
 fn csv_text_above_the_header() {
     let title = format!("{}\n", "x".repeat(1023)).repeat(1024);
     let outcome = read(title + &text("kernel_trace.csv"));
-    assert_refused(outcome, ErrorKind::Malformed, "a CSV with the columns");
+    assert_refused(
+        outcome,
+        ErrorKind::Malformed,
+        "limit of 1 MiB of text above it",
+    );
 }
 
 #[test]

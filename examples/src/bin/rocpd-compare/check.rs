@@ -2,9 +2,11 @@
 
 use std::path::PathBuf;
 
-use assay_examples::{Table, Verdict, human, print, print_json};
+use assay_examples::{Common, Table, Verdict, left, right, warn, words};
 use core_tensor::{Error, Result};
 use rocpd_compare::{CheckOptions, CheckReport, Field, FindingKind, Profile, check};
+
+use crate::input;
 
 /// Check that two outputs of one run agree, record by record
 #[derive(clap::Args)]
@@ -28,48 +30,61 @@ pub(crate) struct Args {
     ignore: Vec<Field>,
 }
 
-pub(crate) fn run(args: &Args, json: bool) -> Result<Verdict> {
-    let reading = crate::read_options();
-    let (left, right) = match (args.paths.as_slice(), args.against.as_slice()) {
-        ([folder], []) => Profile::open_json_and_databases(folder, &reading)?,
-        ([left, right], []) => Profile::open_pair([left], [right], &reading)?,
-        (_, []) => {
-            return Err(Error::invalid_argument(
-                "put --against between the two sides",
-            ));
-        }
-        (left, right) => Profile::open_pair(left, right, &reading)?,
-    };
-    let ignored = args.ignore.iter().copied();
-    let options = ignored.fold(CheckOptions::new(), CheckOptions::ignore);
-    let report = check(&left, &right, &options)?;
-    if json {
-        print_json(&report)?;
-    } else {
-        let mut paragraphs = vec![sides(&report, [&left, &right]).to_string()];
-        paragraphs.extend(
-            FindingKind::ALL
-                .iter()
-                .filter_map(|&k| findings(&report, k)),
-        );
-        paragraphs.push(conclusion(&report));
-        print(paragraphs.join("\n\n"))?;
+impl Args {
+    pub(crate) fn run(self, common: &Common) -> Result<Verdict> {
+        let reading = input::read_options();
+        let (left, right) = match (self.paths.as_slice(), self.against.as_slice()) {
+            ([folder], []) => Profile::open_json_and_databases(folder, &reading)?,
+            ([left, right], []) => Profile::open_pair([left], [right], &reading)?,
+            (_, []) => {
+                return Err(Error::invalid_argument(
+                    "put --against between the two sides",
+                ));
+            }
+            (left, right) => Profile::open_pair(left, right, &reading)?,
+        };
+        let ignored = self.ignore.iter().copied();
+        let options = ignored.fold(CheckOptions::new(), CheckOptions::ignore);
+        let report = check(&left, &right, &options)?;
+        warn(left.warnings().iter().chain(right.warnings()));
+        common.show(&report, || text(&report, [&left, &right]))?;
+        Ok(report.passed().into())
     }
-    Ok(report.passed().into())
 }
 
-fn sides(report: &CheckReport, [left, right]: [&Profile; 2]) -> Table {
-    let mut table = Table::new(["side", "format", "processes>", "dispatches>", "copies>"]);
+fn text(report: &CheckReport, profiles: [&Profile; 2]) -> String {
+    let mut paragraphs = vec![sides(report, profiles).to_string()];
+    let kinds = FindingKind::ALL.iter();
+    paragraphs.extend(kinds.filter_map(|&kind| findings(report, kind)));
+    paragraphs.push(report.to_string());
+    if report.looks_like_different_runs() {
+        paragraphs.push(
+            "No dispatch has the same times on both sides, so these look like different runs. \
+             To compare two runs, use `rocpd-compare diff`."
+                .to_owned(),
+        );
+    }
+    paragraphs.join("\n\n")
+}
+
+fn sides(report: &CheckReport, profiles: [&Profile; 2]) -> Table {
+    let mut table = Table::new([
+        left("side"),
+        left("format"),
+        right("processes"),
+        right("dispatches"),
+        right("copies"),
+    ]);
     for (side, profile, counts) in [
-        ("left", left, report.left()),
-        ("right", right, report.right()),
+        ("left", profiles[0], report.left()),
+        ("right", profiles[1], report.right()),
     ] {
         let format = profile
             .processes()
             .first()
             .and_then(|process| process.format());
         let format = format.map_or_else(|| "-".to_owned(), |format| format.to_string());
-        let counts = [counts.processes(), counts.dispatches(), counts.copies()].map(human::count);
+        let counts = [counts.processes(), counts.dispatches(), counts.copies()].map(words::count);
         table.row([side.to_owned(), format].into_iter().chain(counts));
     }
     table
@@ -80,25 +95,6 @@ fn findings(report: &CheckReport, kind: FindingKind) -> Option<String> {
     let listed = report.findings().iter().filter(|f| f.kind() == kind);
     let mut lines: Vec<_> = listed.map(|finding| format!("  {finding}")).collect();
     let unlisted = count - lines.len() as u64;
-    if unlisted > 0 {
-        lines.push(format!("  and {} more", human::count(unlisted)));
-    }
-    (count > 0).then(|| format!("{kind}: {}\n{}", human::count(count), lines.join("\n")))
-}
-
-fn conclusion(report: &CheckReport) -> String {
-    let matched = human::count(report.matched());
-    let faults = human::count(FindingKind::ALL.iter().map(|&k| report.count(k)).sum());
-    match (report.left().dispatches(), report.right().dispatches()) {
-        (0, 0) => "FAILED: neither side has a kernel dispatch".to_owned(),
-        (0, _) => "FAILED: the left side has no kernel dispatch".to_owned(),
-        (_, 0) => "FAILED: the right side has no kernel dispatch".to_owned(),
-        _ if report.passed() => format!("PASSED: dispatches matched: {matched}, faults: 0"),
-        _ if report.looks_like_different_runs() => format!(
-            "FAILED: dispatches matched: {matched}, faults: {faults}\n\
-             No dispatch has the same times on both sides, so these look like different runs. \
-             To compare two runs, use `rocpd-compare diff`."
-        ),
-        _ => format!("FAILED: dispatches matched: {matched}, faults: {faults}"),
-    }
+    lines.extend(words::and_more(unlisted).map(|more| format!("  {more}")));
+    (count > 0).then(|| format!("{kind}: {}\n{}", words::count(count), lines.join("\n")))
 }

@@ -2,13 +2,13 @@
 
 use std::path::PathBuf;
 
-use assay_examples::{Table, human, print, print_json};
+use assay_examples::{Common, Table, left, right, warn, words};
 use core_tensor::{Error, Result};
 use rocpd_compare::{
     Change, DiffOptions, DiffReport, DiffRow, GroupBy, Profile, Statistics, Verdict, diff,
 };
 
-use crate::labels;
+use crate::{input, labels};
 
 /// Show which kernels got slower between two runs, and fail if any did
 ///
@@ -29,15 +29,15 @@ pub(crate) struct Args {
     against: Vec<PathBuf>,
 
     /// A change up to this fraction of the base value does not count
-    #[arg(long, value_name = "F", default_value_t = 0.05)]
+    #[arg(long, value_name = "F", default_value_t = DiffOptions::DEFAULT_THRESHOLD)]
     threshold: f64,
 
     /// A change up to this many nanoseconds does not count
-    #[arg(long, value_name = "NS", default_value_t = 1000.0)]
+    #[arg(long, value_name = "NS", default_value_t = DiffOptions::DEFAULT_MIN_NS)]
     min_ns: f64,
 
     /// With fewer calls on either side, a change is inconclusive
-    #[arg(long, value_name = "N", default_value_t = 3)]
+    #[arg(long, value_name = "N", default_value_t = DiffOptions::DEFAULT_MIN_CALLS)]
     min_calls: u64,
 
     /// Also fail if the total kernel time grew by more than this fraction
@@ -63,48 +63,65 @@ enum By {
     Launch,
 }
 
-pub(crate) fn run(args: &Args, json: bool) -> Result<assay_examples::Verdict> {
-    let group_by = match args.by {
-        By::Name => GroupBy::Name,
-        By::Launch => GroupBy::Launch,
-    };
-    let reading = crate::read_options().timings_only(group_by == GroupBy::Name);
-    let (base, new) = match (args.paths.as_slice(), args.against.as_slice()) {
-        ([base, new], []) => Profile::open_pair([base], [new], &reading)?,
-        (_, []) => {
-            return Err(Error::invalid_argument(
-                "give BASE NEW, or BASE... --against NEW...",
-            ));
+impl Args {
+    pub(crate) fn run(self, common: &Common) -> Result<assay_examples::Verdict> {
+        let group_by = match self.by {
+            By::Name => GroupBy::Name,
+            By::Launch => GroupBy::Launch,
+        };
+        let reading = input::read_options().timings_only(group_by == GroupBy::Name);
+        let (base, new) = match (self.paths.as_slice(), self.against.as_slice()) {
+            ([base, new], []) => Profile::open_pair([base], [new], &reading)?,
+            (_, []) => {
+                return Err(Error::invalid_argument(
+                    "give BASE NEW, or BASE... --against NEW...",
+                ));
+            }
+            (base, new) => Profile::open_pair(base, new, &reading)?,
+        };
+        let mut options = DiffOptions::new()
+            .threshold(self.threshold)
+            .min_ns(self.min_ns)
+            .min_calls(self.min_calls)
+            .group_by(group_by)
+            .skip_invalid(self.skip_invalid);
+        if let Some(fraction) = self.total_threshold {
+            options = options.total_threshold(fraction);
         }
-        (base, new) => Profile::open_pair(base, new, &reading)?,
-    };
-    let mut options = DiffOptions::new()
-        .threshold(args.threshold)
-        .min_ns(args.min_ns)
-        .min_calls(args.min_calls)
-        .group_by(group_by)
-        .skip_invalid(args.skip_invalid);
-    if let Some(fraction) = args.total_threshold {
-        options = options.total_threshold(fraction);
+        let report = diff(&base, &new, &options)?;
+        warn(base.warnings().iter().chain(new.warnings()));
+        common.show(&report, || text(&report, self.all))?;
+        Ok(report.passed().into())
     }
-    let report = diff(&base, &new, &options)?;
-    if json {
-        print_json(&report)?;
+}
+
+fn text(report: &DiffReport, show_all: bool) -> String {
+    let table = table(report, show_all);
+    let ending = format!("{}\n{}", totals(report), conclusion(report));
+    if table.is_empty() {
+        ending
     } else {
-        let table = table(&report, args.all);
-        if !table.is_empty() {
-            print(format_args!("{table}\n"))?;
-        }
-        print(format_args!("{}\n{}", totals(&report), conclusion(&report)))?;
+        format!("{table}\n\n{ending}")
     }
-    Ok(report.passed().into())
 }
 
 fn table(report: &DiffReport, show_all: bool) -> Table {
     let headings = [
-        "verdict", "calls>", "by", "base>", "new>", "change>", "limit>", "sigma>", "total>",
+        left("verdict"),
+        right("calls"),
+        left("by"),
+        right("base"),
+        right("new"),
+        right("change"),
+        right("limit"),
+        right("sigma"),
+        right("total"),
     ];
-    let mut table = Table::new(headings.iter().chain(labels::headings(report.group_by())));
+    let mut table = Table::new(
+        headings
+            .into_iter()
+            .chain(labels::headings(report.group_by())),
+    );
     // Names are shortened among all rows, so that a listed kernel differs from the unlisted too.
     let groups: Vec<_> = report.kernels().iter().map(DiffRow::group).collect();
     let labels = labels::cells(&groups, report.group_by());
@@ -121,7 +138,7 @@ fn table(report: &DiffReport, show_all: bool) -> Table {
 
 fn calls(row: &DiffRow) -> String {
     let [base, new] = [row.base_statistics(), row.new_statistics()]
-        .map(|side| human::count(side.map_or(0, Statistics::calls)));
+        .map(|side| words::count(side.map_or(0, Statistics::calls)));
     if base == new {
         base
     } else {
@@ -133,13 +150,13 @@ fn calls(row: &DiffRow) -> String {
 fn evidence(row: &DiffRow) -> [String; 6] {
     let Some((estimate, change)) = deciding_change(row) else {
         let [base, new] = [row.base_statistics(), row.new_statistics()]
-            .map(|side| side.map_or("-".into(), |side| human::nanoseconds(side.mean_ns())));
+            .map(|side| side.map_or("-".into(), |side| words::nanoseconds(side.mean_ns())));
         return ["mean".into(), base, new, "-".into(), "-".into(), "-".into()];
     };
     [
         estimate.to_owned(),
-        human::nanoseconds(change.base_ns()),
-        human::nanoseconds(change.new_ns()),
+        words::nanoseconds(change.base_ns()),
+        words::nanoseconds(change.new_ns()),
         ratio(change.difference_ns(), change.base_ns(), |x| {
             format!("{:+.1}%", 100.0 * x)
         }),
@@ -176,7 +193,7 @@ fn ratio(part: f64, whole: f64, format: impl Fn(f64) -> String) -> String {
 
 fn signed_time(nanoseconds: f64) -> String {
     let sign = if nanoseconds > 0.0 { "+" } else { "" };
-    format!("{sign}{}", human::nanoseconds(nanoseconds))
+    format!("{sign}{}", words::nanoseconds(nanoseconds))
 }
 
 fn totals(report: &DiffReport) -> String {
@@ -185,10 +202,13 @@ fn totals(report: &DiffReport) -> String {
     let counts: Vec<_> = Verdict::ALL.iter().map(count).collect();
     format!(
         "total kernel time: {} → {} ({}){}\nkernels: {}",
-        human::nanoseconds(base),
-        human::nanoseconds(new),
+        words::nanoseconds(base),
+        words::nanoseconds(new),
         ratio(new - base, base, |x| format!("{:+.1}%", 100.0 * x)),
-        crate::skipped_clause(report.skipped()),
+        match report.skipped() {
+            0 => String::new(),
+            count => format!(", skipped as invalid or nameless: {}", words::count(count)),
+        },
         counts.join(", "),
     )
 }

@@ -2,9 +2,11 @@
 
 use std::path::PathBuf;
 
-use assay_examples::{Verdict, print_json};
+use assay_examples::{Common, Verdict, note, print_json, stdout, warn};
 use core_tensor::Result;
 use rocpd_compare::{KernelsOptions, Profile, kernels};
+
+use crate::input;
 
 /// Print every dispatch, as the CSV of `rocpd convert`
 #[derive(clap::Args)]
@@ -19,15 +21,20 @@ pub(crate) struct Args {
     skip_invalid: bool,
 }
 
-pub(crate) fn run(args: &Args, json: bool) -> Result<Verdict> {
-    let profile = Profile::open_all(&args.paths, &crate::read_options())?;
-    let options = KernelsOptions::new().skip_invalid(args.skip_invalid);
-    let report = kernels(&profile, &options)?;
-    if json {
-        print_json(&report)?;
-    } else {
-        crate::note_skipped(report.skipped());
-        crate::print_csv(|out| report.write_csv(out))?;
+impl Args {
+    pub(crate) fn run(self, common: &Common) -> Result<Verdict> {
+        let profile = Profile::open_all(&self.paths, &input::read_options())?;
+        warn(profile.warnings());
+        let options = KernelsOptions::new().skip_invalid(self.skip_invalid);
+        let report = kernels(&profile, &options)?;
+        if common.json {
+            print_json(&report)?;
+        } else {
+            if report.skipped() > 0 {
+                note(&report);
+            }
+            report.write_csv(stdout())?;
+        }
+        Ok(Verdict::Passed)
     }
-    Ok(Verdict::Passed)
 }

@@ -1,14 +1,15 @@
 //! The last columns of a table, which say what a row stands for.
 
+use assay_examples::{Column, left, right};
 use rocpd_compare::{GroupBy, KernelGroup, shorten_names};
 
 const NAME_WIDTH: usize = 72;
 
-pub(crate) fn headings(group_by: GroupBy) -> &'static [&'static str] {
+pub(crate) fn headings(group_by: GroupBy) -> Vec<Column> {
     match group_by {
-        GroupBy::Launch => &["grid>", "workgroup>", "kernel"],
-        GroupBy::Process => &["process", "kernel"],
-        _ => &["kernel"],
+        GroupBy::Launch => vec![right("grid"), right("workgroup"), left("kernel")],
+        GroupBy::Process => vec![left("process"), left("kernel")],
+        _ => vec![left("kernel")],
     }
 }
 

@@ -2,17 +2,15 @@
 
 mod check;
 mod diff;
+mod input;
 mod kernels;
 mod labels;
 mod summary;
 
-use std::io::Write;
 use std::process::ExitCode;
 
-use assay_examples::{Common, human, note, progress_bar, run, stdout};
+use assay_examples::{Common, run};
 use clap::{Parser, Subcommand};
-use core_tensor::{Error, Result};
-use rocpd_compare::ReadOptions;
 
 /// Check, summarise and compare rocprofv3 profiles, without ROCm
 ///
@@ -48,35 +46,9 @@ enum Command {
 fn main() -> ExitCode {
     let Cli { command, common } = Cli::parse();
     run(&common, || match command {
-        Command::Check(args) => check::run(&args, common.json),
-        Command::Kernels(args) => kernels::run(&args, common.json),
-        Command::Summary(args) => summary::run(&args, common.json),
-        Command::Diff(args) => diff::run(&args, common.json),
+        Command::Check(args) => args.run(&common),
+        Command::Kernels(args) => args.run(&common),
+        Command::Summary(args) => args.run(&common),
+        Command::Diff(args) => args.run(&common),
     })
-}
-
-fn read_options() -> ReadOptions {
-    ReadOptions::new().monitor(progress_bar("reading"))
-}
-
-/// On standard error, so that it stays out of a CSV.
-fn note_skipped(count: u64) {
-    if count > 0 {
-        let count = human::count(count);
-        note(format_args!(
-            "dispatches skipped as invalid or nameless: {count}"
-        ));
-    }
-}
-
-fn print_csv(write: impl FnOnce(&mut dyn Write) -> rocpd_compare::Result<()>) -> Result<()> {
-    write(&mut stdout()).map_err(|error| Error::from(error).context("standard output"))
-}
-
-/// The end of a line of totals.
-fn skipped_clause(count: u64) -> String {
-    match count {
-        0 => String::new(),
-        _ => format!(", skipped as invalid or nameless: {}", human::count(count)),
-    }
 }

@@ -2,11 +2,11 @@
 
 use std::path::PathBuf;
 
-use assay_examples::{Table, Verdict, human, print, print_json};
+use assay_examples::{Common, Table, Verdict, note, right, stdout, warn, words};
 use core_tensor::{Error, Result};
 use rocpd_compare::{GroupBy, Profile, SummaryOptions, SummaryReport, summary};
 
-use crate::labels;
+use crate::{input, labels};
 
 /// Show which kernels take the time
 #[derive(clap::Args)]
@@ -43,44 +43,59 @@ enum By {
     Process,
 }
 
-pub(crate) fn run(args: &Args, json: bool) -> Result<Verdict> {
-    if json && args.csv {
-        return Err(Error::invalid_argument("choose one of --csv and --json"));
+impl Args {
+    pub(crate) fn run(self, common: &Common) -> Result<Verdict> {
+        if common.json && self.csv {
+            return Err(Error::invalid_argument("choose one of --csv and --json"));
+        }
+        let group_by = match self.by {
+            By::Name => GroupBy::Name,
+            By::Launch => GroupBy::Launch,
+            By::Process => GroupBy::Process,
+        };
+        let reading = input::read_options().timings_only(group_by != GroupBy::Launch);
+        let options = SummaryOptions::new()
+            .group_by(group_by)
+            .top(self.top.unwrap_or(usize::MAX))
+            .skip_invalid(self.skip_invalid);
+        let profile = Profile::open_all(&self.paths, &reading)?;
+        warn(profile.warnings());
+        let report = summary(&profile, &options)?;
+        if self.csv {
+            if report.skipped() > 0 {
+                note(&report);
+            }
+            report.write_csv(stdout())?;
+        } else {
+            common.show(&report, || format!("{}\n\n{report}", table(&report)))?;
+        }
+        Ok(Verdict::Passed)
     }
-    let group_by = match args.by {
-        By::Name => GroupBy::Name,
-        By::Launch => GroupBy::Launch,
-        By::Process => GroupBy::Process,
-    };
-    let reading = crate::read_options().timings_only(group_by != GroupBy::Launch);
-    let options = SummaryOptions::new()
-        .group_by(group_by)
-        .top(args.top.unwrap_or(usize::MAX))
-        .skip_invalid(args.skip_invalid);
-    let report = summary(&Profile::open_all(&args.paths, &reading)?, &options)?;
-    if json {
-        print_json(&report)?;
-    } else if args.csv {
-        crate::note_skipped(report.skipped());
-        crate::print_csv(|out| report.write_csv(out))?;
-    } else {
-        print(format_args!("{}\n\n{}", table(&report), totals(&report)))?;
-    }
-    Ok(Verdict::Passed)
 }
 
 fn table(report: &SummaryReport) -> Table {
     let headings = [
-        "share>", "calls>", "total>", "mean>", "median>", "min>", "max>", "stddev>",
+        right("share"),
+        right("calls"),
+        right("total"),
+        right("mean"),
+        right("median"),
+        right("min"),
+        right("max"),
+        right("stddev"),
     ];
-    let mut table = Table::new(headings.iter().chain(labels::headings(report.group_by())));
+    let mut table = Table::new(
+        headings
+            .into_iter()
+            .chain(labels::headings(report.group_by())),
+    );
     let groups: Vec<_> = report.kernels().iter().map(|row| row.group()).collect();
     let labels = labels::cells(&groups, report.group_by());
     for (row, label) in report.kernels().iter().zip(labels) {
         let times = row.statistics();
         let counts = [
             format!("{:.2}%", row.percent()),
-            human::count(times.calls()),
+            words::count(times.calls()),
         ];
         let durations = [
             times.total_ns() as f64,
@@ -93,19 +108,9 @@ fn table(report: &SummaryReport) -> Table {
         table.row(
             counts
                 .into_iter()
-                .chain(durations.map(human::nanoseconds))
+                .chain(durations.map(words::nanoseconds))
                 .chain(label),
         );
     }
     table
-}
-
-fn totals(report: &SummaryReport) -> String {
-    format!(
-        "kernel time: {}, dispatches: {}, processes: {}{}",
-        human::nanoseconds(report.total_ns() as f64),
-        human::count(report.dispatches()),
-        human::count(report.processes()),
-        crate::skipped_clause(report.skipped()),
-    )
 }

@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use serde::Serialize;
 
-use crate::{Dispatch, Error, Mismatch};
+use crate::{Dispatch, Error};
 
 /// A field of a [`Dispatch`] that [`check`](crate::check) compares. It prints and parses as the
 /// name of its accessor, such as `kernel_id`.
@@ -52,6 +52,14 @@ pub enum FieldValue {
     Text(String),
     /// A size in x, y and z.
     Size([u64; 3]),
+}
+
+/// The first field in which two partners differ.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Mismatch {
+    field: Field,
+    left: FieldValue,
+    right: FieldValue,
 }
 
 /// How exactly a side stores integers from 2^63 on.
@@ -121,6 +129,23 @@ impl Field {
     }
 }
 
+impl Mismatch {
+    /// The field that differs.
+    pub fn field(&self) -> Field {
+        self.field
+    }
+
+    /// Its value on the left side.
+    pub fn left(&self) -> &FieldValue {
+        &self.left
+    }
+
+    /// Its value on the right side.
+    pub fn right(&self) -> &FieldValue {
+        &self.right
+    }
+}
+
 impl Precision {
     fn stored(self, value: u64) -> u64 {
         if self == Self::Rounded && i64::try_from(value).is_err() {
@@ -158,5 +183,12 @@ impl fmt::Display for FieldValue {
             Self::Text(text) => f.write_str(&core_tensor::escape_controls(text)),
             Self::Size(size) => write!(f, "{size:?}"),
         }
+    }
+}
+
+impl fmt::Display for Mismatch {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { field, left, right } = self;
+        write!(f, "{field} is {left} on the left and {right} on the right")
     }
 }

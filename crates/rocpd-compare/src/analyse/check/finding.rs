@@ -5,7 +5,7 @@ use std::fmt;
 use core_tensor::escape_controls;
 use serde::Serialize;
 
-use crate::{Field, FieldValue};
+use super::field::Mismatch;
 
 /// What is wrong with a record.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
@@ -58,14 +58,6 @@ pub struct Finding {
     pub(super) message: String,
 }
 
-/// The first field in which two partners differ.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-pub struct Mismatch {
-    pub(super) field: Field,
-    pub(super) left: FieldValue,
-    pub(super) right: FieldValue,
-}
-
 impl FindingKind {
     /// Every kind, in the order of the report's `counts`.
     pub const ALL: &[Self] = &[
@@ -113,33 +105,9 @@ impl Finding {
     }
 }
 
-impl Mismatch {
-    /// The field that differs.
-    pub fn field(&self) -> Field {
-        self.field
-    }
-
-    /// Its value on the left side.
-    pub fn left(&self) -> &FieldValue {
-        &self.left
-    }
-
-    /// Its value on the right side.
-    pub fn right(&self) -> &FieldValue {
-        &self.right
-    }
-}
-
 impl fmt::Display for Finding {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&escape_controls(&self.message))
-    }
-}
-
-impl fmt::Display for Mismatch {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { field, left, right } = self;
-        write!(f, "{field} is {left} on the left and {right} on the right")
     }
 }
 

@@ -6,11 +6,11 @@ use std::iter;
 
 use super::field::Precision;
 use super::pairing::Pair;
-use super::report::Tally;
+use super::report::Outcome;
 use crate::FindingKind as Kind;
 use crate::{Dispatch, Field, Finding, Format, MemoryCopy, Mismatch, Process, Side};
 
-pub(super) fn compare(pair: Pair<'_>, ignored: &[Field], both_list_copies: bool) -> Tally {
+pub(super) fn compare(pair: Pair<'_>, ignored: &[Field], both_list_copies: bool) -> Outcome {
     let has = |format| pair.any(|process| process.format() == Some(format));
     let is_compared =
         |field: &Field| !ignored.contains(field) && (*field != Field::Lds || !has(Format::Csv));
@@ -22,18 +22,18 @@ pub(super) fn compare(pair: Pair<'_>, ignored: &[Field], both_list_copies: bool)
         } else {
             Precision::Exact
         },
-        tally: Tally::default(),
+        outcome: Outcome::default(),
     };
     comparison.dispatches();
     comparison.copies(both_list_copies && !pair.any(|process| process.copies().is_none()));
-    comparison.tally
+    comparison.outcome
 }
 
 struct Comparison<'a> {
     pair: Pair<'a>,
     fields: Vec<Field>,
     precision: Precision,
-    tally: Tally,
+    outcome: Outcome,
 }
 
 /// The record that a finding is about.
@@ -89,7 +89,7 @@ impl<'a> Comparison<'a> {
     }
 
     fn partners(&mut self, left: &Dispatch, right: &Dispatch) {
-        self.tally.matched += 1;
+        self.outcome.matched += 1;
         let precision = self.precision;
         let first_mismatch = |fields: &[Field]| {
             let mismatch = |field: &Field| field.mismatch(left, right, precision);
@@ -98,7 +98,7 @@ impl<'a> Comparison<'a> {
         if left.flaw().is_none() && right.flaw().is_none() {
             match first_mismatch(&Field::TIMES) {
                 Some(mismatch) => self.note_mismatch(Kind::TimeMismatch, left, mismatch),
-                None => self.tally.simultaneous += 1,
+                None => self.outcome.simultaneous += 1,
             }
         }
         if let Some(mismatch) = first_mismatch(&self.fields) {
@@ -144,14 +144,14 @@ impl<'a> Comparison<'a> {
     }
 
     fn note(&mut self, kind: Kind, side: Side, record: Record<'_>, cause: &dyn Display) {
-        self.tally.add(kind, || Finding {
+        self.outcome.add(kind, || Finding {
             side: Some(side),
             ..finding(self.pair, kind, record, cause)
         });
     }
 
     fn note_mismatch(&mut self, kind: Kind, dispatch: &Dispatch, mismatch: Mismatch) {
-        self.tally.add(kind, || {
+        self.outcome.add(kind, || {
             let mut finding = finding(self.pair, kind, Record::Dispatch(dispatch), &mismatch);
             finding.mismatch = Some(mismatch);
             finding

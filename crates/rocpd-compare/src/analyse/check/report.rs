@@ -1,7 +1,9 @@
 //! The outcome of a check.
 
 use std::collections::BTreeMap;
+use std::fmt;
 
+use core_tensor::support::words;
 use serde::Serialize;
 
 use crate::{Finding, FindingKind, Process, Profile};
@@ -31,14 +33,14 @@ pub struct RecordCounts {
 
 /// What was found in some of the processes.
 #[derive(Default)]
-pub(super) struct Tally {
+pub(super) struct Outcome {
     pub(super) matched: u64,
     /// Pairs whose times are equal.
     pub(super) simultaneous: u64,
     kinds: BTreeMap<FindingKind, (u64, Vec<Finding>)>,
 }
 
-impl Tally {
+impl Outcome {
     pub(super) fn add(&mut self, kind: FindingKind, finding: impl FnOnce() -> Finding) {
         let (count, listed) = self.kinds.entry(kind).or_default();
         *count += 1;
@@ -65,19 +67,23 @@ impl Tally {
 }
 
 impl CheckReport {
-    pub(super) fn new(left: &Profile, right: &Profile, tally: Tally) -> Self {
+    pub(super) fn new(left: &Profile, right: &Profile, outcome: Outcome) -> Self {
         let (left, right) = (RecordCounts::of(left), RecordCounts::of(right));
         let both_have_dispatches = left.dispatches > 0 && right.dispatches > 0;
-        let differ = tally.matched == 0 || tally.count(FindingKind::TimeMismatch) > 0;
-        let counts = FindingKind::ALL.iter().map(|&k| (k, tally.count(k)));
+        let differ = outcome.matched == 0 || outcome.count(FindingKind::TimeMismatch) > 0;
+        let counts = FindingKind::ALL.iter().map(|&k| (k, outcome.count(k)));
         Self {
-            passed: both_have_dispatches && tally.kinds.is_empty(),
+            passed: both_have_dispatches && outcome.kinds.is_empty(),
             left,
             right,
-            matched: tally.matched,
+            matched: outcome.matched,
             counts: counts.collect(),
-            looks_like_different_runs: both_have_dispatches && differ && tally.simultaneous == 0,
-            findings: tally.kinds.into_values().flat_map(|kind| kind.1).collect(),
+            looks_like_different_runs: both_have_dispatches && differ && outcome.simultaneous == 0,
+            findings: outcome
+                .kinds
+                .into_values()
+                .flat_map(|kind| kind.1)
+                .collect(),
         }
     }
 
@@ -141,5 +147,21 @@ impl RecordCounts {
     /// The number of memory copies.
     pub fn copies(&self) -> u64 {
         self.copies
+    }
+}
+
+impl fmt::Display for CheckReport {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}: ", words::verdict(self.passed))?;
+        match (self.left.dispatches, self.right.dispatches) {
+            (0, 0) => f.write_str("neither side has a kernel dispatch"),
+            (0, _) => f.write_str("the left side has no kernel dispatch"),
+            (_, 0) => f.write_str("the right side has no kernel dispatch"),
+            _ => {
+                let matched = words::count(self.matched);
+                let faults = words::count(self.counts.values().sum::<u64>());
+                write!(f, "dispatches matched: {matched}, faults: {faults}")
+            }
+        }
     }
 }

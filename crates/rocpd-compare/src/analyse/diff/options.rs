@@ -18,9 +18,9 @@ pub struct DiffOptions {
 impl Default for DiffOptions {
     fn default() -> Self {
         Self {
-            threshold: 0.05,
-            min_ns: 1000.0,
-            min_calls: 3,
+            threshold: Self::DEFAULT_THRESHOLD,
+            min_ns: Self::DEFAULT_MIN_NS,
+            min_calls: Self::DEFAULT_MIN_CALLS,
             total_threshold: None,
             group_by: GroupBy::Name,
             skip_invalid: false,
@@ -29,7 +29,14 @@ impl Default for DiffOptions {
 }
 
 impl DiffOptions {
-    /// The defaults that each setter names.
+    /// The default of [`threshold`](Self::threshold).
+    pub const DEFAULT_THRESHOLD: f64 = 0.05;
+    /// The default of [`min_ns`](Self::min_ns).
+    pub const DEFAULT_MIN_NS: f64 = 1000.0;
+    /// The default of [`min_calls`](Self::min_calls).
+    pub const DEFAULT_MIN_CALLS: u64 = 3;
+
+    /// Creates options that judge each kernel by name, and do not judge the total.
     pub fn new() -> Self {
         Self::default()
     }

@@ -1,7 +1,9 @@
 //! The outcome of a diff.
 
 use std::collections::BTreeMap;
+use std::fmt;
 
+use core_tensor::support::words;
 use serde::Serialize;
 
 use crate::{Change, DiffOptions, GroupBy, KernelGroup, Statistics, Verdict};
@@ -168,5 +170,19 @@ impl DiffRow {
     pub fn growth_ns(&self) -> i128 {
         let total = |side: Option<Statistics>| side.map_or(0, |s| s.total_ns().cast_signed());
         total(self.new) - total(self.base)
+    }
+}
+
+impl fmt::Display for DiffReport {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(
+            f,
+            "{}: {} of {} slower, kernel time {} → {}",
+            words::verdict(self.passed),
+            words::count(self.count(Verdict::Slower)),
+            words::counted(self.kernels.len(), "kernel"),
+            words::nanoseconds(self.total.base_ns as f64),
+            words::nanoseconds(self.total.new_ns as f64),
+        )
     }
 }

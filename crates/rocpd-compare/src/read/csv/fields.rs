@@ -1,68 +1,12 @@
-//! Splits a line into fields.
+//! Splits a row into the header's columns.
 //!
 //! No CSV library can: rocprofv3 puts a kernel's name in quotes without escaping those inside it.
-
-use std::ops::Range;
 
 use core_tensor::{Error, Result};
 
 use super::header::{Column, Header};
 use super::lines::Lines;
-
-/// More fields than a spreadsheet has columns.
-const MAX_FIELDS: usize = 1 << 16;
-
-/// Where a field lies in its line, with its quotes.
-pub(super) type Field = Range<usize>;
-
-/// What keeps a line from being standard CSV.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Fault {
-    OpenQuote,
-    StrayQuote,
-    TooManyFields,
-}
-
-/// Splits standard CSV. After a fault, `fields` holds those before it.
-pub(super) fn split(line: &[u8], delimiter: u8, fields: &mut Vec<Field>) -> Result<(), Fault> {
-    fields.clear();
-    let mut start = 0;
-    while start <= line.len() {
-        if fields.len() == MAX_FIELDS {
-            return Err(Fault::TooManyFields);
-        }
-        let end = start + field_length(&line[start..], delimiter)?;
-        fields.push(start..end);
-        start = end + 1;
-    }
-    Ok(())
-}
-
-fn field_length(text: &[u8], delimiter: u8) -> Result<usize, Fault> {
-    let skip_spaces = |from: usize| from + text[from..].iter().take_while(|&&b| b == b' ').count();
-    let mut at = skip_spaces(0);
-    if text.get(at) != Some(&b'"') {
-        return Ok(text.iter().take_while(|&&byte| byte != delimiter).count());
-    }
-    while text.get(at) == Some(&b'"') {
-        at += 2 + memchr::memchr(b'"', &text[at + 1..]).ok_or(Fault::OpenQuote)?;
-    }
-    at = skip_spaces(at);
-    match text.get(at) {
-        Some(&byte) if byte != delimiter => Err(Fault::StrayQuote),
-        _ => Ok(at),
-    }
-}
-
-/// What is between a field's quotes, if it has them.
-pub(super) fn inside_quotes(field: &[u8]) -> Option<&[u8]> {
-    field.trim_ascii().strip_prefix(b"\"")?.strip_suffix(b"\"")
-}
-
-/// A field without quotes and padding.
-pub(super) fn bare(field: &[u8]) -> &[u8] {
-    inside_quotes(field).unwrap_or(field).trim_ascii()
-}
+use super::split::{Fault, Field, MAX_FIELDS, bare, inside_quotes, split};
 
 /// Splits the current line into the header's columns, and reads on if a quoted field holds a line
 /// break. `false` for an empty row.
@@ -92,7 +36,7 @@ pub(super) fn split_row(
         }
         outcome = Err(Fault::OpenQuote);
     }
-    Err(misfit(outcome, fields.len(), header.width))
+    Err(malformed_row(outcome, fields.len(), header.width))
 }
 
 fn are_empty(line: &[u8], fields: &[Field]) -> bool {
@@ -148,7 +92,7 @@ fn extend_to_closing_quote(lines: &mut Lines<'_>) -> Result<bool> {
     Ok(true)
 }
 
-fn misfit(outcome: Result<(), Fault>, found: usize, width: usize) -> Error {
+fn malformed_row(outcome: Result<(), Fault>, found: usize, width: usize) -> Error {
     match outcome {
         Ok(()) if found < width => Error::malformed(format_args!(
             "too few fields: the row has {found} and the header {width}; is the file cut short?"

@@ -2,8 +2,8 @@
 
 use core_tensor::{Error, Position, Result};
 
-use super::fields::{self, bare, inside_quotes};
 use super::lines::Lines;
+use super::split::{bare, inside_quotes, split};
 
 /// A spreadsheet may put a title and empty rows above the header, but not more than this.
 const MAX_PREAMBLE_BYTES: usize = 1 << 20;
@@ -93,7 +93,13 @@ impl Header {
         let mut delimiters = DELIMITERS.to_vec();
         let mut nearest = Self::default();
         let mut preamble_bytes = 0;
-        while preamble_bytes < MAX_PREAMBLE_BYTES && lines.advance()? {
+        while lines.advance()? {
+            if preamble_bytes >= MAX_PREAMBLE_BYTES {
+                let limit = MAX_PREAMBLE_BYTES >> 20;
+                return Err(nearest.not_a_trace().context(format_args!(
+                    "no header within the limit of {limit} MiB of text above it"
+                )));
+            }
             preamble_bytes += lines.text().len() + 1;
             if let [b's' | b'S', b'e' | b'E', b'p' | b'P', b'=', delimiter] = bare(lines.text()) {
                 delimiters.insert(0, *delimiter);
@@ -132,7 +138,7 @@ impl Header {
 
     fn parse(line: &[u8], delimiter: u8) -> Self {
         let mut fields = Vec::new();
-        if fields::split(line, delimiter, &mut fields).is_err() {
+        if split(line, delimiter, &mut fields).is_err() {
             return Self::default();
         }
         // Rows need not repeat a delimiter that ends the header.

@@ -1,10 +1,11 @@
 //! Lines of bounded length, which end in LF, CRLF or CR.
 
-use std::io::{self, BufRead};
+use std::io::BufRead;
 
-use core_tensor::{Error, Position, Result};
+use core_tensor::io::read_line;
+use core_tensor::{Error, ErrorKind, Position, Result};
 
-use crate::read::MAX_TEXT_BYTES;
+use crate::read::limits::MAX_TEXT_BYTES;
 
 pub(super) struct Lines<'a> {
     source: &'a mut dyn BufRead,
@@ -41,38 +42,18 @@ impl<'a> Lines<'a> {
 
     /// Adds the next line to the current one. `false` at the end of the input.
     pub(super) fn extend(&mut self) -> Result<bool> {
-        let before = self.buffer.len();
         self.number += 1;
-        let mut has_ended = false;
-        while !has_ended && self.peek()?.is_some() {
-            let block = self.source.fill_buf()?;
-            let end = memchr::memchr2(b'\n', b'\r', block);
-            let length = end.unwrap_or(block.len());
-            self.buffer.extend(&block[..length]);
-            self.source.consume(length);
-            has_ended = end.is_some();
-            if self.buffer.len() > MAX_TEXT_BYTES {
-                let message = format!("the line is over {} MiB long", MAX_TEXT_BYTES >> 20);
-                let position = Position::Line(self.number);
-                return Err(Error::limit_exceeded(message).with_position(position));
-            }
-        }
-        self.length = self.buffer.len();
-        for ending in [b'\r', b'\n'] {
-            if self.peek()? == Some(ending) {
-                self.buffer.push(ending);
-                self.source.consume(1);
-            }
-        }
-        Ok(self.buffer.len() > before)
-    }
-
-    fn peek(&mut self) -> Result<Option<u8>> {
-        loop {
-            match self.source.fill_buf() {
-                Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
-                block => return Ok(block?.first().copied()),
-            }
-        }
+        let length =
+            read_line(self.source, &mut self.buffer, MAX_TEXT_BYTES).map_err(
+                |error| match error.kind() {
+                    ErrorKind::LimitExceeded => {
+                        let message = format!("the line is over {} MiB long", MAX_TEXT_BYTES >> 20);
+                        Error::limit_exceeded(message).with_position(Position::Line(self.number))
+                    }
+                    _ => error,
+                },
+            )?;
+        self.length = length.unwrap_or(self.buffer.len());
+        Ok(length.is_some())
     }
 }

@@ -6,8 +6,8 @@ use core_tensor::Result;
 use core_tensor::io::csv_safe;
 use foldhash::HashMap;
 
-use super::fields::{Field, bare, inside_quotes};
 use super::header::{Column, Header};
+use super::split::{Field, bare, inside_quotes};
 use crate::model::{Cell, Label, Launch, Span, Symbol};
 use crate::read::collector::dimensions;
 
@@ -86,15 +86,15 @@ impl<'a> Row<'a> {
             sgpr_count: self.integer(Column::Sgpr)?,
         };
         let registers = |s: &Symbol| (s.vgpr_count, s.accum_vgpr_count, s.sgpr_count);
-        let spelling = self.field(Column::Name);
-        if let Some(known) = symbols.get(spelling)
+        let raw_name = self.field(Column::Name);
+        if let Some(known) = symbols.get(raw_name)
             && registers(known) == registers(&symbol)
         {
             return Ok(Arc::clone(known));
         }
         symbol.name = Some(self.name());
         let symbol = Arc::new(symbol);
-        symbols.insert(spelling.to_owned(), Arc::clone(&symbol));
+        symbols.insert(raw_name.to_owned(), Arc::clone(&symbol));
         Ok(symbol)
     }
 

@@ -6,35 +6,14 @@ use core_tensor::{Error, Result};
 use foldhash::HashMap;
 use rayon::prelude::*;
 
-use super::row::Numbers;
 use super::tables::Tables;
+use super::value::Number;
 use crate::Dispatch;
+use crate::memory::try_push;
 use crate::model::{Label, Launch, Reference, Span, Symbol};
 use crate::read::collector::{Collector, dimensions};
 
 const TABLE: &str = "kernel_dispatch";
-
-/// The first four are all that timings need.
-const COLUMNS: [&str; 18] = [
-    "dispatch_id",
-    "start",
-    "end",
-    "kernel_id",
-    "agent_id",
-    "queue_id",
-    "stream_id",
-    "tid",
-    "private_segment_size",
-    "group_segment_size",
-    "workgroup_size_x",
-    "workgroup_size_y",
-    "workgroup_size_z",
-    "grid_size_x",
-    "grid_size_y",
-    "grid_size_z",
-    "region_name_id",
-    "event_id",
-];
 
 /// A launch whose `agent` and `thread` are still row ids.
 #[derive(PartialEq, Eq, Hash)]
@@ -55,9 +34,10 @@ struct Targets {
 
 pub(super) fn timings(tables: &Tables<'_>) -> Result<Vec<Dispatch>> {
     let mut collector = Collector::default();
-    tables.scan_numbers(TABLE, &COLUMNS[..4], |row| {
-        collector.push(label(row)?, span(row), None, row.reference(3));
-        Ok(())
+    let columns = ["dispatch_id", "start", "end", "kernel_id"];
+    tables.scan_numbers(TABLE, columns, |[id, start, end, kernel_id]| {
+        let span = Span::new(start.cell, end.cell);
+        collector.push(label(id)?, span, None, kernel_id.reference())
     })?;
     let symbols = symbols(tables, collector.launches().copied())?;
     Ok(collector.finish(|kernel_id| {
@@ -73,10 +53,36 @@ pub(super) fn timings(tables: &Tables<'_>) -> Result<Vec<Dispatch>> {
 pub(super) fn all_fields(tables: &Tables<'_>) -> Result<Vec<Dispatch>> {
     let mut collector = Collector::default();
     let mut event_ids = Vec::new();
-    tables.scan_numbers(TABLE, &COLUMNS, |row| {
-        collector.push(label(row)?, span(row), None, stored_launch(row)?);
-        event_ids.push(row.reference(17));
-        Ok(())
+    #[rustfmt::skip]
+    let columns = [
+        "dispatch_id", "start", "end", "event_id", "region_name_id",
+        "kernel_id", "agent_id", "queue_id", "stream_id", "tid",
+        "private_segment_size", "group_segment_size",
+        "workgroup_size_x", "workgroup_size_y", "workgroup_size_z",
+        "grid_size_x", "grid_size_y", "grid_size_z",
+    ];
+    tables.scan_numbers(TABLE, columns, |row| {
+        let [id, start, end, event, region_name, rest @ ..] = row;
+        let [kernel, agent, queue, stream, thread, rest @ ..] = rest;
+        let [scratch, lds, x, y, z, grid @ ..] = rest;
+        let launch = Launch {
+            kernel_id: kernel.reference(),
+            agent: agent.reference(),
+            queue: queue.reference(),
+            stream: stream.integer()?,
+            thread: thread.reference(),
+            scratch: scratch.integer()?,
+            lds: lds.integer()?,
+            workgroup: size([x, y, z])?,
+            grid: size(grid)?,
+            ..Launch::default()
+        };
+        let stored = StoredLaunch {
+            launch,
+            region_name: region_name.reference(),
+        };
+        collector.push(label(id)?, Span::new(start.cell, end.cell), None, stored)?;
+        try_push(&mut event_ids, event.reference())
     })?;
     let targets = Targets::read(tables, &collector)?;
     let mut dispatches = collector.finish(|stored| targets.resolve(stored));
@@ -84,32 +90,15 @@ pub(super) fn all_fields(tables: &Tables<'_>) -> Result<Vec<Dispatch>> {
     Ok(dispatches)
 }
 
-fn label(row: &Numbers<'_>) -> Result<Label> {
-    let id = row.integer(0)?.map(Label::Id);
+#[inline]
+fn label(id: Number<'_>) -> Result<Label> {
+    let id = id.integer()?.map(Label::Id);
     id.ok_or_else(|| Error::malformed("the record has no dispatch_id"))
 }
 
-fn span(row: &Numbers<'_>) -> Span {
-    Span::new(row.cell(1), row.cell(2))
-}
-
-fn stored_launch(row: &Numbers<'_>) -> Result<StoredLaunch> {
-    let launch = Launch {
-        kernel_id: row.reference(3),
-        agent: row.reference(4),
-        queue: row.reference(5),
-        stream: row.integer(6)?,
-        thread: row.reference(7),
-        scratch: row.integer(8)?,
-        lds: row.integer(9)?,
-        workgroup: dimensions([row.integer(10)?, row.integer(11)?, row.integer(12)?]),
-        grid: dimensions([row.integer(13)?, row.integer(14)?, row.integer(15)?]),
-        ..Launch::default()
-    };
-    Ok(StoredLaunch {
-        launch,
-        region_name: row.reference(16),
-    })
+#[inline]
+fn size([x, y, z]: [Number<'_>; 3]) -> Result<Option<[u64; 3]>> {
+    Ok(dimensions([x.integer()?, y.integer()?, z.integer()?]))
 }
 
 impl Targets {
@@ -119,18 +108,18 @@ impl Targets {
             symbols: symbols(tables, ids(|stored| stored.launch.kernel_id))?,
             agents: tables.look_up(
                 "info_agent",
-                &["id", "absolute_index", "logical_index"],
+                ["absolute_index", "logical_index"],
                 ids(|stored| stored.launch.agent),
-                |row| Ok((row.integer(1)?, row.integer(2)?)),
+                |[absolute, logical]| Ok((absolute.integer()?, logical.integer()?)),
             )?,
             threads: tables.look_up(
                 "info_thread",
-                &["id", "tid"],
+                ["tid"],
                 ids(|stored| stored.launch.thread),
-                |row| row.integer(1),
+                |[tid]| tid.integer(),
             )?,
-            queues: tables.look_up("info_queue", &["id"], ids(|s| s.launch.queue), |_| Ok(()))?,
-            region_names: tables.look_up("string", &["id"], ids(|s| s.region_name), |_| Ok(()))?,
+            queues: tables.look_up("info_queue", [], ids(|s| s.launch.queue), |_| Ok(()))?,
+            region_names: tables.look_up("string", [], ids(|s| s.region_name), |_| Ok(()))?,
         })
     }
 
@@ -157,20 +146,24 @@ fn symbols(
     ids: impl Iterator<Item = Option<u64>>,
 ) -> Result<HashMap<u64, Arc<Symbol>>> {
     let columns = [
-        "id",
         "display_name",
         "arch_vgpr_count",
         "accum_vgpr_count",
         "sgpr_count",
     ];
-    tables.look_up("info_kernel_symbol", &columns, ids, |row| {
-        Ok(Arc::new(Symbol {
-            name: row.text(1),
-            vgpr_count: row.integer(2)?,
-            accum_vgpr_count: row.integer(3)?,
-            sgpr_count: row.integer(4)?,
-        }))
-    })
+    tables.look_up(
+        "info_kernel_symbol",
+        columns,
+        ids,
+        |[name, vgprs, accum_vgprs, sgprs]| {
+            Ok(Arc::new(Symbol {
+                name: name.text(),
+                vgpr_count: vgprs.integer()?,
+                accum_vgpr_count: accum_vgprs.integer()?,
+                sgpr_count: sgprs.integer()?,
+            }))
+        },
+    )
 }
 
 /// Every API call has an event as well, so that table is streamed past the ids that are wanted.
@@ -185,8 +178,8 @@ fn add_correlations(
 
     let mut is_found = vec![false; dispatches.len()];
     let (mut next, mut previous_id) = (0, 0);
-    tables.scan_numbers("event", &["id", "stack_id"], |row| {
-        let Some(id) = row.reference(0) else {
+    tables.scan_numbers("event", ["id", "stack_id"], |[id, stack_id]| {
+        let Some(id) = id.reference() else {
             return Ok(());
         };
         // Rows come in order of id if that is the primary key, and then nothing is searched.
@@ -195,7 +188,7 @@ fn add_correlations(
         }
         previous_id = id;
         while let Some(&(_, index)) = wanted.get(next).filter(|w| w.0 == id && !is_found[w.1]) {
-            dispatches[index].correlation = row.integer(1)?;
+            dispatches[index].correlation = stack_id.integer()?;
             is_found[index] = true;
             next += 1;
         }

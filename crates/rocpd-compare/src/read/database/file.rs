@@ -1,14 +1,15 @@
 //! Opens a database so that SQLite can neither change it nor create anything beside it.
 
 use std::fs::File;
-use std::io::{self, Read};
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
+use core_tensor::support::{InFile, Scratch, copy_to_temporary, temporary_error};
 use core_tensor::{Error, Result};
+use percent_encoding::{NON_ALPHANUMERIC, percent_encode};
 use rusqlite::{Connection, OpenFlags};
-use tempfile::TempDir;
 
-use super::from_sqlite;
+use super::error::from_sqlite;
 use crate::read::progress::FileProgress;
 
 /// A compressed database may unpack to this size, or to `MAX_EXPANSION` times its own.
@@ -19,8 +20,9 @@ const MAX_EXPANSION: u64 = 200;
 pub(in crate::read) struct DatabaseFile {
     path: PathBuf,
     size: u64,
+    page_size: u64,
     /// Holds the private copy, if one was needed.
-    _folder: Option<TempDir>,
+    _folder: Option<Scratch>,
 }
 
 impl DatabaseFile {
@@ -30,7 +32,7 @@ impl DatabaseFile {
         refuse_unfinished_write(&path)?;
         match write_ahead_log(&path)? {
             None => Self::checked(path, None),
-            log => Self::private_copy(log, |copy| append(&mut File::open(&path)?, copy)),
+            log => Self::private_copy(log, |copy| copy_to_temporary(File::open(&path)?, copy)),
         }
     }
 
@@ -52,10 +54,11 @@ impl DatabaseFile {
         let flags = OpenFlags::SQLITE_OPEN_READ_ONLY
             | OpenFlags::SQLITE_OPEN_URI
             | OpenFlags::SQLITE_OPEN_NO_MUTEX;
-        let uri = format!("file:{}?immutable=1", percent_encoded(&self.path));
+        let path = percent_encode(self.path.as_os_str().as_encoded_bytes(), NON_ALPHANUMERIC);
+        let uri = format!("file:{path}?immutable=1");
         let connection = Connection::open_with_flags(uri, flags).map_err(from_sqlite)?;
         // Each page is read once, so a small cache that stays in the processor's is fastest.
-        let settings = "PRAGMA trusted_schema = OFF; PRAGMA cache_size = 64";
+        let settings = "PRAGMA cache_size = 64; PRAGMA trusted_schema = OFF; PRAGMA ignore_check_constraints = ON";
         connection.execute_batch(settings).map_err(from_sqlite)?;
         Ok(connection)
     }
@@ -64,14 +67,22 @@ impl DatabaseFile {
         self.size
     }
 
-    fn private_copy(log: Option<File>, fill: impl FnOnce(&mut File) -> Result<()>) -> Result<Self> {
-        let folder = TempDir::with_prefix("rocpd-compare-").map_err(while_copying)?;
+    pub(super) fn page_size(&self) -> u64 {
+        self.page_size
+    }
+
+    pub(super) fn path(&self) -> &Path {
+        &self.path
+    }
+
+    fn private_copy(log: Option<File>, fill: impl FnOnce(&File) -> Result<u64>) -> Result<Self> {
+        let folder = Scratch::private_folder().map_err(temporary_error)?;
         let path = folder.path().join("copy.db");
-        fill(&mut File::create(&path).map_err(while_copying)?)?;
-        if let Some(mut log) = log {
+        fill(&File::create(&path).map_err(temporary_error)?)?;
+        if let Some(log) = log {
             size_in_whole_pages(&path)?;
             let copy = File::create(beside(&path, "-wal"));
-            append(&mut log, &mut copy.map_err(while_copying)?)?;
+            copy_to_temporary(log, &copy.map_err(temporary_error)?)?;
             let connection = Connection::open(&path).map_err(from_sqlite)?;
             let checkpoint = "PRAGMA synchronous = OFF; PRAGMA wal_checkpoint(TRUNCATE)";
             connection.execute_batch(checkpoint).map_err(from_sqlite)?;
@@ -79,17 +90,20 @@ impl DatabaseFile {
         Self::checked(path, Some(folder))
     }
 
-    fn checked(path: PathBuf, folder: Option<TempDir>) -> Result<Self> {
+    fn checked(path: PathBuf, folder: Option<Scratch>) -> Result<Self> {
+        let (size, page_size) = size_in_whole_pages(&path)?;
         Ok(Self {
-            size: size_in_whole_pages(&path)?,
+            size,
+            page_size,
             path,
             _folder: folder,
         })
     }
 }
 
-/// SQLite takes the missing end of a last page for zeros, so the length is checked here.
-fn size_in_whole_pages(path: &Path) -> Result<u64> {
+/// The sizes of the file and of a page. SQLite takes the missing end of a last page for zeros, so
+/// the length is checked here.
+fn size_in_whole_pages(path: &Path) -> Result<(u64, u64)> {
     let mut file = File::open(path)?;
     let size = file.metadata()?.len();
     let mut header = [0; 18];
@@ -103,7 +117,7 @@ fn size_in_whole_pages(path: &Path) -> Result<u64> {
             "the database is damaged or cut short: its {size} bytes end inside a page"
         )));
     }
-    Ok(size)
+    Ok((size, page_size))
 }
 
 /// `gzip x.db` removes `x.db`, and leaves the journal and log under their old names.
@@ -145,7 +159,7 @@ fn write_ahead_log(database: &Path) -> Result<Option<File>> {
 
 fn open_if_there(path: &Path) -> Result<Option<File>> {
     let file = path.is_file().then(|| File::open(path)).transpose();
-    file.map_err(|error| Error::from(error).with_path(path))
+    file.in_file(path)
 }
 
 fn beside(database: &Path, suffix: &str) -> PathBuf {
@@ -154,7 +168,7 @@ fn beside(database: &Path, suffix: &str) -> PathBuf {
     name.into()
 }
 
-fn unpack(source: &mut dyn Read, copy: &mut File, progress: &FileProgress<'_>) -> Result<()> {
+fn unpack(source: &mut dyn Read, copy: &File, progress: &FileProgress<'_>) -> Result<u64> {
     let (mut block, mut size) = (Vec::new(), 0);
     while source.take(1 << 20).read_to_end(&mut block)? > 0 {
         size += block.len() as u64;
@@ -163,33 +177,8 @@ fn unpack(source: &mut dyn Read, copy: &mut File, progress: &FileProgress<'_>) -
                 "the database unpacks to over {MAX_EXPANSION} times its size; decompress it first"
             )));
         }
-        append(&mut block.as_slice(), copy)?;
+        copy_to_temporary(block.as_slice(), copy)?;
         block.clear();
     }
-    Ok(())
-}
-
-fn append(source: &mut impl Read, copy: &mut File) -> Result<()> {
-    io::copy(source, copy).map(drop).map_err(while_copying)
-}
-
-fn while_copying(error: io::Error) -> Error {
-    let folder = std::env::temp_dir();
-    Error::from(error).context(format_args!(
-        "making a private copy in {}",
-        folder.display()
-    ))
-}
-
-fn percent_encoded(path: &Path) -> String {
-    let encoded = |&byte: &u8| match byte {
-        b'/' | b'.' | b'_' | b'-' => char::from(byte).to_string(),
-        _ if byte.is_ascii_alphanumeric() => char::from(byte).to_string(),
-        _ => format!("%{byte:02X}"),
-    };
-    path.as_os_str()
-        .as_encoded_bytes()
-        .iter()
-        .map(encoded)
-        .collect()
+    Ok(size)
 }

@@ -4,6 +4,7 @@ use core_tensor::{Error, Result};
 
 use super::dispatches;
 use super::tables::Tables;
+use crate::memory::try_push;
 use crate::model::Span;
 use crate::{CopyDirection, MemoryCopy, Process};
 
@@ -24,10 +25,10 @@ pub(super) fn read(tables: &Tables<'_>, timings_only: bool) -> Result<Process> {
 fn identity(tables: &Tables<'_>) -> Result<Process> {
     let mut process = Process::default();
     let mut version = None;
-    tables.scan("metadata", &["tag", "value"], |row| {
-        match row.text(0).as_deref() {
-            Some("schema_version") => version = row.text(1),
-            Some("guid") => process.guid = row.text(1).filter(|guid| !guid.is_empty()),
+    tables.scan("metadata", ["tag", "value"], |[tag, value]| {
+        match tag.text().as_deref() {
+            Some("schema_version") => version = value.text(),
+            Some("guid") => process.guid = value.text().filter(|guid| !guid.is_empty()),
             _ => {}
         }
         Ok(())
@@ -35,15 +36,15 @@ fn identity(tables: &Tables<'_>) -> Result<Process> {
     require_known_schema(version.as_deref())?;
 
     // The profiler writes one row to each of these; the first stands for the process.
-    tables.scan("info_process", &["pid", "init"], |row| {
+    tables.scan("info_process", ["pid", "init"], |[pid, init]| {
         if process.pid.is_none() {
-            (process.pid, process.init_time) = (row.integer(0)?, row.integer(1)?);
+            (process.pid, process.init_time) = (pid.integer()?, init.integer()?);
         }
         Ok(())
     })?;
-    tables.scan("info_node", &["hostname"], |row| {
+    tables.scan("info_node", ["hostname"], |[host]| {
         if process.host.is_none() {
-            process.host = row.text(0).filter(|host| !host.is_empty());
+            process.host = host.text().filter(|host| !host.is_empty());
         }
         Ok(())
     })?;
@@ -63,14 +64,14 @@ fn require_known_schema(version: Option<&str>) -> Result<()> {
 
 fn copies(tables: &Tables<'_>) -> Result<Vec<MemoryCopy>> {
     let mut rows = Vec::new();
-    tables.scan_numbers("memory_copy", &["start", "end", "size", "name_id"], |row| {
-        let span = Span::new(row.cell(0), row.cell(1));
-        rows.push((span, row.integer(2)?, row.reference(3)));
-        Ok(())
+    let columns = ["start", "end", "size", "name_id"];
+    tables.scan_numbers("memory_copy", columns, |[start, end, size, name_id]| {
+        let span = Span::new(start.cell, end.cell);
+        try_push(&mut rows, (span, size.integer()?, name_id.reference()))
     })?;
     let name_ids = rows.iter().map(|&(_, _, name_id)| name_id);
-    let directions = tables.look_up("string", &["id", "string"], name_ids, |row| {
-        Ok(row.text(1).map(|name| CopyDirection::from_name(&name)))
+    let directions = tables.look_up("string", ["string"], name_ids, |[name]| {
+        Ok(name.text().map(|name| CopyDirection::from_name(&name)))
     })?;
     let copy = |(span, size, name_id): (_, _, Option<u64>)| MemoryCopy {
         span,

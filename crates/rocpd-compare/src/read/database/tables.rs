@@ -1,13 +1,18 @@
-//! Scans of one process's tables.
+//! Scans of one process's tables. A row comes as an array, to be taken apart by a pattern.
 
+use std::array;
 use std::collections::BTreeSet;
 
 use core_tensor::{Error, Result};
-use foldhash::{HashMap, HashSet};
+use foldhash::HashMap;
 use rusqlite::Connection;
+use rusqlite::types::ValueRef;
 
-use super::row::{Numbers, Row, cell};
-use super::{batches, from_sqlite};
+use super::error::from_sqlite;
+use super::file::DatabaseFile;
+use super::schema::{Schema, quoted};
+use super::value::{Number, Value};
+use super::{batches, lost_rows};
 use crate::read::progress::FileProgress;
 
 const ROWS_PER_REPORT: u64 = 4096;
@@ -18,106 +23,110 @@ const MIN_ROW_BYTES: u64 = 4;
 
 /// The tables whose names end in one suffix.
 pub(super) struct Tables<'a> {
+    pub(super) file: &'a DatabaseFile,
     pub(super) connection: &'a Connection,
-    /// Every table of the file, in lower case.
-    pub(super) names: &'a HashSet<String>,
+    pub(super) schema: &'a Schema,
     pub(super) suffix: &'a str,
-    pub(super) file_size: u64,
     pub(super) progress: &'a FileProgress<'a>,
 }
 
 impl Tables<'_> {
     /// Visits every row of `rocpd_<table><suffix>`.
-    pub(super) fn scan(
+    pub(super) fn scan<const N: usize>(
         &self,
         table: &str,
-        columns: &[&str],
-        mut visit: impl FnMut(&Row<'_>) -> Result<()>,
-    ) -> Result<()> {
-        self.select(table, columns, "NOT INDEXED", &mut visit)
-    }
-
-    /// As [`scan`](Self::scan), and faster, for the tables that grow with the run.
-    pub(super) fn scan_numbers(
-        &self,
-        table: &str,
-        columns: &[&str],
-        mut visit: impl FnMut(&Numbers<'_>) -> Result<()>,
+        columns: [&str; N],
+        mut visit: impl FnMut([Value<'_>; N]) -> Result<()>,
     ) -> Result<()> {
         self.with_table(table, columns, |name, list| {
-            let mut count = 0;
-            let source = format!("{name} NOT INDEXED");
-            batches::scan(self.connection, list, &source, |cells| {
-                count += 1;
-                self.conclude_row(count, visit(&Numbers { cells, columns }))
-            })
+            let query = format!(
+                "SELECT {} FROM {} NOT INDEXED",
+                list.join(", "),
+                quoted(name)
+            );
+            self.run(&query, columns, |row| visit(array::from_fn(|i| row[i])))
         })
     }
 
-    /// Reads the rows with the given ids, which are few. The first of `columns` is `id`.
-    pub(super) fn look_up<T>(
+    /// Visits every row of a table that grows with the run. This is faster than
+    /// [`scan`](Self::scan), and also makes sure that no row was lost.
+    pub(super) fn scan_numbers<const N: usize>(
         &self,
         table: &str,
-        columns: &[&str],
+        columns: [&str; N],
+        mut visit: impl FnMut([Number<'_>; N]) -> Result<()>,
+    ) -> Result<()> {
+        self.with_table(table, columns, |name, list| {
+            let mut count = 0;
+            let source = format!("{} NOT INDEXED", quoted(name));
+            batches::scan(self.connection, list, &source, |cells| {
+                count += 1;
+                let row = array::from_fn(|i| Number {
+                    column: columns[i],
+                    cell: cells[i],
+                });
+                self.conclude_row(count, visit(row))
+            })?;
+            lost_rows::refuse(self.file, self.connection, name, count)
+        })
+    }
+
+    /// Reads the rows with the given ids, which are few.
+    pub(super) fn look_up<T, const N: usize>(
+        &self,
+        table: &str,
+        columns: [&str; N],
         ids: impl IntoIterator<Item = Option<u64>>,
-        read: impl Fn(&Row<'_>) -> Result<T>,
+        read: impl Fn([Value<'_>; N]) -> Result<T>,
     ) -> Result<HashMap<u64, T>> {
         let ids: BTreeSet<_> = ids.into_iter().flatten().collect();
         let ids: Vec<_> = ids.iter().map(u64::to_string).collect();
-        let filter = format!("WHERE id IN ({})", ids.join(","));
         let mut found = HashMap::default();
-        self.select(table, columns, &filter, &mut |row| {
-            if let Some(id) = row.reference(0) {
-                found.entry(id).or_insert(read(row)?);
-            }
-            Ok(())
+        self.with_table(table, columns, |name, list| {
+            self.require_columns(name, &["id"])?;
+            let list: String = list.iter().map(|column| format!("{column}, ")).collect();
+            let (name, ids) = (quoted(name), ids.join(","));
+            let query = format!("SELECT {list}id FROM {name} WHERE id IN ({ids})");
+            self.run(&query, columns.into_iter().chain(["id"]), |row| {
+                if let Ok(Some(id)) = row[N].integer() {
+                    found.entry(id).or_insert(read(array::from_fn(|i| row[i]))?);
+                }
+                Ok(())
+            })
         })?;
         Ok(found)
     }
 
-    fn select(
+    /// Checks that the table has the columns, and gives `read` its whole name and theirs quoted.
+    fn with_table<const N: usize>(
         &self,
         table: &str,
-        columns: &[&str],
-        clause: &str,
-        visit: &mut dyn FnMut(&Row<'_>) -> Result<()>,
-    ) -> Result<()> {
-        self.with_table(table, columns, |name, list| {
-            let query = format!("SELECT {} FROM {name} {clause}", list.join(", "));
-            self.run(&query, columns, visit)
-        })
-    }
-
-    /// Checks that the table has the columns, and gives `read` their names quoted.
-    fn with_table(
-        &self,
-        table: &str,
-        columns: &[&str],
-        read: impl FnOnce(&str, &[String]) -> Result<()>,
+        columns: [&str; N],
+        read: impl FnOnce(&str, &[String; N]) -> Result<()>,
     ) -> Result<()> {
         let name = format!("rocpd_{table}{}", self.suffix);
-        let list: Vec<_> = columns.iter().map(|column| quoted(column)).collect();
-        self.require_columns(&name, columns)
-            .and_then(|()| read(&quoted(&name), &list))
+        self.require_columns(&name, &columns)
+            .and_then(|()| read(&name, &columns.map(quoted)))
             .map_err(|error| error.context(format_args!("table {name}")))
     }
 
-    fn run(
+    fn run<'a>(
         &self,
         query: &str,
-        columns: &[&str],
-        visit: &mut dyn FnMut(&Row<'_>) -> Result<()>,
+        columns: impl IntoIterator<Item = &'a str> + Clone,
+        mut visit: impl FnMut(&[Value<'_>]) -> Result<()>,
     ) -> Result<()> {
         let mut statement = self.connection.prepare(query).map_err(from_sqlite)?;
         let mut rows = statement.query([]).map_err(from_sqlite)?;
         let mut count = 0;
         while let Some(row) = rows.next().map_err(from_sqlite)? {
             count += 1;
-            let values = (0..columns.len()).map(|column| row.get_ref(column));
-            let values = &values.collect::<Result<Vec<_>, _>>().map_err(from_sqlite)?;
-            let cells = &values.iter().copied().map(cell).collect::<Vec<_>>();
-            let numbers = Numbers { cells, columns };
-            self.conclude_row(count, visit(&Row { numbers, values }))?;
+            let value = |(index, column)| Value {
+                column,
+                stored: row.get_ref::<usize>(index).unwrap_or(ValueRef::Null),
+            };
+            let values: Vec<_> = columns.clone().into_iter().enumerate().map(value).collect();
+            self.conclude_row(count, visit(&values))?;
         }
         Ok(())
     }
@@ -127,7 +136,7 @@ impl Tables<'_> {
         outcome.map_err(|error| error.context(format_args!("row {count}")))?;
         if count.is_multiple_of(ROWS_PER_REPORT) {
             self.progress.advance(ROWS_PER_REPORT * TYPICAL_ROW_BYTES)?;
-            if count > self.file_size / MIN_ROW_BYTES {
+            if count > self.file.size() / MIN_ROW_BYTES {
                 return Err(Error::malformed("it has more rows than the file can hold"));
             }
         }
@@ -136,23 +145,26 @@ impl Tables<'_> {
 
     /// SQLite would take a quoted name that is no column for a string, and compute a generated one.
     fn require_columns(&self, name: &str, columns: &[&str]) -> Result<()> {
-        if !self.names.contains(&name.to_ascii_lowercase()) {
+        if !self.schema.has(name) {
             return Err(Error::malformed("it is missing"));
         }
-        let mut stored = Vec::new();
-        let query = format!("PRAGMA table_info({})", quoted(name));
-        self.run(&query, &["cid", "name"], &mut |row| {
-            stored.extend(row.text(1));
-            Ok(())
-        })?;
+        let stored = self.stored_columns(name)?;
         let is_stored = |column: &str| stored.iter().any(|name| name.eq_ignore_ascii_case(column));
         match columns.iter().find(|column| !is_stored(column)) {
             Some(column) => Err(Error::malformed(format_args!("it has no column {column}"))),
             None => Ok(()),
         }
     }
-}
 
-fn quoted(identifier: &str) -> String {
-    format!("\"{}\"", identifier.replace('"', "\"\""))
+    fn stored_columns(&self, name: &str) -> Result<Vec<String>> {
+        let mut stored = Vec::new();
+        let query = format!("PRAGMA table_info({})", quoted(name));
+        self.run(&query, ["cid", "name"], |row| {
+            if let [_, name] = row {
+                stored.extend(name.text());
+            }
+            Ok(())
+        })?;
+        Ok(stored)
+    }
 }

@@ -5,9 +5,10 @@ use std::sync::Arc;
 use core_tensor::Result;
 use foldhash::HashMap;
 
+use super::dispatches::{self, DispatchList};
 use super::keys;
-use super::record::{self, DispatchList};
 use super::scanner::Scanner;
+use crate::memory::try_push;
 use crate::model::{Launch, Reference, Symbol};
 use crate::{MemoryCopy, Process};
 
@@ -139,7 +140,7 @@ fn buffer_records(json: &mut Scanner<'_>) -> Result<Buffers> {
     json.enter_object()?;
     while let Some(key) = json.next_key()? {
         match DISPATCH_KEYS.iter().position(|&known| known == key) {
-            Some(index) => buffers.dispatches[index] = Some(record::dispatch_list(json)?),
+            Some(index) => buffers.dispatches[index] = Some(dispatches::dispatch_list(json)?),
             None if key == b"memory_copy" => buffers.copies = nullable(json, copies)?,
             None => json.skip()?,
         }
@@ -149,7 +150,7 @@ fn buffer_records(json: &mut Scanner<'_>) -> Result<Buffers> {
 
 fn copies(json: &mut Scanner<'_>) -> Result<Vec<MemoryCopy>> {
     let mut copies = Vec::new();
-    json.each_item(|json| keys::memory_copy(json).map(|copy| copies.push(copy)))?;
+    json.each_item(|json| try_push(&mut copies, keys::memory_copy(json)?))?;
     Ok(copies)
 }
 
@@ -158,7 +159,7 @@ fn callback_records(json: &mut Scanner<'_>) -> Result<Option<DispatchList>> {
     json.enter_object()?;
     while let Some(key) = json.next_key()? {
         match key {
-            b"counter_collection" => counters = Some(record::counter_list(json)?),
+            b"counter_collection" => counters = Some(dispatches::counter_list(json)?),
             _ => json.skip()?,
         }
     }

@@ -1,16 +1,9 @@
-//! The JSON's lists of dispatches.
+//! One dispatch as the JSON has it.
 
 use core_tensor::{Error, Result};
-use foldhash::HashSet;
 
-use super::scanner::Scanner;
-use super::{keys, usual_layout};
 use crate::model::{Cell, Label, Launch, Span};
 use crate::read::collector::{Collector, dimensions};
-
-/// The dispatches of one list, whose launches have an agent's handle as their `agent`. A bad record
-/// is an error only if its list turns out to be the one that is used.
-pub(super) type DispatchList = Result<Collector<Launch>>;
 
 #[derive(Debug, Default, PartialEq)]
 pub(super) struct Record {
@@ -34,45 +27,8 @@ pub(super) struct Info {
     pub(super) grid: [Cell; 3],
 }
 
-/// Reads `buffer_records.kernel_dispatch` or one of its other names.
-pub(super) fn dispatch_list(json: &mut Scanner<'_>) -> Result<DispatchList> {
-    let read = |json: &mut Scanner<'_>| match json.try_template(usual_layout::dispatch) {
-        Some(record) => Ok(record),
-        None => keys::dispatch(json),
-    };
-    list(json, read, |_| true)
-}
-
-/// Reads `callback_records.counter_collection`, which has a record per dispatch and pass.
-pub(super) fn counter_list(json: &mut Scanner<'_>) -> Result<DispatchList> {
-    let mut seen = HashSet::default();
-    list(json, keys::counter_record, |id| seen.insert(id))
-}
-
-fn list(
-    json: &mut Scanner<'_>,
-    read: impl Fn(&mut Scanner<'_>) -> Result<Record>,
-    mut is_wanted: impl FnMut(u64) -> bool,
-) -> Result<DispatchList> {
-    let mut list = Ok(Collector::default());
-    if json.peek()? != b'[' {
-        return json.skip().map(|()| list);
-    }
-    json.each_item(|json| {
-        let position = json.position();
-        let record = read(json)?;
-        if let Ok(collector) = &mut list
-            && let Err(error) = record.add_to(collector, &mut is_wanted)
-        {
-            list = Err(error.with_position(position));
-        }
-        Ok(())
-    })?;
-    Ok(list)
-}
-
 impl Record {
-    fn add_to(
+    pub(super) fn add_to(
         &self,
         collector: &mut Collector<Launch>,
         is_wanted: impl FnOnce(u64) -> bool,
@@ -90,7 +46,7 @@ impl Record {
             let in_dispatch = |error: Error| error.context(format_args!("dispatch {id}"));
             let launch = self.launch().map_err(in_dispatch)?;
             let span = Span::new(self.start, self.end);
-            collector.push(Label::Id(id), span, correlation, launch);
+            collector.push(Label::Id(id), span, correlation, launch)?;
         }
         Ok(())
     }

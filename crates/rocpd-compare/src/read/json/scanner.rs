@@ -18,7 +18,7 @@ use core_tensor::{Error, Position, Result};
 
 pub(super) use self::template::Cursor;
 use crate::model::Cell;
-use crate::read::MAX_TEXT_BYTES;
+use crate::read::limits::MAX_TEXT_BYTES;
 
 const BLOCK_BYTES: usize = 128 << 10;
 const MAX_DEPTH: usize = 512;

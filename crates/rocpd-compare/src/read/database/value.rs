@@ -1,56 +1,47 @@
-//! The values of one row.
-
-use std::ops::Deref;
+//! The values of a row. Each knows its column, for messages.
 
 use core_tensor::Result;
 use rusqlite::types::ValueRef;
 
 use crate::model::Cell;
 
-/// A row read as numbers. Its columns are numbered as they were asked for.
-pub(super) struct Numbers<'a> {
-    pub(super) cells: &'a [Cell],
-    pub(super) columns: &'a [&'a str],
+/// A value that was read as a number.
+#[derive(Clone, Copy)]
+pub(super) struct Number<'a> {
+    pub(super) column: &'a str,
+    pub(super) cell: Cell,
 }
 
-/// A row that can also be read as text.
-pub(super) struct Row<'a> {
-    pub(super) numbers: Numbers<'a>,
-    pub(super) values: &'a [ValueRef<'a>],
+/// A value that can be read as a number or as text.
+#[derive(Clone, Copy)]
+pub(super) struct Value<'a> {
+    pub(super) column: &'a str,
+    pub(super) stored: ValueRef<'a>,
 }
 
-impl Numbers<'_> {
+impl Number<'_> {
     #[inline]
-    pub(super) fn cell(&self, column: usize) -> Cell {
-        self.cells[column]
-    }
-
-    #[inline]
-    pub(super) fn integer(&self, column: usize) -> Result<Option<u64>> {
-        self.cell(column).optional(self.columns[column])
+    pub(super) fn integer(self) -> Result<Option<u64>> {
+        self.cell.optional(self.column)
     }
 
     /// Another table's id. Anything but an integer leads nowhere.
     #[inline]
-    pub(super) fn reference(&self, column: usize) -> Option<u64> {
-        match self.cell(column) {
+    pub(super) fn reference(self) -> Option<u64> {
+        match self.cell {
             Cell::Integer(id) => Some(id),
             _ => None,
         }
     }
 }
 
-impl Row<'_> {
-    pub(super) fn text(&self, column: usize) -> Option<String> {
-        text(self.values[column])
+impl Value<'_> {
+    pub(super) fn integer(self) -> Result<Option<u64>> {
+        cell(self.stored).optional(self.column)
     }
-}
 
-impl<'a> Deref for Row<'a> {
-    type Target = Numbers<'a>;
-
-    fn deref(&self) -> &Numbers<'a> {
-        &self.numbers
+    pub(super) fn text(self) -> Option<String> {
+        text(self.stored)
     }
 }
 

@@ -1,0 +1,25 @@
+//! The kinds of file that hold a profile.
+
+use std::fmt;
+
+/// One of rocprofv3's output formats.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Format {
+    /// A rocpd SQLite database, `*_results.db`.
+    Database,
+    /// `*_results.json`.
+    Json,
+    /// `*_kernel_trace.csv`, from rocprofv3 or `rocpd convert`.
+    Csv,
+}
+
+impl fmt::Display for Format {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Database => "rocpd database",
+            Self::Json => "JSON",
+            Self::Csv => "CSV",
+        })
+    }
+}
