@@ -2,42 +2,36 @@
 
 #![cfg(feature = "inspector-log")]
 
-use std::fs;
-use std::path::PathBuf;
-use std::process::{self, Stdio};
+mod common;
 
-use assert_cmd::Command;
+use std::fs::{self, File};
+use std::path::PathBuf;
+use std::process::{Command, Stdio};
+
 use serde_json::{Value, json};
+
+use self::common::Finish;
 
 const BINARY: &str = env!("CARGO_BIN_EXE_inspector-log");
 
 fn data() -> PathBuf {
-    PathBuf::from(env!("CARGO_MANIFEST_DIR")).join("data/inspector-log")
+    common::data("inspector-log")
 }
 
 fn command(arguments: &str) -> Command {
-    let mut command = Command::new(BINARY);
-    command
-        .current_dir(data())
-        .args(arguments.split_whitespace());
-    command
+    common::command(BINARY, data(), arguments)
 }
 
 /// Standard output and standard error of a run that must end with `status`.
 #[track_caller]
 fn run(arguments: &str, status: i32) -> (String, String) {
-    let output = command(arguments)
-        .assert()
-        .code(status)
-        .get_output()
-        .clone();
-    let text = |bytes| String::from_utf8(bytes).unwrap();
-    (text(output.stdout), text(output.stderr))
+    let printed = command(arguments).ends_with(status);
+    (printed.stdout, printed.stderr)
 }
 
 #[track_caller]
 fn report(arguments: &str, status: i32) -> Value {
-    serde_json::from_str(&run(&format!("{arguments} --json"), status).0).unwrap()
+    command(arguments).arg("--json").ends_with(status).json()
 }
 
 #[test]
@@ -96,12 +90,53 @@ fn filters_and_standard_input() {
         report(&format!("count healthy {filters}"), 0)["count"],
         4 * 50
     );
-    let packed = fs::read(data().join("healthy/node-a-pid4100.log.gz")).unwrap();
-    command("count -")
-        .write_stdin(packed)
-        .assert()
-        .success()
-        .stdout("240\n");
+    let packed = File::open(data().join("healthy/node-a-pid4100.log.gz")).unwrap();
+    assert_eq!(
+        command("count -").stdin(packed).ends_with(0).stdout,
+        "240\n"
+    );
+}
+
+#[cfg(unix)]
+#[test]
+fn a_log_on_standard_input_is_not_replaced_by_the_output() {
+    let folder = tempfile::tempdir().unwrap();
+    let log = folder.path().join("in.log");
+    let size = fs::copy(data().join("healthy/node-a-pid4100.log.gz"), &log).unwrap();
+    for writer in ["export - --format csv --out", "report - --out"] {
+        let printed = command(writer)
+            .arg(&log)
+            .stdin(File::open(&log).unwrap())
+            .ends_with(2);
+        printed.says(&["in.log", "is an input"]);
+        assert_eq!(fs::metadata(&log).unwrap().len(), size);
+    }
+}
+
+#[test]
+fn a_cut_gzip_file_is_reported_beside_the_others_and_can_be_read_in_part() {
+    let folder = tempfile::tempdir().unwrap();
+    let packed = fs::read(data().join("slow/node-a-pid4100.log.gz")).unwrap();
+    let cut = folder.path().join("cut.log.gz");
+    fs::write(&cut, &packed[..packed.len() / 2]).unwrap();
+
+    let checked = command("validate --json healthy")
+        .arg(&cut)
+        .ends_with(2)
+        .json();
+    assert_eq!(
+        (&checked["files"], &checked["unreadable_files"]),
+        (&json!(9), &json!(1))
+    );
+    command("validate --live").arg(&cut).ends_with(0);
+    command("count")
+        .arg(&cut)
+        .ends_with(2)
+        .says(&["cut.log.gz", "--skip-invalid"]);
+    command("count --skip-invalid")
+        .arg(&cut)
+        .ends_with(0)
+        .says(&["1 truncated file"]);
 }
 
 #[test]
@@ -112,7 +147,7 @@ fn summary_groups_by_the_keys_given() {
     );
     assert_eq!(summary["groups"][1]["host"], "node-b");
     assert_eq!(summary["groups"][1]["count"], 120);
-    assert!(run("summary healthy", 0).0.contains("64.00 MiB"));
+    assert!(run("summary healthy", 0).0.contains("64 MiB"));
     assert!(
         run("summary healthy --by colour", 2)
             .1
@@ -167,7 +202,7 @@ fn a_closed_pipe_ends_an_export_quietly() {
     for format in ["csv", "parquet", "trace"] {
         let (reader, writer) = std::io::pipe().unwrap();
         drop(reader);
-        let mut export = process::Command::new(BINARY);
+        let mut export = Command::new(BINARY);
         export
             .current_dir(data())
             .args(["export", "healthy", "--format", format]);
@@ -201,7 +236,7 @@ fn a_writer_that_is_killed_or_runs_out_of_space_leaves_the_old_file() {
             let script = format!(
                 "{trap} ulimit -c 0; ulimit -f 4; exec \"$0\" {writer} healthy --out \"$1\""
             );
-            let mut shell = process::Command::new("sh");
+            let mut shell = Command::new("sh");
             shell
                 .current_dir(data())
                 .args(["-c", &script, BINARY])
@@ -215,4 +250,16 @@ fn a_writer_that_is_killed_or_runs_out_of_space_leaves_the_old_file() {
             }
         }
     }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn records_that_do_not_fit_into_memory_are_an_error() {
+    let folder = tempfile::tempdir().unwrap();
+    let packed = fs::read(data().join("healthy/node-a-pid4100.log.gz")).unwrap();
+    fs::write(folder.path().join("long.log.gz"), packed.repeat(1500)).unwrap();
+    let script = "ulimit -d 20000; exec \"$0\" summary long.log.gz --threads 1";
+    let mut shell = Command::new("sh");
+    shell.current_dir(&folder).args(["-c", script, BINARY]);
+    shell.ends_with(2).says(&["memory"]);
 }

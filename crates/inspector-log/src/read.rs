@@ -8,11 +8,14 @@ mod block;
 mod context;
 mod duplicates;
 mod line;
+mod line_breaks;
 mod load;
 mod logs;
 mod options;
+mod parse;
 mod pieces;
 mod reader;
+mod role;
 mod scan;
 mod scanner;
 

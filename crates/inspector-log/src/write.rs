@@ -9,3 +9,6 @@ mod instances;
 mod parquet;
 mod table;
 mod trace;
+
+/// Goes up if a column or field of an export changes its meaning. New ones may be added without.
+const FORMAT_VERSION: u32 = 1;

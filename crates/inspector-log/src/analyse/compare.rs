@@ -4,12 +4,13 @@ mod report;
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use core_tensor::Error;
 use rayon::prelude::*;
 
 pub use self::report::{CompareReport, GroupChange, UnmatchedGroup};
 use super::summary::{GroupKey, Members, group};
 use crate::error::check_setting;
-use crate::{Error, Job, Result, Statistics};
+use crate::{Job, Statistics};
 
 /// When [`compare`] calls a difference a change.
 #[derive(Clone, Debug)]
@@ -60,7 +61,7 @@ struct Timing {
 /// # Errors
 /// [`NotFound`](crate::ErrorKind::NotFound) if the runs have no such group in common with enough
 /// records, and [`InvalidArgument`](crate::ErrorKind::InvalidArgument) for an impossible option.
-pub fn compare(base: &Job, new: &Job, options: &CompareOptions) -> Result<CompareReport> {
+pub fn compare(base: &Job, new: &Job, options: &CompareOptions) -> crate::Result<CompareReport> {
     check_setting("the threshold", options.threshold)?;
     check_setting("the least difference", options.min_difference_us)?;
     base.require_records()?;
@@ -72,7 +73,8 @@ pub fn compare(base: &Job, new: &Job, options: &CompareOptions) -> Result<Compar
             "nothing in common: no operation has the same size, ranks and nodes and {} or more \
              measured records in both runs",
             options.min_records
-        )));
+        ))
+        .into());
     }
     let mut report = CompareReport {
         passed: true,

@@ -17,8 +17,8 @@ pub use self::options::RanksOptions;
 use self::presence::Presence;
 pub use self::report::RanksReport;
 use super::MAX_LISTED;
+use crate::Job;
 use crate::model::Comm;
-use crate::{Job, Result};
 
 /// The most missing ranks that a report lists, since one line can claim any number of ranks.
 const MAX_MISSING_LISTED: usize = 1 << 20;
@@ -32,7 +32,7 @@ impl Job {
     ///
     /// # Errors
     /// The job has no records, or an option is impossible.
-    pub fn ranks(&self, options: &RanksOptions) -> Result<RanksReport> {
+    pub fn ranks(&self, options: &RanksOptions) -> crate::Result<RanksReport> {
         options.check()?;
         self.require_records()?;
         let comms = self.comms();

@@ -11,6 +11,7 @@ mod waits;
 
 use std::collections::BTreeMap;
 
+use core_tensor::Error;
 use rayon::prelude::*;
 
 pub use self::options::StragglersOptions;
@@ -18,8 +19,8 @@ pub use self::report::{LateRank, SlowCommunicator, StragglersReport, Unjudged};
 #[cfg(feature = "html")]
 pub(crate) use self::waits::for_each_wait;
 use self::waits::{JudgedRank, Waits};
+use crate::Job;
 use crate::model::Comm;
-use crate::{Error, Job, Result};
 
 /// What one communicator's instances show.
 struct Evidence<'a> {
@@ -40,7 +41,7 @@ impl Job {
     /// # Errors
     /// [`NotFound`](crate::ErrorKind::NotFound) if there is not enough data to judge anything, and
     /// [`InvalidArgument`](crate::ErrorKind::InvalidArgument) for an impossible option.
-    pub fn stragglers(&self, options: &StragglersOptions) -> Result<StragglersReport> {
+    pub fn stragglers(&self, options: &StragglersOptions) -> crate::Result<StragglersReport> {
         options.check()?;
         self.require_records()?;
         let gather = |&comm| Waits::of(comm).into_evidence(options);
@@ -54,7 +55,8 @@ impl Job {
                  instances of AllReduce, AllGather or ReduceScatter, timed by kernel_gpu, with \
                  another rank",
                 options.min_instances
-            )));
+            ))
+            .into());
         }
         let blame = blame::assign(self, &evidence, &links.slow);
         let late: Vec<_> = evidence.iter().flat_map(Evidence::late_ranks).collect();

@@ -4,14 +4,15 @@ mod grouping;
 mod keys;
 mod report;
 
-use rayon::prelude::*;
+use core_tensor::support::{reserve, try_map};
+use core_tensor::{Error, Result};
 
 pub(crate) use self::grouping::{Members, group};
 pub use self::keys::{GroupKey, KeyValue};
 pub use self::report::{Group, SummaryReport};
 use super::statistics::Statistics;
+use crate::Job;
 use crate::model::Sample;
-use crate::{Error, Job, Result};
 
 /// How [`Job::summary`] groups records.
 #[derive(Clone, Debug)]
@@ -65,12 +66,12 @@ impl Job {
     ///
     /// # Errors
     /// The job has no records, or a key is given twice.
-    pub fn summary(&self, options: &SummaryOptions) -> Result<SummaryReport> {
+    pub fn summary(&self, options: &SummaryOptions) -> crate::Result<SummaryReport> {
         options.check()?;
         self.require_records()?;
         let grouping = group(self, &options.by, options.min_over_ranks);
         let describe = |members| describe(members, &options.by);
-        let mut groups: Vec<_> = grouping.groups.par_iter().map(describe).collect();
+        let mut groups = try_map(&grouping.groups, describe)?;
 
         let bytes: u128 = groups.iter().map(|group| group.total_bytes).sum();
         let time_us: u128 = groups.iter().map(|group| group.total_time_us).sum();
@@ -90,10 +91,13 @@ impl Job {
 }
 
 /// The shares are left at 0, since they depend on all groups.
-fn describe(members: &Members, keys: &[GroupKey]) -> Group {
+fn describe(members: &Members, keys: &[GroupKey]) -> Result<Group> {
     let count = members.count();
     let (mut total_bytes, mut total_time_us) = (0, 0);
-    let mut columns = [(); 3].map(|()| Vec::with_capacity(count));
+    let mut columns = [const { Vec::new() }; 3];
+    for column in &mut columns {
+        reserve(column, count, "the statistics of a group")?;
+    }
     members.samples().for_each(|sample: &Sample| {
         total_bytes += u128::from(sample.size);
         total_time_us += u128::from(sample.time_us);
@@ -107,7 +111,7 @@ fn describe(members: &Members, keys: &[GroupKey]) -> Group {
         || rayon::join(|| Statistics::of(algobws), || Statistics::of(busbws)),
     );
     let values = members.key.iter().map(|&value| value.into());
-    Group {
+    Ok(Group {
         keys: keys.iter().copied().zip(values).collect(),
         count: count as u64,
         total_bytes,
@@ -117,5 +121,5 @@ fn describe(members: &Members, keys: &[GroupKey]) -> Group {
         exec_time_us,
         algobw_gbs,
         busbw_gbs,
-    }
+    })
 }

@@ -1,18 +1,18 @@
 //! Checks every line of some logs.
 
+mod report;
+
 use std::collections::BTreeMap;
-use std::fmt::{self, Display};
-use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
-use core_tensor::escape_controls;
 use core_tensor::io::{Monitor, Shard};
-use serde::{Serialize, Serializer};
+use core_tensor::{Error, ErrorKind, Result};
 
+pub use self::report::{LineError, ValidateReport};
 use super::MAX_LISTED;
+use crate::Logs;
 use crate::model::LossCounter;
 use crate::read::{Block, Fault, Input, Scan, Sink};
-use crate::{Logs, Result};
 
 /// Stands for the line of an error that concerns a whole file, and so comes last in it.
 const WHOLE_FILE: u64 = u64::MAX;
@@ -47,113 +47,53 @@ impl ValidateOptions {
     }
 }
 
-/// What [`validate`] found.
-#[derive(Clone, Debug, PartialEq, Serialize)]
-pub struct ValidateReport {
-    passed: bool,
-    files: u64,
-    records: u64,
-    errors: Vec<LineError>,
-    error_count: u64,
-    truncated_files: u64,
-    dropped_records: u64,
-    bandwidth_mismatches: u64,
-}
-
-impl ValidateReport {
-    getters! {
-        /// Whether there is no error and, if [strict](ValidateOptions::strict), no warning.
-        passed: bool,
-        /// The number of files.
-        files: u64,
-        /// The number of valid collective and point-to-point lines.
-        records: u64,
-        /// The first 1000 errors, by file and line.
-        errors: &[LineError],
-        /// The number of all errors.
-        error_count: u64,
-        /// Files that end in mid-line or mid-batch, whether or not that is forgiven.
-        truncated_files: u64,
-        /// A warning: records that the plugin says it dropped.
-        dropped_records: u64,
-        /// A warning: records whose bandwidths do not follow from their size and time.
-        bandwidth_mismatches: u64,
-    }
-}
-
-/// The first fault of a line, or a file without records. It prints as `FILE: Line N: message`.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-pub struct LineError {
-    #[serde(serialize_with = "serialize_lossy")]
-    file: PathBuf,
-    line: Option<u64>,
-    message: Arc<str>,
-}
-
-impl LineError {
-    getters! {
-        /// The file.
-        file: &Path,
-        /// The line, counted from 1, or `None` for a file without records.
-        line: Option<u64>,
-        /// The cause, in the Python script's words where it has some.
-        message: &str,
-    }
-}
-
-impl Display for LineError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}: ", escape_controls(&self.file.to_string_lossy()))?;
-        if let Some(line) = self.line {
-            write!(f, "Line {line}: ")?;
-        }
-        f.write_str(&escape_controls(&self.message))
-    }
-}
-
-fn serialize_lossy<S: Serializer>(path: &Path, serializer: S) -> Result<S::Ok, S::Error> {
-    serializer.collect_str(&path.display())
-}
-
 /// Checks every line of `logs`, in constant memory and on all threads of the current rayon pool.
 ///
+/// Invalid lines are in the report, and so is a log that cannot be read or whose compression is
+/// damaged: see [`ValidateReport::has_unreadable`].
+///
 /// # Errors
-/// A log cannot be read, or its compression is damaged. Invalid lines are in the report.
-pub fn validate(logs: &Logs, options: &ValidateOptions) -> Result<ValidateReport> {
+/// None of the logs can be read, or the monitor cancels.
+pub fn validate(logs: &Logs, options: &ValidateOptions) -> crate::Result<ValidateReport> {
     let inputs = logs.shard(options.shard);
     let scan = Scan::new(&inputs, options.require_trace, &options.monitor);
-    let total = Mutex::new(Tally::default());
+    let total = Mutex::new(Counts::default());
     scan.for_each_input(&|index| {
         let mut file = FileCheck {
             index,
             live: options.live,
-            tally: Tally::default(),
+            counts: Counts::default(),
         };
-        file.tally.losses = scan.read(inputs[index], &mut file)?;
-        if file.tally.records == 0 {
-            file.add_error(WHOLE_FILE, "No valid records found in file".into());
-        }
+        let outcome = scan.read(inputs[index], &mut file);
+        file.finish(outcome)?;
         total
             .lock()
             .unwrap_or_else(PoisonError::into_inner)
-            .merge(file.tally);
+            .merge(file.counts);
         Ok(())
     })?;
-    let total = total.into_inner().unwrap_or_else(PoisonError::into_inner);
+    let mut total = total.into_inner().unwrap_or_else(PoisonError::into_inner);
+    if total.unreadable.len() == inputs.len()
+        && let Some((_, error)) = total.unreadable.pop_first()
+    {
+        return Err(error.into());
+    }
     Ok(total.into_report(&inputs, options.strict))
 }
 
 #[derive(Default)]
-struct Tally {
+struct Counts {
     records: u64,
     bandwidth_mismatches: u64,
     error_count: u64,
     /// The first messages, by file and line.
     errors: BTreeMap<(usize, u64), Arc<str>>,
+    /// Why files could not be read, by file.
+    unreadable: BTreeMap<usize, Error>,
     losses: LossCounter,
 }
 
-impl Tally {
+impl Counts {
     fn list_error(&mut self, place: (usize, u64), message: Arc<str>) {
         self.errors.insert(place, message);
         if self.errors.len() > MAX_LISTED {
@@ -165,6 +105,7 @@ impl Tally {
         self.records += other.records;
         self.bandwidth_mismatches += other.bandwidth_mismatches;
         self.error_count += other.error_count;
+        self.unreadable.extend(other.unreadable);
         self.losses.merge(other.losses);
         for (place, message) in other.errors {
             self.list_error(place, message);
@@ -191,6 +132,7 @@ impl Tally {
             truncated_files: losses.truncated_files(),
             dropped_records: losses.dropped_records(),
             bandwidth_mismatches: self.bandwidth_mismatches,
+            unreadable_files: self.unreadable.len() as u64,
         }
     }
 }
@@ -198,17 +140,38 @@ impl Tally {
 struct FileCheck {
     index: usize,
     live: bool,
-    tally: Tally,
+    counts: Counts,
 }
 
 impl FileCheck {
+    fn finish(&mut self, outcome: Result<LossCounter>) -> Result<()> {
+        match outcome {
+            Ok(losses) => {
+                self.counts.losses = losses;
+                if self.counts.records == 0 {
+                    self.add_error(WHOLE_FILE, "No valid records found in file".into());
+                }
+            }
+            Err(error) if error.kind() == ErrorKind::Cancelled => return Err(error),
+            Err(error) => {
+                self.add_error(WHOLE_FILE, error.message().into());
+                self.counts.unreadable.insert(self.index, error);
+            }
+        }
+        Ok(())
+    }
+
     fn add_error(&mut self, line: u64, message: Arc<str>) {
-        self.tally.error_count += 1;
-        self.tally.list_error((self.index, line), message);
+        self.counts.error_count += 1;
+        self.counts.list_error((self.index, line), message);
     }
 }
 
 impl Sink for FileCheck {
+    fn accepts_cut_streams(&self) -> bool {
+        self.live
+    }
+
     fn fault(&mut self, fault: Fault) -> Result<()> {
         if !(fault.is_truncation && self.live) {
             self.add_error(fault.line, fault.message);
@@ -218,8 +181,8 @@ impl Sink for FileCheck {
 
     fn blocks(&mut self, blocks: &mut [Block]) -> Result<()> {
         for block in blocks {
-            self.tally.records += block.rows.len() as u64;
-            self.tally.bandwidth_mismatches += count_mismatches(block);
+            self.counts.records += block.rows.len() as u64;
+            self.counts.bandwidth_mismatches += count_mismatches(block);
         }
         Ok(())
     }

@@ -2,11 +2,12 @@
 
 use std::sync::Arc;
 
+use core_tensor::Error;
+
 use super::{
     Cell, MAX_INTEGER, Measurement, Operation, Origin, Process, RECORD_COLUMNS, Record,
     TimingSource, record_cells,
 };
-use crate::{Error, Result};
 
 /// Makes [`Record`]s from your own numbers, so that the analyses can run on them.
 ///
@@ -116,7 +117,7 @@ impl RecordBuilder {
     /// # Errors
     /// [`InvalidArgument`](crate::ErrorKind::InvalidArgument) for a rank, peer or number of nodes
     /// that the communicator cannot have, or an integer above `i64::MAX`.
-    pub fn build(mut self) -> Result<Record> {
+    pub fn build(mut self) -> crate::Result<Record> {
         self.check().map_err(Error::invalid_argument)?;
         let Measurement { size, time_us, .. } = self.measurement;
         let bandwidths = self

@@ -1,8 +1,8 @@
 //! A record as a flat row, with the column names of NCCL's example exporter.
 
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 
-use super::{Measurement, Operation, Origin};
+use super::{Measurement, Operation, Origin, Record};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Column {
@@ -95,4 +95,12 @@ pub(crate) fn record_cells<'a>(
         Cell::Text(&origin.process.host),
         Cell::Integer(origin.process.pid),
     ]
+}
+
+impl Serialize for Record {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let cells = record_cells(&self.origin, &self.operation, &self.measurement);
+        let names = RECORD_COLUMNS.iter().map(|column| column.name);
+        serializer.collect_map(names.zip(cells))
+    }
 }

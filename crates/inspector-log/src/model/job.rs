@@ -3,8 +3,9 @@
 use std::collections::BTreeSet;
 use std::fmt;
 
+use core_tensor::Result;
+
 use super::{Losses, Origin, Process, Record, Series, SeriesSet};
-use crate::{Error, Result};
 
 /// Reports repeat a communicator's name in each finding, so they keep only this many bytes of it.
 const MAX_NAME_LEN: usize = 256;
@@ -25,6 +26,9 @@ pub struct Job {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Comm<'a> {
     pub(crate) series: &'a [Series],
+    // Each finding asks for these, and there can be one for each series.
+    name: Option<&'a str>,
+    widest: &'a Origin,
 }
 
 impl Job {
@@ -60,12 +64,12 @@ impl Job {
     /// The communicators, by id.
     pub(crate) fn comms(&self) -> Vec<Comm<'_>> {
         let runs = self.series.chunk_by(|a, b| a.origin.comm == b.origin.comm);
-        runs.map(|series| Comm { series }).collect()
+        runs.map(Comm::new).collect()
     }
 
     pub(crate) fn require_records(&self) -> Result<()> {
         if self.series.is_empty() {
-            return Err(Error::no_records(self.losses));
+            return Err(self.losses.no_records());
         }
         Ok(())
     }
@@ -93,24 +97,32 @@ impl fmt::Debug for Job {
 }
 
 impl<'a> Comm<'a> {
+    fn new(series: &'a [Series]) -> Self {
+        let origins = series.iter().map(|series| &*series.origin);
+        let name = origins
+            .clone()
+            .filter_map(|origin| origin.comm_name.as_deref())
+            .find(|name| !matches!(*name, "" | "unknown"));
+        let widest = origins.max_by_key(|origin| (origin.n_ranks, origin.nnodes));
+        Self {
+            series,
+            name: name.map(|name| &name[..name.floor_char_boundary(MAX_NAME_LEN)]),
+            widest: widest.unwrap_or(&series[0].origin),
+        }
+    }
+
     pub(crate) fn id(self) -> &'a str {
         &self.series[0].origin.comm
     }
 
     /// The name that a user gave it. The plugin writes `unknown` where there is none.
     pub(crate) fn name(self) -> Option<&'a str> {
-        self.origins()
-            .filter_map(|origin| origin.comm_name.as_deref())
-            .find(|name| !matches!(*name, "" | "unknown"))
-            .map(|name| &name[..name.floor_char_boundary(MAX_NAME_LEN)])
+        self.name
     }
 
     /// The origin that claims the most ranks and nodes. In sound logs all claim the same.
     pub(crate) fn widest(self) -> &'a Origin {
-        let widest = self
-            .origins()
-            .max_by_key(|origin| (origin.n_ranks, origin.nnodes));
-        widest.unwrap_or(&self.series[0].origin)
+        self.widest
     }
 
     pub(crate) fn origins(self) -> impl Iterator<Item = &'a Origin> {

@@ -2,6 +2,7 @@
 
 use std::fmt::{self, Display};
 
+use core_tensor::Error;
 use foldhash::HashMap;
 use serde::Serialize;
 
@@ -28,6 +29,15 @@ impl Losses {
     /// Whether all three counts are 0.
     pub fn is_empty(&self) -> bool {
         *self == Self::default()
+    }
+
+    /// The error for logs that gave no record, with these losses as a possible cause.
+    pub(crate) fn no_records(self) -> Error {
+        let message = "no records: the logs hold none, or none passes the filters";
+        if self.is_empty() {
+            return Error::not_found(message);
+        }
+        Error::not_found(format_args!("{message} ({self})"))
     }
 
     /// The losses of two separate runs together.

@@ -3,8 +3,6 @@
 use std::num::NonZeroU64;
 use std::sync::Arc;
 
-use serde::{Serialize, Serializer};
-
 use super::{CommType, Operation, Origin, Process, TimingSource};
 
 /// The greatest integer of a valid line, so that every value fits a signed 64-bit column.
@@ -148,13 +146,5 @@ impl Record {
     /// When the first kernel started, in Unix microseconds, if the log is a verbose one.
     pub fn kernel_start_us(&self) -> Option<u64> {
         self.measurement.kernel_start_us.map(NonZeroU64::get)
-    }
-}
-
-impl Serialize for Record {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let cells = super::record_cells(&self.origin, &self.operation, &self.measurement);
-        let names = super::RECORD_COLUMNS.iter().map(|column| column.name);
-        serializer.collect_map(names.zip(cells))
     }
 }

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use core_tensor::Result;
+use core_tensor::support::reserve;
 use foldhash::HashMap;
 
 use super::{Interner, Measurement, Operation, Origin, TimingSource};
@@ -52,8 +54,33 @@ pub(crate) struct SeriesSet {
 
 impl SeriesSet {
     /// Adds a record, whose origin and operation have these numbers in this set.
-    #[inline]
     pub(crate) fn push(&mut self, origin: usize, operation: usize, measurement: &Measurement) {
+        let (samples, sample) = self.place(origin, operation, measurement);
+        samples.push(sample);
+    }
+
+    /// Adds a record, or gives an error where [`push`](Self::push) would abort for lack of memory.
+    #[inline]
+    pub(crate) fn try_push(
+        &mut self,
+        origin: usize,
+        operation: usize,
+        measurement: &Measurement,
+    ) -> Result<()> {
+        let (samples, sample) = self.place(origin, operation, measurement);
+        reserve(samples, 1, "the records of the logs")?;
+        samples.push(sample);
+        Ok(())
+    }
+
+    /// The next record's sample, and the samples that it belongs with.
+    #[inline]
+    fn place(
+        &mut self,
+        origin: usize,
+        operation: usize,
+        measurement: &Measurement,
+    ) -> (&mut Vec<Sample>, Sample) {
         let key = (
             origin,
             operation,
@@ -70,7 +97,7 @@ impl SeriesSet {
             });
             self.series.len() - 1
         });
-        self.series[place].samples.push(Sample {
+        let sample = Sample {
             sn: measurement.sn,
             size: measurement.size,
             time_us: measurement.time_us,
@@ -78,8 +105,9 @@ impl SeriesSet {
             busbw_gbs: measurement.busbw_gbs,
             timestamp_us: measurement.timestamp_us,
             position: self.records,
-        });
+        };
         self.records += 1;
+        (&mut self.series[place].samples, sample)
     }
 
     pub(crate) fn finish(mut self) -> Vec<Series> {

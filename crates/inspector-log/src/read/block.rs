@@ -2,9 +2,7 @@
 
 use std::sync::Arc;
 
-use super::line::{self, Content, Line};
-use super::pieces::{MAX_LINE_LEN, split_line};
-use super::scanner::Scanner;
+use super::role::{DumpStats, Role};
 use crate::model::{Interner, Measurement, Operation, Origin, Record};
 
 /// A record whose text is kept by its [`Block`].
@@ -20,36 +18,6 @@ pub(crate) struct Row {
 
 impl Row {
     pub(super) const INHERITED: usize = usize::MAX;
-}
-
-/// The kinds of line that a `dump_stats` line announces.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Kind {
-    Coll,
-    P2p,
-    Proxy,
-}
-
-/// What can be told of a line's place in a batch, even if the line is invalid.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Role {
-    Unknown,
-    /// A `dump_stats` line.
-    Opener,
-    Member {
-        kind: Kind,
-        has_header: bool,
-    },
-}
-
-/// A valid `dump_stats` line.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct DumpStats {
-    pub(super) timestamp_us: u64,
-    /// How many lines of each [`Kind`] follow.
-    pub(super) announced: [u64; 3],
-    /// The totals of dropped collective and p2p records.
-    pub(super) dropped: [u64; 2],
 }
 
 /// A line that is neither blank nor a record. Origins and messages are numbers in the [`Block`].
@@ -80,33 +48,7 @@ pub(crate) struct Block {
     pub(super) line_count: u32,
 }
 
-/// The plugin's records are no shorter, unless they inherit their header.
-const TYPICAL_LINE_LEN: usize = 400;
-
 impl Block {
-    /// Reads whole lines. Only the last line of a file may lack its line break.
-    pub(super) fn parse(mut text: &[u8], require_trace: bool) -> Self {
-        let mut block = Self::default();
-        block.rows.reserve(text.len() / TYPICAL_LINE_LEN);
-        let mut scanner = Scanner::new(require_trace);
-        while !text.is_empty() {
-            text = match scanner.scan_line(text, &mut block) {
-                Some(rest) => rest,
-                None => block.check_line(text, require_trace),
-            };
-            block.line_count += 1;
-        }
-        block
-    }
-
-    /// One line that is too long to be read.
-    pub(super) fn overlong_line() -> Self {
-        let mut block = Self::default();
-        block.push_overlong();
-        block.line_count = 1;
-        block
-    }
-
     pub(crate) fn record(&self, row: &Row) -> Record {
         Record {
             origin: Arc::clone(&self.origins[row.origin]),
@@ -130,52 +72,12 @@ impl Block {
         self.push_note(Note::Stats { origin, stats });
     }
 
-    /// Takes the first line of `text` through the full checks, and returns the other lines.
-    #[inline(never)]
-    fn check_line<'a>(&mut self, text: &'a [u8], require_trace: bool) -> &'a [u8] {
-        let (bytes, rest) = split_line(text);
-        if bytes.len() > MAX_LINE_LEN {
-            self.push_overlong();
-        } else if let Some(line) = line::check(bytes, require_trace) {
-            if rest.is_none() && line.content.is_err() && !line::is_json(bytes) {
-                self.push_note(Note::Cut);
-            } else {
-                self.push_line(line);
-            }
-        }
-        rest.unwrap_or_default()
-    }
-
-    fn push_line(&mut self, line: Line) {
-        match line.content {
-            Ok(Content::Record(origin, operation, measurement)) => {
-                let origin = origin.map_or(Row::INHERITED, |origin| self.origins.intern(origin));
-                let operation = self.operations.intern(operation);
-                self.push_row(origin, operation, measurement);
-            }
-            Ok(Content::Stats(origin, stats)) => {
-                let origin = self.origins.intern(origin);
-                self.push_stats(origin, stats);
-            }
-            Ok(Content::Proxy { has_header }) => self.push_note(Note::Proxy { has_header }),
-            Err(message) => self.push_invalid(line.role, &message),
-        }
-    }
-
-    fn push_overlong(&mut self) {
-        let message = format!(
-            "Line is longer than the limit of {} MiB",
-            MAX_LINE_LEN >> 20
-        );
-        self.push_invalid(Role::Unknown, &message);
-    }
-
-    fn push_invalid(&mut self, role: Role, message: &str) {
+    pub(super) fn push_invalid(&mut self, role: Role, message: &str) {
         let message = self.messages.intern(message);
         self.push_note(Note::Invalid { role, message });
     }
 
-    fn push_note(&mut self, note: Note) {
+    pub(super) fn push_note(&mut self, note: Note) {
         self.notes.push((self.line_count, note));
     }
 }

@@ -1,14 +1,15 @@
 //! What a line's meaning owes to the lines before it: its number, and from format v4.3 on its
 //! batch.
 
+use std::io;
 use std::mem;
 use std::sync::Arc;
 
-use core_tensor::Position;
+use core_tensor::{Error, ErrorKind, Position};
 
-use super::block::{Block, DumpStats, Kind, Note, Role, Row};
+use super::block::{Block, Note, Row};
 use super::line::MISSING_HEADER;
-use crate::Error;
+use super::role::{DumpStats, Kind, Role};
 use crate::model::{LossCounter, Origin};
 
 /// An export repeats this text for each short line of a batch, so it needs a bound.
@@ -24,8 +25,7 @@ pub(crate) struct Fault {
 
 impl From<Fault> for Error {
     fn from(fault: Fault) -> Self {
-        let error = core_tensor::Error::malformed(fault.message);
-        error.with_position(Position::Line(fault.line)).into()
+        Self::malformed(fault.message).with_position(Position::Line(fault.line))
     }
 }
 
@@ -126,10 +126,13 @@ impl Context {
                     self.report(line, MISSING_HEADER);
                 }
             }
-            Note::Invalid { role, message } => match self.take_role(role) {
-                true => self.report(line, Arc::clone(&block.messages[message])),
-                false => self.report(line, MISSING_HEADER),
-            },
+            Note::Invalid { role, message } => {
+                if self.take_role(role) {
+                    self.report(line, Arc::clone(&block.messages[message]));
+                } else {
+                    self.report(line, MISSING_HEADER);
+                }
+            }
             Note::Cut => {
                 let message = "Invalid JSON: the file is truncated in the middle of this line";
                 self.report_truncation(line, message.to_owned());
@@ -204,11 +207,25 @@ impl Context {
         });
     }
 
+    /// Takes the early end of a compressed stream for a truncation, and returns any other error.
+    pub(super) fn forgive_cut(&mut self, error: Error) -> Result<(), Error> {
+        if error.kind() != ErrorKind::Malformed
+            || error.io_kind() != Some(io::ErrorKind::UnexpectedEof)
+        {
+            return Err(error);
+        }
+        self.report_truncation(
+            self.lines + 1,
+            format!("File is truncated: {}", error.message()),
+        );
+        Ok(())
+    }
+
     /// Says how far reading had come. The error gets no position, as that marks an invalid line.
-    pub(super) fn locate(&self, error: core_tensor::Error) -> Error {
+    pub(super) fn locate(&self, error: Error) -> Error {
         match self.lines {
-            0 => error.into(),
-            lines => error.context(format_args!("after line {lines}")).into(),
+            0 => error,
+            lines => error.context(format_args!("after line {lines}")),
         }
     }
 }

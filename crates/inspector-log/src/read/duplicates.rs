@@ -2,11 +2,12 @@
 
 use std::path::Path;
 
+use core_tensor::{Error, Result};
 use foldhash::HashMap;
 use rayon::prelude::*;
 
 use super::{Input, Reader};
-use crate::{Error, Process, Record, Result};
+use crate::{Process, Record};
 
 /// The first record of each file so far.
 #[derive(Debug, Default)]
@@ -19,7 +20,7 @@ impl<'a> FirstRecords<'a> {
     /// A file that cannot be read is left for whoever reads it in full.
     pub(crate) fn check_ahead(inputs: &[&'a Input]) -> Result<()> {
         let files = inputs.par_iter().filter(|input| input.is_file());
-        let first_record = |input: &Input| Reader::open(&input.path).ok()?.find_map(Result::ok);
+        let first_record = |input: &Input| Reader::open(&input.path).ok()?.flatten().next();
         let firsts: Vec<_> = files.map(|&input| (input, first_record(input))).collect();
         let mut known = Self::default();
         firsts

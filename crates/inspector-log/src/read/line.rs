@@ -10,7 +10,7 @@ mod trace;
 use self::json::Json;
 use self::schema::Schema;
 use self::section::Section;
-use super::block::{DumpStats, Kind, Role};
+use super::role::{DumpStats, Kind, Role};
 use crate::model::{Measurement, Operation, Origin, Process, TimingSource};
 
 /// A value, or the message for the line's first fault.

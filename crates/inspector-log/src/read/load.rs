@@ -2,9 +2,10 @@
 
 use std::sync::{Arc, Mutex, PoisonError};
 
+use core_tensor::{Error, Result};
+
 use super::{Block, Fault, FirstRecords, Input, Logs, ReadOptions, Scan, Sink};
 use crate::model::{Job, LossCounter, Losses, Record, SeriesSet};
-use crate::{Error, Result};
 
 /// What reading a file finds besides its records.
 pub(crate) struct Outcome {
@@ -24,6 +25,10 @@ struct Selection<'a, 't> {
 }
 
 impl Sink for Selection<'_, '_> {
+    fn accepts_cut_streams(&self) -> bool {
+        self.options.skip_invalid
+    }
+
     fn fault(&mut self, fault: Fault) -> Result<()> {
         if !fault.is_truncation && !self.options.skip_invalid {
             return Err(Error::from(fault).with_path(&self.input.path));
@@ -68,7 +73,7 @@ pub(crate) fn read_one(
 pub(crate) fn read_each<S: Default + Send, T: Send>(
     logs: &Logs,
     options: &ReadOptions,
-    add: impl Fn(&mut S, &Block) + Sync,
+    add: impl Fn(&mut S, &Block) -> Result<()> + Sync,
     finish: impl Fn(S) -> T + Sync,
 ) -> Result<(Vec<T>, Losses)> {
     options.check()?;
@@ -78,8 +83,7 @@ pub(crate) fn read_each<S: Default + Send, T: Send>(
     scan.for_each_input(&|index| {
         let mut state = S::default();
         let outcome = read_one(&scan, inputs[index], options, &mut |blocks| {
-            blocks.iter().for_each(|block| add(&mut state, block));
-            Ok(())
+            blocks.iter().try_for_each(|block| add(&mut state, block))
         })?;
         let file = (index, finish(state), outcome);
         files
@@ -104,27 +108,30 @@ pub(crate) fn read_each<S: Default + Send, T: Send>(
 impl Job {
     /// Reads the records of `logs`, on all threads of the current rayon pool.
     ///
-    /// Truncated and empty files are accepted, and so is a job without records.
+    /// Truncated and empty files are accepted, and so is a job without records. A compressed file
+    /// that is cut short needs [`skip_invalid`](ReadOptions::skip_invalid).
     ///
     /// # Errors
     /// A log cannot be read, its compression is damaged, it has an invalid line that is not to be
-    /// [skipped](ReadOptions::skip_invalid), or it starts with the same record as another.
-    pub fn read(logs: &Logs, options: &ReadOptions) -> Result<Self> {
+    /// [skipped](ReadOptions::skip_invalid), or it starts with the same record as another. The
+    /// records do not fit into memory.
+    pub fn read(logs: &Logs, options: &ReadOptions) -> crate::Result<Self> {
         let (files, losses) = read_each(logs, options, add_block, SeriesSet::finish)?;
         Ok(Self::new(files.into_iter().flatten().collect(), losses))
     }
 }
 
-fn add_block(set: &mut SeriesSet, block: &Block) {
+fn add_block(set: &mut SeriesSet, block: &Block) -> Result<()> {
     let origins = block.origins.iter().map(Arc::clone);
     let origins: Vec<_> = origins.map(|origin| set.origins.intern(origin)).collect();
     let operations = block.operations.iter().map(Arc::clone);
     let operations: Vec<_> = operations.map(|op| set.operations.intern(op)).collect();
     for row in &block.rows {
-        set.push(
+        set.try_push(
             origins[row.origin],
             operations[row.operation],
             &row.measurement,
-        );
+        )?;
     }
+    Ok(())
 }

@@ -1,11 +1,11 @@
 //! Which records are read, and what happens to invalid lines.
 
 use core_tensor::io::Monitor;
+use core_tensor::{Error, Result};
 
 use super::Block;
 use crate::error::check_setting;
 use crate::model::{Measurement, Origin};
-use crate::{Error, Result};
 
 /// How logs are read for [`Job::read`](crate::Job::read), [`count`](crate::count) and
 /// [`export`](crate::export).
@@ -34,7 +34,8 @@ impl ReadOptions {
     }
 
     setters! {
-        /// Leaves invalid lines out and counts them in [`Losses`](crate::Losses).
+        /// Leaves invalid lines out, and reads the whole lines of a compressed file that is cut
+        /// short. Both are counted in [`Losses`](crate::Losses).
         skip_invalid: bool,
         /// Keeps messages of at least this many bytes.
         min_size: u64,

@@ -1,6 +1,4 @@
 //! Cuts a file into pieces of whole lines, which can be read in any order.
-//!
-//! As in Python, a line ends with LF, CRLF or a lone CR.
 
 mod span;
 mod stream;
@@ -12,27 +10,11 @@ use std::sync::Arc;
 
 use core_tensor::Result;
 use core_tensor::io::TextReader;
-use memchr::memchr2;
 
 use self::span::Span;
 pub(super) use self::stream::Stream;
 use super::Block;
-
-/// The longest line that is read, without its line break.
-pub(super) const MAX_LINE_LEN: usize = 16 << 20;
-
-/// The first line of `text`, and the lines after it unless the first has no line break.
-pub(super) fn split_line(text: &[u8]) -> (&[u8], Option<&[u8]>) {
-    let Some(end) = memchr2(b'\n', b'\r', text) else {
-        return (text, None);
-    };
-    let break_len = if text[end..].starts_with(b"\r\n") {
-        2
-    } else {
-        1
-    };
-    (&text[..end], Some(&text[end + break_len..]))
-}
+use super::line_breaks::MAX_LINE_LEN;
 
 pub(super) enum Piece {
     /// A part of a plain file, which the thread that parses it also reads.

@@ -8,15 +8,17 @@ use std::path::{Path, PathBuf};
 use std::vec;
 
 use core_tensor::io::TextReader;
+use core_tensor::support::InFile;
+use core_tensor::{Error, Result};
 
 use super::context::Context;
 use super::pieces::{Piece, Stream};
 use super::{Block, Fault};
-use crate::{Error, ErrorKind, Losses, Record, Result};
+use crate::{Losses, Record};
 
 /// An iterator over the records of one log, in constant memory and on the caller's thread.
 ///
-/// An invalid line gives an error with a [`position`](Error::position), and reading goes on after
+/// An invalid line gives an error with a [`position`](crate::Error::position), and reading goes on after
 /// it. Any other error is the last item. A truncated end is no error: see
 /// [`losses`](Self::losses).
 ///
@@ -44,7 +46,7 @@ impl Reader<File> {
     ///
     /// # Errors
     /// The file cannot be opened, or its compression or encoding is not supported.
-    pub fn open(path: impl AsRef<Path>) -> Result<Self> {
+    pub fn open(path: impl AsRef<Path>) -> crate::Result<Self> {
         let text = TextReader::open(&path)?;
         Ok(Self::new(text, Some(path.as_ref().to_owned())))
     }
@@ -55,7 +57,7 @@ impl<R: Read> Reader<R> {
     ///
     /// # Errors
     /// The first bytes cannot be read, or their compression or encoding is not supported.
-    pub fn from_reader(reader: R) -> Result<Self> {
+    pub fn from_reader(reader: R) -> crate::Result<Self> {
         Ok(Self::new(TextReader::new(reader)?, None))
     }
 
@@ -115,15 +117,16 @@ fn items_of(mut block: Block, context: &mut Context) -> Vec<(u64, Result<Record>
 }
 
 impl<R: Read> Iterator for Reader<R> {
-    type Item = Result<Record>;
+    type Item = crate::Result<Record>;
 
     fn next(&mut self) -> Option<Self::Item> {
         loop {
             if let Some((_, item)) = self.ready.next() {
-                return Some(item.map_err(|error| match &self.path {
-                    Some(path) => error.with_path(path),
-                    None => error,
-                }));
+                let item = match &self.path {
+                    Some(path) => item.in_file(path),
+                    None => item,
+                };
+                return Some(item.map_err(Into::into));
             }
             self.ready = self.read_piece()?.into_iter();
         }
@@ -153,18 +156,18 @@ impl Record {
     /// ```
     ///
     /// # Errors
-    /// [`Malformed`](ErrorKind::Malformed), with the message that [`validate`](crate::validate)
-    /// would give, and [`InvalidArgument`](ErrorKind::InvalidArgument) for several lines.
-    pub fn parse(line: impl AsRef<[u8]>) -> Result<Option<Self>> {
-        parse_line(line.as_ref(), false)
+    /// [`Malformed`](crate::ErrorKind::Malformed), with the message that [`validate`](crate::validate)
+    /// would give, and [`InvalidArgument`](crate::ErrorKind::InvalidArgument) for several lines.
+    pub fn parse(line: impl AsRef<[u8]>) -> crate::Result<Option<Self>> {
+        Ok(parse_line(line.as_ref(), false)?)
     }
 
     /// Like [`parse`](Self::parse), but a record must have the event traces of verbose mode.
     ///
     /// # Errors
-    /// As for `parse`.
-    pub fn parse_verbose(line: impl AsRef<[u8]>) -> Result<Option<Self>> {
-        parse_line(line.as_ref(), true)
+    /// The line is invalid or lacks a trace, or the text holds several lines.
+    pub fn parse_verbose(line: impl AsRef<[u8]>) -> crate::Result<Option<Self>> {
+        Ok(parse_line(line.as_ref(), true)?)
     }
 }
 
@@ -176,7 +179,7 @@ fn parse_line(line: &[u8], require_trace: bool) -> Result<Option<Record>> {
     let mut context = Context::default();
     context.apply(&mut block);
     match context.faults.pop() {
-        Some(Fault { message, .. }) => Err(Error::new(ErrorKind::Malformed, message)),
+        Some(Fault { message, .. }) => Err(Error::malformed(message)),
         None => Ok(block.rows.first().map(|row| block.record(row))),
     }
 }

@@ -1,15 +1,17 @@
 //! Reads many files, or one large one, on all threads and in bounded memory.
 
+use std::iter;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError};
 
 use core_tensor::io::{Monitor, Tracker, Unit};
+use core_tensor::support::InFile;
+use core_tensor::{Error, Result};
 use rayon::prelude::*;
 
 use super::context::Context;
 use super::pieces::{Piece, Pieces};
 use super::{Block, Fault, Input};
-use crate::Result;
 use crate::model::LossCounter;
 
 /// The pieces in a wave for each thread. More would even out their work better, but take memory.
@@ -19,10 +21,12 @@ const PIECES_PER_THREAD: usize = 8;
 const BYTES_PER_PIECE: u64 = 1 << 20;
 
 /// Consecutive pieces of a file, each with its length.
-type Wave = Vec<core_tensor::Result<(Block, u64)>>;
+type Wave = Vec<Result<(Block, u64)>>;
 
 /// Gets a file's faults and blocks, in order and several at a time.
 pub(crate) trait Sink: Send {
+    /// Whether a compressed stream that ends early is a truncated file, and not an error.
+    fn accepts_cut_streams(&self) -> bool;
     fn fault(&mut self, fault: Fault) -> Result<()>;
     fn blocks(&mut self, blocks: &mut [Block]) -> Result<()>;
 }
@@ -55,7 +59,7 @@ impl<'a> Scan<'a> {
         let (next, first_error) = (AtomicUsize::new(0), Mutex::new(None));
         let workers = rayon::current_num_threads().min(self.inputs.len());
         (0..workers).into_par_iter().with_max_len(1).for_each(|_| {
-            let indices = std::iter::repeat_with(|| next.fetch_add(1, Relaxed));
+            let indices = iter::repeat_with(|| next.fetch_add(1, Relaxed));
             for index in indices.take_while(|&index| index < self.inputs.len()) {
                 if let Err(error) = work(index) {
                     next.store(self.inputs.len(), Relaxed);
@@ -73,12 +77,15 @@ impl<'a> Scan<'a> {
 
     /// Reads one input into `sink`. Errors of reading name the input, but those of the sink do not.
     pub(crate) fn read(&self, input: &Input, sink: &mut dyn Sink) -> Result<LossCounter> {
-        let pieces = input.open().map_err(|error| error.with_path(&input.path))?;
+        // A stream can be cut within its first bytes, which opening it reads.
+        let pieces = input
+            .open()
+            .unwrap_or_else(|error| Box::new(iter::once(Err(error))));
         let mut file = FileScan {
             input,
             tracker: &self.tracker,
             context: Context::default(),
-            untold_bytes: input.len().unwrap_or(u64::MAX),
+            remaining_bytes: input.len().unwrap_or(u64::MAX),
             sink,
         };
         self.open_files.fetch_add(1, Relaxed);
@@ -102,8 +109,11 @@ impl<'a> Scan<'a> {
         let threads = rayon::current_num_threads().div_ceil(self.open_files.load(Relaxed).max(1));
         let count = PIECES_PER_THREAD * threads;
         let mut budget = count as u64 * BYTES_PER_PIECE;
-        let within_budget = std::iter::from_fn(|| {
-            let piece = (budget > 0).then(|| pieces.next())??;
+        let within_budget = iter::from_fn(|| {
+            if budget == 0 {
+                return None;
+            }
+            let piece = pieces.next()?;
             budget = budget.saturating_sub(piece.as_ref().map_or(0, Piece::len));
             Some(piece)
         });
@@ -128,7 +138,7 @@ struct FileScan<'a> {
     tracker: &'a Tracker,
     context: Context,
     /// Progress counts bytes on disk, which a compressed file's text would exceed.
-    untold_bytes: u64,
+    remaining_bytes: u64,
     sink: &'a mut dyn Sink,
 }
 
@@ -136,8 +146,13 @@ impl FileScan<'_> {
     fn take(&mut self, wave: Wave) -> Result<()> {
         let mut blocks = Vec::with_capacity(wave.len());
         for parsed in wave {
-            let located = |error| self.context.locate(error).with_path(&self.input.path);
-            let (mut block, len) = parsed.map_err(located)?;
+            let (mut block, len) = match parsed {
+                Ok(parsed) => parsed,
+                Err(error) => {
+                    self.sink.blocks(&mut blocks)?;
+                    return self.stop_at(error).in_file(&self.input.path);
+                }
+            };
             self.context.apply(&mut block);
             self.hand_over_faults()?;
             self.advance(len)?;
@@ -146,11 +161,21 @@ impl FileScan<'_> {
         self.sink.blocks(&mut blocks)
     }
 
+    /// Handles the error that ends a file's pieces.
+    fn stop_at(&mut self, error: Error) -> Result<()> {
+        let outcome = if self.sink.accepts_cut_streams() {
+            self.context.forgive_cut(error)
+        } else {
+            Err(error)
+        };
+        outcome.map_err(|error| self.context.locate(error))
+    }
+
     fn finish(mut self) -> Result<LossCounter> {
         self.context.finish();
         self.hand_over_faults()?;
         if self.input.is_file() {
-            self.advance(self.untold_bytes)?;
+            self.advance(self.remaining_bytes)?;
         }
         Ok(self.context.losses)
     }
@@ -161,8 +186,8 @@ impl FileScan<'_> {
     }
 
     fn advance(&mut self, bytes: u64) -> Result<()> {
-        let bytes = bytes.min(self.untold_bytes);
-        self.untold_bytes -= bytes;
-        Ok(self.tracker.advance(bytes)?)
+        let bytes = bytes.min(self.remaining_bytes);
+        self.remaining_bytes -= bytes;
+        self.tracker.advance(bytes)
     }
 }

@@ -15,7 +15,8 @@ use self::cursor::Cursor;
 use self::head::Head;
 use self::perf::Opening;
 use self::recent::Recent;
-use super::block::{Block, DumpStats, Row};
+use super::block::{Block, Row};
+use super::role::DumpStats;
 use crate::model::Measurement;
 
 /// What is known of the text of one [`Block`].

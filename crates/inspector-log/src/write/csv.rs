@@ -1,12 +1,14 @@
 //! CSV, formatted on all threads.
 
-use std::io::Write;
+use std::fmt::Write as _;
+use std::io::{self, Write};
 
+use core_tensor::Result;
 use core_tensor::io::csv_safe;
-use rayon::prelude::*;
+use core_tensor::support::try_map;
+use csv::{ByteRecord, IntoInnerError};
 
 use super::table::{Rows, TableWriter};
-use crate::Result;
 use crate::model::{Cell, Column};
 
 pub(super) struct CsvWriter<'a> {
@@ -28,10 +30,10 @@ impl TableWriter for CsvWriter<'_> {
             let names: Vec<_> = columns.iter().map(|column| column.name).collect();
             writeln!(self.out, "{}", names.join(","))?;
         }
-        let texts: Vec<_> = parts.par_iter().map(|&rows| format(rows)).collect();
-        Ok(texts
-            .iter()
-            .try_for_each(|text| self.out.write_all(text.as_bytes()))?)
+        for text in try_map(parts, |&rows| format(rows))? {
+            self.out.write_all(&text)?;
+        }
+        Ok(())
     }
 
     fn finish(mut self: Box<Self>) -> Result<()> {
@@ -39,31 +41,34 @@ impl TableWriter for CsvWriter<'_> {
     }
 }
 
-fn format(rows: &dyn Rows) -> String {
-    let mut text = String::new();
+fn format(rows: &dyn Rows) -> io::Result<Vec<u8>> {
+    let mut writer = csv::Writer::from_writer(Vec::new());
+    let (mut record, mut decimal) = (ByteRecord::new(), String::new());
+    let mut outcome = Ok(());
     rows.for_each(&mut |cells| {
+        record.clear();
         for &cell in cells {
-            push_cell(&mut text, cell);
-            text.push(',');
+            push_cell(&mut record, cell, &mut decimal);
         }
-        text.pop();
-        text.push('\n');
+        if outcome.is_ok() {
+            outcome = writer.write_byte_record(&record);
+        }
     });
-    text
+    outcome?;
+    writer.into_inner().map_err(IntoInnerError::into_error)
 }
 
-fn push_cell(text: &mut String, cell: Cell) {
+/// `decimal` is kept from cell to cell for its allocation.
+fn push_cell(record: &mut ByteRecord, cell: Cell, decimal: &mut String) {
     match cell {
-        Cell::Null => {}
-        Cell::Integer(value) => text.push_str(itoa::Buffer::new().format(value)),
-        Cell::Float(value) => text.push_str(&format!("{value:.6}")),
-        Cell::Text(value)
-            if value
-                .bytes()
-                .any(|byte| matches!(byte, b',' | b'"' | b'\n' | b'\r')) =>
-        {
-            text.extend(["\"", &csv_safe(value).replace('"', "\"\""), "\""]);
+        Cell::Null => record.push_field(b""),
+        Cell::Text(value) => record.push_field(csv_safe(value).as_bytes()),
+        Cell::Integer(value) => record.push_field(itoa::Buffer::new().format(value).as_bytes()),
+        Cell::Float(value) => {
+            decimal.clear();
+            // Writing to a string cannot fail.
+            _ = write!(decimal, "{value:.6}");
+            record.push_field(decimal.as_bytes());
         }
-        Cell::Text(value) => text.push_str(&csv_safe(value)),
     }
 }

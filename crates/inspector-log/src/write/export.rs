@@ -5,6 +5,7 @@ mod options;
 use std::io::Write;
 use std::path::Path;
 
+use core_tensor::Result;
 use core_tensor::io::AtomicFile;
 
 pub use self::options::{ExportFormat, ExportOptions, ExportReport};
@@ -14,10 +15,7 @@ use super::table::{TableWriter, as_rows};
 use super::trace::TraceWriter;
 use crate::model::{Column, LossCounter, RECORD_COLUMNS};
 use crate::read::{Block, FirstRecords, Scan, read_one};
-use crate::{Error, Job, Logs, Result};
-
-/// Goes up if a column or field of an export changes its meaning. New ones may be added without.
-pub(super) const FORMAT_VERSION: u32 = 1;
+use crate::{Job, Logs};
 
 /// The instances that one thread formats at a time, and the number of such parts held at once.
 const PART_LEN: usize = 1024;
@@ -26,25 +24,27 @@ const PARTS_AT_ONCE: usize = 64;
 /// Writes the records of `logs` in their order, in constant memory, and flushes `out`.
 ///
 /// # Errors
-/// As for [`Job::read`], or there is no record, the options contradict each other, or `out` fails.
+/// A log cannot be read, has an invalid line that is not to be skipped, or is there twice. There
+/// is no record, the options contradict each other, or `out` fails.
 /// Part of the output may have been written by then; [`export_to_file`] avoids that.
 pub fn export(
     logs: &Logs,
     options: &ExportOptions,
     mut out: impl Write + Send,
-) -> Result<ExportReport> {
-    write_export(logs, options, &mut out)
+) -> crate::Result<ExportReport> {
+    Ok(write_export(logs, options, &mut out)?)
 }
 
 /// Like [`export`], to a file that appears only once it is whole.
 ///
 /// # Errors
-/// As for [`export`], or `path` is one of the logs. Whatever was at `path` is then unchanged.
+/// Anything stops the [`export`], the file cannot be written, or `path` is one of the logs.
+/// Whatever was at `path` is then unchanged.
 pub fn export_to_file(
     logs: &Logs,
     options: &ExportOptions,
     path: impl AsRef<Path>,
-) -> Result<ExportReport> {
+) -> crate::Result<ExportReport> {
     logs.check_output(&path)?;
     let mut file = AtomicFile::create(path)?;
     let report = write_export(logs, options, &mut file)?;
@@ -112,7 +112,7 @@ fn stream_records(
         losses.merge(outcome.losses);
     }
     if records == 0 && options.shard.count() == 1 {
-        return Err(Error::no_records(losses.total()));
+        return Err(losses.total().no_records());
     }
     Ok(ExportReport {
         records,

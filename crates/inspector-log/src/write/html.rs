@@ -10,18 +10,19 @@ mod page;
 mod tables;
 mod timeline;
 
-use std::fmt;
+use std::fmt::{self, Display};
 use std::io::Write;
 use std::path::Path;
 
+use core_tensor::ErrorKind;
 use core_tensor::io::AtomicFile;
+use maud::html;
 use serde::Serialize;
 
-use self::page::Page;
 use self::timeline::Timeline;
 use crate::{
-    ErrorKind, Job, RanksOptions, RanksReport, Result, StragglersOptions, StragglersReport,
-    SummaryOptions, SummaryReport,
+    Job, RanksOptions, RanksReport, StragglersOptions, StragglersReport, SummaryOptions,
+    SummaryReport, words,
 };
 
 /// The thresholds of the findings in an [`HtmlReport`]. Needs the feature `html`.
@@ -68,7 +69,7 @@ impl Job {
     ///
     /// # Errors
     /// The job has no records, or an option is impossible.
-    pub fn html_report(&self, options: &HtmlOptions) -> Result<HtmlReport> {
+    pub fn html_report(&self, options: &HtmlOptions) -> crate::Result<HtmlReport> {
         let ranks = self.ranks(&options.ranks)?;
         let summary = self.summary(&SummaryOptions::new())?;
         let stragglers = match self.stragglers(&options.stragglers) {
@@ -76,21 +77,22 @@ impl Job {
             outcome => outcome,
         };
 
-        let mut page = Page::new("NCCL Inspector report");
         let timeline = Timeline::of(self);
-        findings::write(&mut page, &summary, &ranks, &stragglers);
-        heat_map::write(&mut page, self, &timeline, stragglers.as_ref().ok())?;
-        tables::write_communicators(&mut page, self);
-        tables::write_summary(&mut page, &summary);
         let families = operations::families(self);
-        overview::write(&mut page, self, &families, &timeline)?;
-        operations::write(&mut page, &families)?;
+        let body = html! {
+            (findings::section(&summary, &ranks, &stragglers))
+            (heat_map::section(self, &timeline, stragglers.as_ref().ok())?)
+            (tables::communicators(self))
+            (tables::summary(&summary))
+            (overview::section(self, &families, &timeline)?)
+            (operations::section(&families)?)
+        };
         Ok(HtmlReport {
             losses: self.losses(),
             ranks,
             stragglers: stragglers.ok(),
             summary,
-            html: page.finish(),
+            html: page::document("NCCL Inspector report", body),
         })
     }
 }
@@ -114,10 +116,23 @@ impl HtmlReport {
     ///
     /// # Errors
     /// The file cannot be written. Whatever was at `path` is then unchanged.
-    pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
+    pub fn save(&self, path: impl AsRef<Path>) -> crate::Result<()> {
         let mut file = AtomicFile::create(path)?;
         file.write_all(self.html.as_bytes())?;
         Ok(file.commit()?)
+    }
+}
+
+impl Display for HtmlReport {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let passed = self.ranks.passed() && self.stragglers().is_none_or(StragglersReport::passed);
+        let findings = if passed { "no findings" } else { "findings" };
+        write!(
+            f,
+            "a page of {} on {}, with {findings}",
+            words::bytes(self.html.len() as u64),
+            words::counted(self.summary.records(), "record")
+        )
     }
 }
 

@@ -3,6 +3,7 @@
 use std::io::{self, Write};
 use std::sync::Arc;
 
+use core_tensor::{Error, Result};
 use parquet::basic::Compression;
 use parquet::data_type::{ByteArray, ByteArrayType, DoubleType, Int64Type};
 use parquet::errors::ParquetError;
@@ -11,10 +12,9 @@ use parquet::file::properties::WriterProperties;
 use parquet::file::writer::{SerializedColumnWriter, SerializedFileWriter};
 use parquet::schema::parser::parse_message_type;
 
-use super::export::FORMAT_VERSION;
+use super::FORMAT_VERSION;
 use super::table::{Rows, TableWriter};
 use crate::model::{Cell, Column, Content, Interner};
-use crate::{Error, Result};
 
 /// About 20 MB while it is collected, and near the size that DuckDB reads best.
 const ROW_GROUP_LEN: usize = 128 << 10;

@@ -1,6 +1,7 @@
 //! What the CSV and Parquet writers have in common.
 
-use crate::Result;
+use core_tensor::Result;
+
 use crate::model::{Cell, record_cells};
 use crate::read::Block;
 

@@ -2,15 +2,16 @@
 
 use std::io::{self, Write};
 
+use core_tensor::Result;
 use foldhash::HashMap;
 use rayon::prelude::*;
 use serde::Serialize;
 use serde_json::json;
 
-use super::export::FORMAT_VERSION;
+use super::FORMAT_VERSION;
 use crate::model::{Measurement, Origin};
 use crate::read::Block;
-use crate::{Process, Result, words};
+use crate::{Process, words};
 
 pub(super) struct TraceWriter<'a> {
     out: &'a mut (dyn Write + Send),

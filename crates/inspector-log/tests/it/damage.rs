@@ -4,13 +4,13 @@ use std::fs;
 use std::io;
 
 use inspector_log::{
-    ErrorKind, ExportFormat, ExportOptions, Job, Position, RanksOptions, ReadOptions, Reader,
+    ErrorKind, ExportFormat, ExportOptions, Job, Logs, Position, RanksOptions, ReadOptions, Reader,
     SummaryOptions, ValidateOptions, count, export, validate,
 };
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-use crate::support::{check, edit, errors, fixture, gzip, line, stream};
+use crate::support::{check, edit, errors, fixture, folder, gzip, line, stream};
 
 #[test]
 fn a_cut_anywhere_in_a_line_is_a_truncation() {
@@ -63,17 +63,42 @@ fn an_invalid_line_stops_an_analysis_unless_it_is_skipped() {
 }
 
 #[test]
-fn a_cut_gzip_stream_is_an_error_even_when_live() {
-    let whole = gzip(line());
-    for end in (2..whole.len()).step_by(7) {
-        let error =
-            validate(&stream(&whole[..end]), &ValidateOptions::new().live(true)).unwrap_err();
+fn a_cut_gzip_stream_is_an_error_unless_truncation_is_forgiven() {
+    let first = gzip(line());
+    let whole = [first.clone(), gzip(edit(&line(), ":7,", ":8,"))].concat();
+    // The last cuts leave all of the second line, but not its checksum.
+    for (end, records) in [(5, 0), (first.len() + 30, 1), (whole.len() - 3, 2)] {
+        let logs = || stream(&whole[..end]);
+        let error = validate(&logs(), &ValidateOptions::new()).unwrap_err();
         assert_eq!(
             (error.kind(), error.position()),
-            (ErrorKind::Malformed, None),
-            "{end}"
+            (ErrorKind::Malformed, None)
+        );
+        assert!(count(&logs(), &ReadOptions::new()).is_err());
+
+        let live = validate(&logs(), &ValidateOptions::new().live(true)).unwrap();
+        assert_eq!((live.records(), live.truncated_files()), (records, 1));
+        let lenient = count(&logs(), &ReadOptions::new().skip_invalid(true)).unwrap();
+        assert_eq!(
+            (lenient.count(), lenient.losses().truncated_files()),
+            (records, 1)
         );
     }
+}
+
+#[test]
+fn validation_goes_on_past_an_unreadable_file() {
+    let folder = folder(&[
+        ("a.log.gz", &gzip(line())[..40]),
+        ("b.log", line().as_bytes()),
+    ]);
+    let report = validate(&Logs::open(&folder).unwrap(), &ValidateOptions::new()).unwrap();
+    assert!(matches!(errors(&report)[..], [(None, message)] if message.contains("gzip")));
+    assert!(report.has_unreadable() && report.errors()[0].file().ends_with("a.log.gz"));
+    assert_eq!(
+        report.to_string(),
+        "FAILED: 1 valid record in 2 files, 1 error; 1 file could not be read"
+    );
 }
 
 #[test]

@@ -18,10 +18,28 @@ fn folders_are_searched_in_path_order() {
         ("a.log.zst", b""),
         ("notes.txt", b""),
         ("x.gz", b""),
+        (".ipynb_checkpoints/z-checkpoint.log", b""),
     ]);
     let logs = Logs::open(&folder).unwrap();
     let expected = ["a.log.zst", "sub/b.jsonl.Gz", "z.LOG"].map(|name| folder.path().join(name));
     assert!(logs.paths().eq(&expected));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_link_that_leads_nowhere_is_named() {
+    let folder = folder(&[("a.log", b"")]);
+    std::os::unix::fs::symlink("unmounted", folder.path().join("node-b")).unwrap();
+    let logs = Logs::open(&folder).unwrap();
+    assert!(matches!(logs.warnings(), [warning] if warning.contains("node-b")));
+
+    std::fs::remove_file(folder.path().join("a.log")).unwrap();
+    assert!(
+        Logs::open(&folder)
+            .unwrap_err()
+            .message()
+            .contains("node-b")
+    );
 }
 
 #[test]

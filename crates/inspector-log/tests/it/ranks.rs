@@ -109,3 +109,12 @@ fn silence_is_measured_from_the_newest_record() {
     assert!(silent(RanksOptions::new().max_silence(30.0).now(40.5)));
     assert!(silent(RanksOptions::new().max_silence(30.0)));
 }
+
+/// Looking for the name anew for each finding would take minutes.
+#[test]
+fn many_early_ends_in_an_unnamed_communicator_are_quick() {
+    let own = |rank| member("a", 30_000, rank, rank, "AllReduce");
+    let leader = (0..12).map(|sn| own(0).sn(sn).timestamp_us(sn * 10_000_000));
+    let report = check(leader.chain((1..30_000).map(own)));
+    assert_eq!(report.ended_early().len(), 29_999);
+}

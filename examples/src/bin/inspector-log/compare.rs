@@ -2,13 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
-use assay_examples::human::{counted, verdict};
-use assay_examples::{Table, Verdict};
+use assay_examples::words::{exact_bytes, microseconds};
+use assay_examples::{Common, Table, Verdict, left, right};
 use core_tensor::{Error, Result};
-use inspector_log::{CompareOptions, CompareReport, Job, Logs, compare};
+use inspector_log::{CompareOptions, CompareReport, Job, compare};
 
-use crate::input::{Filters, Set};
-use crate::text::{list, microseconds, show, size};
+use crate::input::{Filters, Set, find_logs};
+use crate::text::{list, paragraphs};
 
 /// Find the operations that got slower between two runs
 #[derive(Debug, clap::Args)]
@@ -37,18 +37,18 @@ pub(crate) struct Args {
 }
 
 impl Args {
-    pub(crate) fn run(self, json: bool) -> Result<Verdict> {
+    pub(crate) fn run(self, common: &Common) -> Result<Verdict> {
         let options = CompareOptions::new()
             .set(self.threshold, CompareOptions::threshold)
             .set(self.min_difference, CompareOptions::min_difference_us)
             .set(self.min_records, CompareOptions::min_records);
         let report = compare(&self.job(&self.base)?, &self.job(&self.new)?, &options)?;
-        show(&report, json, describe)?;
+        common.show(&report, || describe(&report))?;
         Ok(report.passed().into())
     }
 
     fn job(&self, path: &Path) -> Result<Job> {
-        let job = self.filters.job(&Logs::open(path)?)?;
+        let job = self.filters.job(&find_logs(&[path])?)?;
         if job.records() == 0 {
             return Err(Error::not_found("no records, so nothing in common").with_path(path));
         }
@@ -56,17 +56,17 @@ impl Args {
     }
 }
 
-fn describe(report: &CompareReport) -> Vec<String> {
+fn describe(report: &CompareReport) -> String {
     let mut table = Table::new([
-        "change",
-        "op",
-        "size>",
-        "n_ranks>",
-        "nnodes>",
-        "base p50>",
-        "new p50>",
-        "ratio>",
-        "without waiting>",
+        left("change"),
+        left("op"),
+        right("size"),
+        right("n_ranks"),
+        right("nnodes"),
+        right("base p50"),
+        right("new p50"),
+        right("ratio"),
+        right("without waiting"),
     ]);
     let lists = [
         ("slower", report.regressions()),
@@ -78,7 +78,7 @@ fn describe(report: &CompareReport) -> Vec<String> {
             table.row([
                 label.to_owned(),
                 change.op().to_owned(),
-                size(change.size()),
+                exact_bytes(change.size()),
                 change.n_ranks().to_string(),
                 change.nnodes().to_string(),
                 microseconds(change.base_us()),
@@ -90,23 +90,9 @@ fn describe(report: &CompareReport) -> Vec<String> {
             ]);
         }
     }
-    let total = format!(
-        "{}: {}, {}",
-        verdict(report.passed()),
-        counted(
-            report.regressions().len() as u64,
-            "regression",
-            "regressions"
-        ),
-        counted(
-            report.improvements().len() as u64,
-            "improvement",
-            "improvements"
-        ),
-    );
-    vec![
+    paragraphs([
         table.to_string(),
         list("Not compared", report.unmatched()),
-        total,
-    ]
+        report.to_string(),
+    ])
 }

@@ -1,11 +1,10 @@
 //! The command `count`.
 
-use assay_examples::Verdict;
+use assay_examples::{Common, Verdict};
 use core_tensor::Result;
 use inspector_log::count;
 
 use crate::input::{Filters, Paths, warn_of, with_hint};
-use crate::text::show;
 
 /// Print the number of records
 #[derive(Debug, clap::Args)]
@@ -19,10 +18,10 @@ pub(crate) struct Args {
 }
 
 impl Args {
-    pub(crate) fn run(self, json: bool) -> Result<Verdict> {
+    pub(crate) fn run(self, common: &Common) -> Result<Verdict> {
         let report = count(&self.paths.logs()?, &self.filters.options()).map_err(with_hint)?;
         warn_of(report.losses());
-        show(&report, json, |report| vec![report.count().to_string()])?;
+        common.show(&report, || report.count())?;
         Ok(Verdict::Passed)
     }
 }

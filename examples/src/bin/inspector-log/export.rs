@@ -3,13 +3,12 @@
 use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 
-use assay_examples::human::counted;
-use assay_examples::{Verdict, note, stdout};
+use assay_examples::words::counted;
+use assay_examples::{Common, Verdict, note, stdout};
 use core_tensor::{Error, Result};
 use inspector_log::{ExportFormat, ExportOptions, ExportReport, Shard, export, export_to_file};
 
 use crate::input::{Filters, Paths, warn_of, with_hint};
-use crate::text::show;
 
 /// Write the records as CSV, Parquet or a trace for Perfetto
 #[derive(Debug, clap::Args)]
@@ -46,7 +45,7 @@ enum Format {
 }
 
 impl Args {
-    pub(crate) fn run(self, json: bool) -> Result<Verdict> {
+    pub(crate) fn run(self, common: &Common) -> Result<Verdict> {
         let (logs, options) = (self.paths.logs()?, self.options());
         let exported = match &self.out {
             Some(path) => export_to_file(&logs, &options, path),
@@ -60,9 +59,7 @@ impl Args {
         let report = exported.map_err(with_hint)?;
         warn(&report);
         if self.out.is_some() {
-            show(&report, json, |report| {
-                vec![format!("wrote {}", counted(report.rows(), "row", "rows"))]
-            })?;
+            common.show(&report, || &report)?;
         }
         Ok(Verdict::Passed)
     }
@@ -83,7 +80,7 @@ impl Args {
 
 fn warn(report: &ExportReport) {
     warn_of(report.losses());
-    let records = |count| counted(count, "record", "records");
+    let records = |count| counted(count, "record");
     if report.left_out() > 0 {
         note(format_args!(
             "warning: left out {} (p2p, without a time, or with a repeated coll_sn)",

@@ -1,10 +1,13 @@
 //! The arguments that choose logs and records.
 
-use std::path::PathBuf;
+use std::io;
+use std::path::{Path, PathBuf};
 
-use assay_examples::{note, progress_bar};
-use core_tensor::{Error, Result};
-use inspector_log::{Job, Logs, Losses, ReadOptions};
+use assay_examples::{progress_bar, warn};
+use core_tensor::{Error, ErrorKind, Result};
+use inspector_log::{
+    CompareOptions, Job, Logs, Losses, RanksOptions, ReadOptions, StragglersOptions, SummaryOptions,
+};
 
 #[derive(Debug, clap::Args)]
 #[command(about = None, long_about = None)]
@@ -16,14 +19,20 @@ pub(crate) struct Paths {
 
 impl Paths {
     pub(crate) fn logs(&self) -> Result<Logs> {
-        Ok(Logs::find(&self.paths)?)
+        find_logs(&self.paths)
     }
+}
+
+pub(crate) fn find_logs(paths: &[impl AsRef<Path>]) -> Result<Logs> {
+    let logs = Logs::find(paths)?;
+    warn(logs.warnings());
+    Ok(logs)
 }
 
 #[derive(Debug, clap::Args)]
 #[command(about = None, long_about = None, next_help_heading = "Choosing records")]
 pub(crate) struct Filters {
-    /// Leave out invalid lines instead of stopping at the first
+    /// Leave out invalid lines instead of stopping, and read what is whole of a cut .gz or .zst
     #[arg(long)]
     skip_invalid: bool,
 
@@ -90,21 +99,29 @@ pub(crate) trait Set: Sized {
     }
 }
 
-impl<Options> Set for Options {}
+impl Set for CompareOptions {}
+impl Set for RanksOptions {}
+impl Set for ReadOptions {}
+impl Set for StragglersOptions {}
+impl Set for SummaryOptions {}
 
-/// Names the flag that gets past an invalid line.
+/// Names the flag that gets past an invalid line or a compressed file that is cut short.
 pub(crate) fn with_hint(error: inspector_log::Error) -> Error {
-    let (Some(path), Some(line)) = (error.path(), error.position()) else {
-        return error.into();
+    let is_cut = error.kind() == ErrorKind::Malformed
+        && error.io_kind() == Some(io::ErrorKind::UnexpectedEof);
+    let hinted = |hint, path| {
+        let message = format!("{} (--skip-invalid {hint})", error.message());
+        Error::new(error.kind(), message).with_path(path)
     };
-    let message = format!("{} (--skip-invalid leaves such lines out)", error.message());
-    Error::new(error.kind(), message)
-        .with_path(path)
-        .with_position(line)
+    match (error.path(), error.position()) {
+        (Some(path), Some(line)) => hinted("leaves such lines out", path).with_position(line),
+        (Some(path), None) if is_cut => hinted("reads its whole lines", path),
+        _ => error.into(),
+    }
 }
 
 pub(crate) fn warn_of(losses: Losses) {
     if !losses.is_empty() {
-        note(format_args!("warning: {losses}"));
+        warn([losses]);
     }
 }

@@ -50,13 +50,13 @@ enum Command {
 fn main() -> ExitCode {
     let Cli { command, common } = Cli::parse();
     run(&common, || match command {
-        Command::Validate(args) => args.run(common.json),
-        Command::Count(args) => args.run(common.json),
-        Command::Summary(args) => args.run(common.json),
-        Command::Stragglers(args) => args.run(common.json),
-        Command::Ranks(args) => args.run(common.json),
-        Command::Compare(args) => args.run(common.json),
-        Command::Export(args) => args.run(common.json),
-        Command::Report(args) => args.run(common.json),
+        Command::Validate(args) => args.run(&common),
+        Command::Count(args) => args.run(&common),
+        Command::Summary(args) => args.run(&common),
+        Command::Stragglers(args) => args.run(&common),
+        Command::Ranks(args) => args.run(&common),
+        Command::Compare(args) => args.run(&common),
+        Command::Export(args) => args.run(&common),
+        Command::Report(args) => args.run(&common),
     })
 }

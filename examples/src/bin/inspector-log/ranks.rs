@@ -1,12 +1,12 @@
 //! The command `ranks`.
 
-use assay_examples::human::{counted, verdict};
-use assay_examples::{Table, Verdict};
+use assay_examples::words::{microseconds, percent};
+use assay_examples::{Common, Table, Verdict, left, right};
 use core_tensor::Result;
 use inspector_log::{ProcessActivity, RanksOptions, RanksReport};
 
 use crate::input::{Filters, Paths, Set};
-use crate::text::{MAX_SHOWN, list, microseconds, more, percent, show};
+use crate::text::{MAX_SHOWN, list, more, paragraphs};
 
 /// Find missing ranks, logs that end early and hung jobs
 #[derive(Debug, clap::Args)]
@@ -59,25 +59,18 @@ impl Thresholds {
 }
 
 impl Args {
-    pub(crate) fn run(self, json: bool) -> Result<Verdict> {
+    pub(crate) fn run(self, common: &Common) -> Result<Verdict> {
         let job = self.filters.job(&self.paths.logs()?)?;
         let report = job.ranks(&self.thresholds.options())?;
-        show(&report, json, describe)?;
+        common.show(&report, || describe(&report))?;
         Ok(report.passed().into())
     }
 }
 
-fn describe(report: &RanksReport) -> Vec<String> {
+fn describe(report: &RanksReport) -> String {
     let silence = report.silence_s().filter(|_| report.silent());
     let mismatches = format!("Size mismatches ({})", report.size_mismatch_count());
-    let total = format!(
-        "{}: {}; {} of {} had enough collectives to expect every rank",
-        verdict(report.passed()),
-        counted(report.processes().len() as u64, "process", "processes"),
-        report.checked_communicators(),
-        counted(report.communicators(), "communicator", "communicators"),
-    );
-    vec![
+    paragraphs([
         last_operations(report.processes()),
         list("Missing ranks", report.missing()),
         list("Ended early", report.ended_early()),
@@ -87,8 +80,8 @@ fn describe(report: &RanksReport) -> Vec<String> {
             "Silent",
             silence.map(|age| format!("the newest record is {age:.0} s old")),
         ),
-        total,
-    ]
+        report.to_string(),
+    ])
 }
 
 fn last_operations(processes: &[ProcessActivity]) -> String {
@@ -96,14 +89,14 @@ fn last_operations(processes: &[ProcessActivity]) -> String {
         .last()
         .map_or(0, ProcessActivity::last_timestamp_us);
     let mut table = Table::new([
-        "host",
-        "pid>",
-        "communicator",
-        "rank>",
-        "last operation",
-        "sn>",
-        "before the newest>",
-        "logged>",
+        left("host"),
+        right("pid"),
+        left("communicator"),
+        right("rank"),
+        left("last operation"),
+        right("sn"),
+        right("before the newest"),
+        right("logged"),
     ]);
     for activity in processes.iter().take(MAX_SHOWN) {
         for last in activity.communicators() {

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use assay_examples::{Verdict, print, print_json};
+use assay_examples::{Common, Verdict, print, print_json};
 use core_tensor::Result;
 use inspector_log::HtmlOptions;
 
@@ -34,7 +34,7 @@ pub(crate) struct Args {
 }
 
 impl Args {
-    pub(crate) fn run(self, json: bool) -> Result<Verdict> {
+    pub(crate) fn run(self, common: &Common) -> Result<Verdict> {
         let logs = self.paths.logs()?;
         if let Some(path) = &self.out {
             logs.check_output(path)?;
@@ -46,7 +46,7 @@ impl Args {
         if let Some(path) = &self.out {
             report.save(path)?;
         }
-        if json {
+        if common.json {
             print_json(&report)?;
         } else if self.out.is_none() {
             print(report.html().trim_end())?;

@@ -1,12 +1,11 @@
 //! The command `stragglers`.
 
-use assay_examples::Verdict;
-use assay_examples::human::{counted, verdict};
+use assay_examples::{Common, Verdict};
 use core_tensor::{Result, escape_controls};
 use inspector_log::{Process, StragglersOptions, StragglersReport};
 
 use crate::input::{Filters, Paths, Set};
-use crate::text::{list, show};
+use crate::text::{list, paragraphs};
 
 /// Name the processes that make the others wait, and the slow links
 #[derive(Debug, clap::Args)]
@@ -72,15 +71,15 @@ impl Thresholds {
 }
 
 impl Args {
-    pub(crate) fn run(self, json: bool) -> Result<Verdict> {
+    pub(crate) fn run(self, common: &Common) -> Result<Verdict> {
         let job = self.filters.job(&self.paths.logs()?)?;
         let report = job.stragglers(&self.thresholds.options())?;
-        show(&report, json, describe)?;
+        common.show(&report, || describe(&report))?;
         Ok(report.passed().into())
     }
 }
 
-fn describe(report: &StragglersReport) -> Vec<String> {
+fn describe(report: &StragglersReport) -> String {
     let evidence = |heading, processes: &[Process]| {
         list(
             heading,
@@ -90,28 +89,7 @@ fn describe(report: &StragglersReport) -> Vec<String> {
         )
     };
     let hosts = report.hosts().iter().map(|host| escape_controls(host));
-    let total = format!(
-        "{}: {}, {} and {}; {} judged, {} compared with siblings",
-        verdict(report.passed()),
-        counted(report.stragglers().len() as u64, "straggler", "stragglers"),
-        counted(
-            report.delayed().len() as u64,
-            "delayed process",
-            "delayed processes"
-        ),
-        counted(
-            report.slow_communicators().len() as u64,
-            "slow transfer",
-            "slow transfers"
-        ),
-        counted(report.judged_ranks(), "rank", "ranks"),
-        counted(
-            report.compared_communicators(),
-            "communicator",
-            "communicators"
-        ),
-    );
-    vec![
+    paragraphs([
         list("Hosts whose processes are all stragglers", hosts),
         evidence("Stragglers", report.stragglers()),
         list("Slow communicators", report.slow_communicators()),
@@ -120,6 +98,6 @@ fn describe(report: &StragglersReport) -> Vec<String> {
             report.delayed(),
         ),
         list("Not judged", report.unjudged()),
-        total,
-    ]
+        report.to_string(),
+    ])
 }

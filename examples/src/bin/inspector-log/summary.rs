@@ -1,12 +1,12 @@
 //! The command `summary`.
 
-use assay_examples::human::counted;
-use assay_examples::{Table, Verdict, human, note};
+use assay_examples::words::{self, counted, microseconds, percent};
+use assay_examples::{Common, Table, Verdict, left, note, right};
 use core_tensor::Result;
 use inspector_log::{Group, GroupKey, KeyValue, SummaryOptions, SummaryReport};
 
 use crate::input::{Filters, Paths, Set};
-use crate::text::{self, microseconds, percent, show};
+use crate::text::paragraphs;
 
 /// Statistics of time and bandwidth, by group
 #[derive(Debug, clap::Args)]
@@ -29,7 +29,7 @@ pub(crate) struct Args {
 }
 
 impl Args {
-    pub(crate) fn run(self, json: bool) -> Result<Verdict> {
+    pub(crate) fn run(self, common: &Common) -> Result<Verdict> {
         let options = SummaryOptions::new()
             .set(self.by, SummaryOptions::by)
             .min_over_ranks(self.min_over_ranks);
@@ -44,56 +44,48 @@ impl Args {
         for (count, why) in left_out.into_iter().filter(|&(count, _)| count > 0) {
             note(format_args!(
                 "warning: left out {} {why}",
-                counted(count, "record", "records")
+                counted(count, "record")
             ));
         }
-        show(&report, json, describe)?;
+        common.show(&report, || describe(&report))?;
         Ok(Verdict::Passed)
     }
 }
 
-fn describe(report: &SummaryReport) -> Vec<String> {
+fn describe(report: &SummaryReport) -> String {
     use GroupKey::{NRanks, Nnodes, Peer, Pid, Rank, Size};
 
     let keys = report.by().iter().map(|key| match key {
-        Size | NRanks | Nnodes | Pid | Rank | Peer => format!("{key}>"),
-        _ => key.to_string(),
+        Size | NRanks | Nnodes | Pid | Rank | Peer => right(key.as_str()),
+        _ => left(key.as_str()),
     });
     let values = [
-        "count>",
-        "time share>",
-        "time p50>",
-        "time p99>",
-        "algobw p50>",
-        "busbw p5>",
-        "busbw p50>",
+        "count",
+        "time share",
+        "time p50",
+        "time p99",
+        "algobw p50",
+        "busbw p5",
+        "busbw p50",
     ];
-    let mut table = Table::new(keys.chain(values.map(String::from)));
+    let mut table = Table::new(keys.chain(values.map(right)));
     for group in report.groups() {
         table.row(group.keys().iter().map(key_cell).chain(value_cells(group)));
     }
-    let total = format!(
-        "{} in {}. Bandwidths are in GB/s; --json has every statistic.",
-        counted(
-            report.groups().iter().map(Group::count).sum(),
-            "record",
-            "records"
-        ),
-        counted(report.groups().len() as u64, "group", "groups"),
-    );
-    vec![table.to_string(), total]
+    let total = format!("{report}. Bandwidths are in GB/s; --json has every statistic.");
+    paragraphs([table.to_string(), total])
 }
 
 fn key_cell((key, value): &(GroupKey, KeyValue)) -> String {
     match (key, value.as_u64()) {
-        (GroupKey::Size, Some(size)) => text::size(size),
+        (GroupKey::Size, Some(size)) => words::exact_bytes(size),
         _ => value.to_string(),
     }
 }
 
 fn value_cells(group: &Group) -> [String; 7] {
     [
-        human::count(group.count()),
+        words::count(group.count()),
         percent(group.time_share()),
         microseconds(group.exec_time_us().p50()),
         microseconds(group.exec_time_us().p99()),

@@ -2,25 +2,15 @@
 
 use std::fmt::Display;
 
-use assay_examples::{human, print, print_json};
-use core_tensor::Result;
-use serde::Serialize;
+use assay_examples::words;
 
 /// The most items of a list that the text shows. JSON has all.
 pub(crate) const MAX_SHOWN: usize = 20;
 
-/// Prints a report as JSON, or as the paragraphs that `describe` makes of it.
-pub(crate) fn show<R: Serialize>(
-    report: &R,
-    json: bool,
-    describe: fn(&R) -> Vec<String>,
-) -> Result<()> {
-    if json {
-        return print_json(report);
-    }
-    let mut paragraphs = describe(report);
-    paragraphs.retain(|paragraph| !paragraph.is_empty());
-    print(paragraphs.join("\n\n"))
+/// The texts that are not empty, with a blank line between them.
+pub(crate) fn paragraphs(texts: impl IntoIterator<Item = String>) -> String {
+    let texts: Vec<_> = texts.into_iter().filter(|text| !text.is_empty()).collect();
+    texts.join("\n\n")
 }
 
 /// A heading with its first items below it, or nothing if there are none.
@@ -36,24 +26,5 @@ pub(crate) fn list(heading: &str, items: impl IntoIterator<Item = impl Display>)
 
 /// The line that ends a shortened list.
 pub(crate) fn more(hidden: usize) -> String {
-    match hidden {
-        0 => String::new(),
-        _ => format!("\n  and {} more (see --json)", human::count(hidden as u64)),
-    }
-}
-
-pub(crate) fn microseconds(time_us: f64) -> String {
-    human::nanoseconds(time_us * 1e3)
-}
-
-pub(crate) fn percent(share: f64) -> String {
-    format!("{:.1}%", share * 100.0)
-}
-
-/// A size that is a group's key, and so must not be rounded into looking like its neighbour's.
-pub(crate) fn size(bytes: u64) -> String {
-    match bytes.checked_ilog2() {
-        Some(log) if bytes.trailing_zeros() + 2 >= log / 10 * 10 => human::bytes(bytes),
-        _ => format!("{} B", human::count(bytes)),
-    }
+    words::and_more(hidden).map_or_else(String::new, |more| format!("\n  {more} (see --json)"))
 }

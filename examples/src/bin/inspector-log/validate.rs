@@ -1,12 +1,11 @@
 //! The command `validate`.
 
-use assay_examples::human::{counted, verdict};
-use assay_examples::{Verdict, human, note, progress_bar};
-use core_tensor::Result;
+use assay_examples::{Common, Verdict, note, progress_bar, words};
+use core_tensor::{Error, ErrorKind, Result};
 use inspector_log::{Shard, ValidateOptions, ValidateReport, validate};
 
 use crate::input::Paths;
-use crate::text::show;
+use crate::text::paragraphs;
 
 /// Check every line
 #[derive(Debug, clap::Args)]
@@ -33,7 +32,7 @@ pub(crate) struct Args {
 }
 
 impl Args {
-    pub(crate) fn run(self, json: bool) -> Result<Verdict> {
+    pub(crate) fn run(self, common: &Common) -> Result<Verdict> {
         let options = ValidateOptions::new()
             .require_trace(self.require_trace)
             .live(self.live)
@@ -42,7 +41,10 @@ impl Args {
             .monitor(progress_bar("validating"));
         let report = validate(&self.paths.logs()?, &options)?;
         warn(&report);
-        show(&report, json, describe)?;
+        common.show(&report, || describe(&report))?;
+        if report.has_unreadable() {
+            return Err(Error::new(ErrorKind::Io, "some logs could not be read"));
+        }
         Ok(report.passed().into())
     }
 }
@@ -57,26 +59,13 @@ fn warn(report: &ValidateReport) {
         ),
     ];
     for (what, count) in warnings.into_iter().filter(|&(_, count)| count > 0) {
-        note(format_args!("warning: {what}: {}", human::count(count)));
+        note(format_args!("warning: {what}: {}", words::count(count)));
     }
 }
 
-fn describe(report: &ValidateReport) -> Vec<String> {
+fn describe(report: &ValidateReport) -> String {
     let mut errors: Vec<_> = report.errors().iter().map(ToString::to_string).collect();
     let unlisted = report.error_count() - errors.len() as u64;
-    errors.extend((unlisted > 0).then(|| format!("and {} more", human::count(unlisted))));
-    let fails_by_warnings = !report.passed() && report.error_count() == 0;
-    let total = format!(
-        "{}: {} in {}, {}{}",
-        verdict(report.passed()),
-        counted(report.records(), "valid record", "valid records"),
-        counted(report.files(), "file", "files"),
-        counted(report.error_count(), "error", "errors"),
-        if fails_by_warnings {
-            ", but warnings under --strict"
-        } else {
-            ""
-        },
-    );
-    vec![errors.join("\n"), total]
+    errors.extend(words::and_more(unlisted));
+    paragraphs([errors.join("\n"), report.to_string()])
 }

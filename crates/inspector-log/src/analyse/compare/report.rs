@@ -36,6 +36,18 @@ impl CompareReport {
     }
 }
 
+impl Display for CompareReport {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(
+            f,
+            "{}: {}, {}",
+            words::verdict(self.passed),
+            words::counted(self.regressions.len(), "regression"),
+            words::counted(self.improvements.len(), "improvement")
+        )
+    }
+}
+
 /// The median times of one group in both runs.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct GroupChange {
@@ -74,7 +86,10 @@ impl GroupChange {
 impl Display for GroupChange {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let label = label(&self.op, self.size, self.n_ranks, self.nnodes);
-        let (base, new) = (words::duration(self.base_us), words::duration(self.new_us));
+        let (base, new) = (
+            words::microseconds(self.base_us),
+            words::microseconds(self.new_us),
+        );
         write!(f, "{label}: from {base} to {new}, ratio {:.2}", self.ratio)?;
         self.transfer_ratio
             .map_or(Ok(()), |ratio| write!(f, " ({ratio:.2} without waiting)"))
@@ -129,6 +144,6 @@ fn label(op: &str, size: u64, n_ranks: u64, nnodes: u64) -> String {
     format!(
         "{} of {}, {ranks} on {nodes}",
         escape_controls(op),
-        words::size(size)
+        words::exact_bytes(size)
     )
 }

@@ -144,7 +144,7 @@ impl Display for SizeMismatch {
             words::comm_label(&self.comm, self.comm_name()),
             escape_controls(&self.op),
             self.sn,
-            words::listed(&self.sizes, self.sizes.len() as u64),
+            words::listed(&self.sizes, self.sizes.len()),
         )
     }
 }

@@ -2,7 +2,8 @@
 
 use std::time::UNIX_EPOCH;
 
-use crate::Result;
+use core_tensor::Result;
+
 use crate::error::check_setting;
 
 /// The thresholds of [`Job::ranks`](crate::Job::ranks).

@@ -1,9 +1,11 @@
 //! The result of checking the ranks.
 
+use std::fmt::{self, Display};
+
 use serde::Serialize;
 
 use super::{Conflict, EarlyEnd, MissingRanks, ProcessActivity, SizeMismatch};
-use crate::Losses;
+use crate::{Losses, words};
 
 /// What [`Job::ranks`](crate::Job::ranks) found.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -49,5 +51,18 @@ impl RanksReport {
         losses: Losses,
         /// All processes, the first to fall silent first: where to look after a hang.
         processes: &[ProcessActivity],
+    }
+}
+
+impl Display for RanksReport {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(
+            f,
+            "{}: {}; {} of {} had enough collectives to expect every rank",
+            words::verdict(self.passed),
+            words::counted(self.processes.len(), "process"),
+            words::count(self.checked_communicators),
+            words::counted(self.communicators, "communicator")
+        )
     }
 }

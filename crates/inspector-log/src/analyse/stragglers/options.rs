@@ -1,7 +1,8 @@
 //! The thresholds of an accusation.
 
+use core_tensor::{Error, Result};
+
 use crate::error::check_setting;
-use crate::{Error, Result};
 
 /// The thresholds of [`Job::stragglers`](crate::Job::stragglers). The defaults have been tried
 /// only on simulated jobs.

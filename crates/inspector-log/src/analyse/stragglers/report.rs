@@ -55,6 +55,21 @@ impl StragglersReport {
     }
 }
 
+impl Display for StragglersReport {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(
+            f,
+            "{}: {}, {} and {}; {} judged, {} compared with siblings",
+            words::verdict(self.passed),
+            words::counted(self.stragglers.len(), "straggler"),
+            words::counted(self.delayed.len(), "delayed process"),
+            words::counted(self.slow_communicators.len(), "slow transfer"),
+            words::counted(self.judged_ranks, "rank"),
+            words::counted(self.compared_communicators, "communicator")
+        )
+    }
+}
+
 /// A rank for which the others of its communicator wait.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct LateRank {
@@ -97,7 +112,7 @@ impl Display for LateRank {
             f,
             "{} arrives {} late as rank {} of {}: score {:.2} ± {:.2} over {} instances",
             self.process,
-            words::duration(self.lateness_us),
+            words::microseconds(self.lateness_us),
             self.rank,
             words::comm_label(&self.comm, self.comm_name()),
             self.score,
@@ -151,12 +166,12 @@ impl Display for SlowCommunicator {
             "{} on {} takes {:.2} times as long as its siblings for {} of {}: {} against {}, over \
              {} instances",
             words::comm_label(&self.comm, self.comm_name()),
-            words::listed(&self.hosts, self.hosts.len() as u64),
+            words::listed(&self.hosts, self.hosts.len()),
             self.ratio,
             self.op,
-            words::size(self.size),
-            words::duration(self.median_us),
-            words::duration(self.siblings_us),
+            words::exact_bytes(self.size),
+            words::microseconds(self.median_us),
+            words::microseconds(self.siblings_us),
             self.instances,
         )
     }

@@ -3,9 +3,9 @@
 use std::fmt::{self, Display};
 use std::str::FromStr;
 
+use core_tensor::Error;
 use serde::{Serialize, Serializer};
 
-use crate::Error;
 use crate::model::{Origin, Series};
 
 /// A property of a record by which a summary can group. Its text form is in snake case.
@@ -98,13 +98,13 @@ impl Display for GroupKey {
 }
 
 impl FromStr for GroupKey {
-    type Err = Error;
+    type Err = crate::Error;
 
-    fn from_str(text: &str) -> Result<Self, Error> {
+    fn from_str(text: &str) -> crate::Result<Self> {
         let known = NAMES.iter().find(|(_, name)| *name == text.trim());
         known.map(|&(key, _)| key).ok_or_else(|| {
             let names = NAMES.map(|(_, name)| name).join(", ");
-            Error::invalid_argument(format_args!("there is no key {text:?}; use {names}"))
+            Error::invalid_argument(format_args!("there is no key {text:?}; use {names}")).into()
         })
     }
 }

@@ -1,9 +1,11 @@
 //! The result of a summary.
 
+use std::fmt::{self, Display};
+
 use serde::{Serialize, Serializer};
 
 use super::{GroupKey, KeyValue};
-use crate::{Losses, Statistics};
+use crate::{Losses, Statistics, words};
 
 /// What [`Job::summary`](crate::Job::summary) found.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -32,6 +34,18 @@ impl SummaryReport {
         by: &[GroupKey],
         /// The groups, sorted by their keys: none first, numbers by value, text by bytes.
         groups: &[Group],
+    }
+}
+
+impl Display for SummaryReport {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let grouped: u64 = self.groups.iter().map(Group::count).sum();
+        write!(
+            f,
+            "{} in {}",
+            words::counted(grouped, "record"),
+            words::counted(self.groups.len(), "group")
+        )
     }
 }
 

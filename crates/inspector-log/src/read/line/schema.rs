@@ -1,7 +1,7 @@
 //! The keys that are read, with their types, in the order in which they are checked.
 
 use self::Rule::{Any, Float, Integer, OptionalInteger, Text};
-use crate::read::block::Kind;
+use crate::read::role::Kind;
 
 #[derive(Debug)]
 pub(super) struct Schema {

@@ -9,8 +9,8 @@ use core_tensor::Result;
 use core_tensor::io::read_exact_at;
 use memchr::memchr2;
 
-use super::{MAX_LINE_LEN, split_line};
 use crate::read::Block;
+use crate::read::line_breaks::{MAX_LINE_LEN, split_line};
 
 /// Small enough to stay in a core's cache between reading and parsing.
 const SPAN_LEN: u64 = 256 << 10;

@@ -6,7 +6,8 @@ use std::mem;
 use core_tensor::{Error, Result};
 use memchr::{memchr2, memrchr2};
 
-use super::{MAX_LINE_LEN, Piece};
+use super::Piece;
+use crate::read::line_breaks::MAX_LINE_LEN;
 
 /// A stream may have no end, so the search for the end of an overlong line must have one.
 const MAX_SKIPPED_LEN: usize = 1 << 30;

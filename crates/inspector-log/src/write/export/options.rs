@@ -1,9 +1,12 @@
 //! What an export writes, and what it reports.
 
+use std::fmt::{self, Display};
+
 use core_tensor::io::Shard;
+use core_tensor::{Error, Result};
 use serde::Serialize;
 
-use crate::{Error, Losses, ReadOptions, Result};
+use crate::{Losses, ReadOptions, words};
 
 /// The format of an [`export`](crate::export).
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -85,5 +88,11 @@ impl ExportReport {
         approximate: u64,
         /// What was skipped, cut off or dropped.
         losses: Losses,
+    }
+}
+
+impl Display for ExportReport {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "wrote {}", words::counted(self.rows, "row"))
     }
 }

@@ -5,12 +5,12 @@ use std::io;
 use std::ops::Range;
 
 pub(super) use colorous::Color;
+use core_tensor::Result;
 use plotters::prelude::{
     ChartBuilder, Circle, Color as _, IntoDrawingArea, PathElement, RGBColor, Rectangle, SVGBackend,
 };
 
 use super::axis::Axis;
-use crate::Result;
 use crate::analyse::statistics::Moments;
 
 /// The colours of a chart's series, and so their greatest number.
@@ -66,12 +66,17 @@ impl Chart {
             .margin_right(30)
             .x_label_area_size(X_AXIS_HEIGHT)
             .y_label_area_size(self.y_axis_width())
-            .build_cartesian_2d(self.x.clone(), self.y.clone())?;
+            .build_cartesian_2d(self.x.range.clone(), self.y.range.clone())?;
         let mut mesh = chart.configure_mesh();
-        if !self.y.has_grid {
+        if !self.y.has_grid() {
             mesh.disable_y_mesh();
         }
         mesh.bold_line_style(RGBColor(230, 233, 237))
+            .max_light_lines(0)
+            .x_labels(self.x.max_ticks())
+            .y_labels(self.y.max_ticks())
+            .x_label_formatter(&|&value| self.x.label(value))
+            .y_label_formatter(&|&value| self.y.label(value))
             .axis_style(RGBColor(120, 128, 136))
             .label_style(FONT)
             .x_desc(&self.x.title)
@@ -98,13 +103,8 @@ impl Chart {
     }
 
     fn y_axis_width(&self) -> u32 {
-        let lengths = self
-            .y
-            .ticks
-            .iter()
-            .map(|(_, label)| label.chars().count() as u32);
         let title_width = if self.y.title.is_empty() { 0 } else { 20 };
-        title_width + 14 + CHARACTER_WIDTH * lengths.max().unwrap_or(0)
+        title_width + 14 + CHARACTER_WIDTH * self.y.label_len() as u32
     }
 }
 

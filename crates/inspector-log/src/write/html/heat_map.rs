@@ -2,12 +2,15 @@
 
 use std::collections::BTreeMap;
 
+use core_tensor::Result;
+use maud::{Markup, html};
+
 use super::axis::Axis;
 use super::chart::{Bins, Chart, Color, FRAME_HEIGHT, FULL_WIDTH, Mark};
-use super::page::{Page, clip};
+use super::page::{charts, clip};
 use super::timeline::Timeline;
 use crate::analyse::stragglers::for_each_wait;
-use crate::{Job, Process, Result, StragglersReport, words};
+use crate::{Job, Process, StragglersReport, words};
 
 /// More rows would leave no room for their labels.
 const MAX_ROWS: usize = 32;
@@ -20,17 +23,16 @@ const RECORDS_PER_CELL: usize = 6;
 /// The number of colours.
 const LEVELS: usize = 6;
 
-pub(super) fn write(
-    page: &mut Page,
+pub(super) fn section(
     job: &Job,
     timeline: &Timeline,
     report: Option<&StragglersReport>,
-) -> Result<()> {
+) -> Result<Markup> {
     let per_process = job.records() as usize / job.processes().len();
     let columns = (per_process / RECORDS_PER_CELL).clamp(1, MAX_COLUMNS);
     let mut rows: Vec<_> = lateness(job, timeline, columns).into_iter().collect();
     if rows.is_empty() {
-        return Ok(());
+        return Ok(Markup::default());
     }
     let total = rows.len();
     keep_latest(&mut rows, report.map_or(&[], StragglersReport::stragglers));
@@ -44,15 +46,13 @@ pub(super) fn write(
         y: Axis::rows(rows.iter().map(|(process, _)| label(process)).collect()),
         marks: cells(&rows, step_us),
     };
-    page.heading("Who is late, and when");
-    page.charts(&[chart], &legend(step_us))?;
-    if total > rows.len() {
-        page.note(format_args!(
-            "Of {total} processes, these {} are late the most.",
-            rows.len()
-        ));
-    }
-    Ok(())
+    Ok(html! {
+        h2 { "Who is late, and when" }
+        (charts(&[chart], &legend(step_us))?)
+        @if total > rows.len() {
+            p.note { "Of " (total) " processes, these " (rows.len()) " are late the most." }
+        }
+    })
 }
 
 fn lateness<'a>(job: &'a Job, timeline: &Timeline, columns: usize) -> BTreeMap<&'a Process, Bins> {
@@ -128,7 +128,7 @@ fn cells(rows: &[(&Process, Bins)], step_us: f64) -> Vec<(Color, Mark)> {
 }
 
 fn legend(step_us: f64) -> Vec<(Color, String)> {
-    let edge = |level: usize| words::duration(level as f64 * step_us);
+    let edge = |level: usize| words::microseconds(level as f64 * step_us);
     let label = |level| match level {
         0 => format!("under {} late, or early", edge(1)),
         _ if level == LEVELS - 1 => format!("{} or more", edge(level)),

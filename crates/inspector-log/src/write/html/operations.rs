@@ -2,16 +2,18 @@
 
 use std::cmp::Reverse;
 
+use core_tensor::Result;
+use maud::{Markup, html};
 use rayon::prelude::*;
 
 use super::axis::Axis;
 use super::chart::{
     Bins, Chart, Color, Mark, PALETTE, THIRD_WIDTH, curve_marks, drawable, highest,
 };
-use super::page::{Page, clip};
+use super::page::{charts, clip, note_if_cut};
 use crate::analyse::summary::{Members, group};
 use crate::model::Series;
-use crate::{CommType, GroupKey, Job, Result, Statistics, words};
+use crate::{CommType, GroupKey, Job, Statistics, words};
 
 const SIZE: (u32, u32) = (THIRD_WIDTH, 260);
 const MAX_FAMILIES: usize = 40;
@@ -79,25 +81,20 @@ fn total_time(members: &Members) -> u128 {
         .sum()
 }
 
-pub(super) fn write(page: &mut Page, families: &[Family]) -> Result<()> {
-    if families.is_empty() {
-        return Ok(());
-    }
-    page.heading("Each operation");
-    page.note("A box spans the quartiles around the median, and its whiskers reach p5 and p95.");
-    for family in families.iter().take(MAX_FAMILIES) {
-        write_family(page, family)?;
-    }
-    if families.len() > MAX_FAMILIES {
-        page.note(format_args!(
-            "These {MAX_FAMILIES} of {} take the most time.",
-            families.len()
-        ));
-    }
-    Ok(())
+pub(super) fn section(families: &[Family]) -> Result<Markup> {
+    Ok(html! {
+        @if !families.is_empty() {
+            h2 { "Each operation" }
+            p.note {
+                "A box spans the quartiles around the median, and its whiskers reach p5 and p95."
+            }
+            @for family in families.iter().take(MAX_FAMILIES) { (plots(family)?) }
+            (note_if_cut(MAX_FAMILIES, families.len(), "operation"))
+        }
+    })
 }
 
-fn write_family(page: &mut Page, family: &Family) -> Result<()> {
+fn plots(family: &Family) -> Result<Markup> {
     let mut sizes: Vec<_> = family.sizes.iter().collect();
     sizes.sort_by_cached_key(|members| Reverse(total_time(members)));
     sizes.truncate(MAX_SIZES);
@@ -115,24 +112,20 @@ fn write_family(page: &mut Page, family: &Family) -> Result<()> {
     let top = statistics.iter().map(Statistics::p99).fold(0.0, f64::max);
     let bandwidth = Axis::bandwidth("busbw", top);
     let label = |members: &&Members| {
-        let records = words::counted(members.count() as u64, "record");
-        format!("{} ({records})", words::size(members.size()))
+        let records = words::counted(members.count(), "record");
+        format!("{} ({records})", words::exact_bytes(members.size()))
     };
     let legend: Vec<_> = PALETTE.into_iter().zip(sizes.iter().map(label)).collect();
-    let charts = [
+    let plots = [
         against_number(&sizes),
         histogram(&sizes, &bandwidth),
         box_plot(&sizes, &statistics, &bandwidth),
     ];
-    page.subheading(family.label());
-    page.charts(&charts, &legend)?;
-    if family.sizes.len() > MAX_SIZES {
-        page.note(format_args!(
-            "These {MAX_SIZES} of {} sizes take the most time.",
-            family.sizes.len()
-        ));
-    }
-    Ok(())
+    Ok(html! {
+        h3 { (family.label()) }
+        (charts(&plots, &legend)?)
+        (note_if_cut(MAX_SIZES, family.sizes.len(), "size"))
+    })
 }
 
 fn against_number(sizes: &[&Members]) -> Chart {
@@ -157,7 +150,7 @@ fn against_number(sizes: &[&Members]) -> Chart {
     Chart {
         title: "By sequence number",
         size: SIZE,
-        x: Axis::linear(title, low as f64, high as f64, 1.0),
+        x: Axis::linear(title, low as f64, high as f64 + 1.0),
         y: Axis::bandwidth("mean busbw", highest(&curves)),
         marks: curve_marks(curves),
     }
@@ -187,7 +180,7 @@ fn histogram(sizes: &[&Members], bandwidth: &Axis) -> Chart {
         title: "Histogram",
         size: SIZE,
         x: bandwidth.clone(),
-        y: Axis::linear("share of records (%)", 0.0, highest(&outlines), 1.0),
+        y: Axis::linear("share of records (%)", 0.0, highest(&outlines) * 1.05),
         marks: PALETTE
             .into_iter()
             .zip(outlines.into_iter().map(Mark::Line))
@@ -219,7 +212,7 @@ fn box_plot(sizes: &[&Members], statistics: &[Statistics], bandwidth: &Axis) -> 
         y: Axis::rows(
             sizes
                 .iter()
-                .map(|members| words::size(members.size()))
+                .map(|members| words::exact_bytes(members.size()))
                 .collect(),
         ),
         marks,

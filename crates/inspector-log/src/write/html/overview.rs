@@ -3,16 +3,19 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
+use core_tensor::Result;
+use maud::{Markup, html};
+
 use super::axis::Axis;
 use super::chart::{
     Bins, Chart, FRAME_HEIGHT, FULL_WIDTH, HALF_WIDTH, Mark, PALETTE, Point, curve_marks, drawable,
     highest,
 };
 use super::operations::Family;
-use super::page::{Page, clip};
+use super::page::{charts, clip, note_if_cut};
 use super::timeline::Timeline;
 use crate::model::Series;
-use crate::{Job, Result, Statistics};
+use crate::{Job, Statistics};
 
 const HEIGHT: u32 = 300;
 const BAR_HEIGHT: u32 = 26;
@@ -20,35 +23,21 @@ const MAX_BARS: usize = 12;
 const MAX_POINTS: usize = 100;
 
 /// `families` are sorted by time, the longest first.
-pub(super) fn write(
-    page: &mut Page,
-    job: &Job,
-    families: &[Family],
-    timeline: &Timeline,
-) -> Result<()> {
+pub(super) fn section(job: &Job, families: &[Family], timeline: &Timeline) -> Result<Markup> {
     if families.is_empty() {
-        return Ok(());
+        return Ok(Markup::default());
     }
-    page.heading("Time and bandwidth");
-    page.charts(&[time_shares(families)], &[])?;
-
     let shown = &families[..families.len().min(PALETTE.len())];
     let legend: Vec<_> = PALETTE
         .into_iter()
         .zip(shown.iter().map(Family::label))
         .collect();
-    page.charts(
-        &[against_size(shown), over_time(job, shown, timeline)],
-        &legend,
-    )?;
-    if shown.len() < families.len() {
-        page.note(format_args!(
-            "These {} of {} take the most time.",
-            shown.len(),
-            families.len()
-        ));
-    }
-    Ok(())
+    Ok(html! {
+        h2 { "Time and bandwidth" }
+        (charts(&[time_shares(families)], &[])?)
+        (charts(&[against_size(shown), over_time(job, shown, timeline)], &legend)?)
+        (note_if_cut(shown.len(), families.len(), "operation"))
+    })
 }
 
 fn time_shares(families: &[Family]) -> Chart {
@@ -77,7 +66,7 @@ fn time_shares(families: &[Family]) -> Chart {
     Chart {
         title: "Time share by operation",
         size: (FULL_WIDTH, FRAME_HEIGHT + BAR_HEIGHT * bars.len() as u32),
-        x: Axis::linear("share of all logged time (%)", 0.0, 100.0, 1.0),
+        x: Axis::linear("share of all logged time (%)", 0.0, 100.0),
         y: Axis::rows(bars.iter().map(label).collect()),
         marks: bars.iter().enumerate().map(bar).collect(),
     }

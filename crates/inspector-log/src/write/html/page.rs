@@ -1,11 +1,12 @@
-//! The page's markup. All text passes through here, and is escaped.
+//! The parts that a page is made of. maud escapes all text.
 
 use std::fmt::Display;
 
-use core_tensor::escape_controls;
+use core_tensor::{Result, escape_controls};
+use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use super::chart::{Chart, Color};
-use crate::Result;
+use crate::words;
 
 /// The most items below a finding.
 const MAX_ITEMS: usize = 12;
@@ -21,107 +22,138 @@ pub(super) enum Tone {
     Bad,
 }
 
-pub(super) struct Page {
-    html: String,
+/// A column of a table, with its heading.
+#[derive(Clone, Copy)]
+pub(super) enum Column {
+    Text(&'static str),
+    Number(&'static str),
 }
 
-impl Page {
-    pub(super) fn new(title: &str) -> Self {
-        let html = format!(
-            "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n\
-             <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n\
-             <meta http-equiv=\"Content-Security-Policy\" \
-             content=\"default-src 'none'; style-src 'unsafe-inline'\">\n\
-             <title>{title}</title>\n<style>\n{}</style>\n</head>\n<body>\n<h1>{title}</h1>\n",
-            include_str!("style.css")
-        );
-        Self { html }
-    }
-
-    pub(super) fn finish(self) -> String {
-        self.html + "</body>\n</html>\n"
-    }
-
-    pub(super) fn heading(&mut self, text: impl Display) {
-        self.element("h2", "", text);
-    }
-
-    pub(super) fn subheading(&mut self, text: impl Display) {
-        self.element("h3", "", text);
-    }
-
-    pub(super) fn note(&mut self, text: impl Display) {
-        self.element("p", " class=\"note\"", text);
-    }
-
-    /// A box with one sentence, and below it the first of `total` pieces of evidence.
-    pub(super) fn finding(
-        &mut self,
-        tone: Tone,
-        sentence: impl Display,
-        evidence: impl IntoIterator<Item = impl Display>,
-        total: usize,
-    ) {
-        let class = ["good", "caution", "bad"][tone as usize];
-        self.html += &format!("<div class=\"finding {class}\">\n");
-        self.element("strong", "", sentence);
-        if total > 0 {
-            self.html += "<ul>\n";
-            for item in evidence.into_iter().take(MAX_ITEMS) {
-                self.element("li", "", item);
+pub(super) fn document(title: &str, body: Markup) -> String {
+    let page = html! {
+        (DOCTYPE)
+        html lang="en" {
+            head {
+                meta charset="utf-8";
+                meta name="viewport" content="width=device-width, initial-scale=1";
+                meta http-equiv="Content-Security-Policy"
+                    content="default-src 'none'; style-src 'unsafe-inline'";
+                title { (title) }
+                style { (PreEscaped(include_str!("style.css"))) }
             }
-            if total > MAX_ITEMS {
-                self.element("li", "", format_args!("and {} more", total - MAX_ITEMS));
-            }
-            self.html += "</ul>\n";
+            body { h1 { (title) } (body) }
         }
-        self.html += "</div>\n";
-    }
+        "\n"
+    };
+    page.into_string()
+}
 
-    /// A heading that ends in `>` aligns its column to the right.
-    pub(super) fn table<const N: usize>(&mut self, headings: [&str; N], rows: &[[String; N]]) {
-        let classes = headings.map(|text| {
-            if text.ends_with('>') {
-                " class=\"number\""
-            } else {
-                ""
-            }
-        });
-        self.html += "<div class=\"scroll\"><table>\n<tr>\n";
-        for (text, class) in headings.iter().zip(classes) {
-            self.element("th", class, text.trim_end_matches('>'));
+pub(super) fn note(text: impl Display) -> Markup {
+    html! { p.note { (sentence(text)) } }
+}
+
+/// Says that only the first `shown` of `total` things are shown, if that is so.
+pub(super) fn note_if_cut(shown: usize, total: usize, noun: &str) -> Markup {
+    html! {
+        @if shown < total {
+            p.note { "These " (shown) " of " (words::counted(total, noun)) " take the most time." }
         }
-        for row in rows {
-            self.html += "</tr>\n<tr>\n";
-            for (text, class) in row.iter().zip(classes) {
-                self.element("td", class, clip(text, MAX_CELL_LEN));
+    }
+}
+
+/// A box with one sentence.
+pub(super) fn statement(tone: Tone, text: impl Display) -> Markup {
+    html! { div.finding.(tone.class()) { strong { (sentence(text)) } } }
+}
+
+/// A box with one sentence above its evidence, or nothing if there is no evidence.
+pub(super) fn finding(tone: Tone, text: impl Display, evidence: &[impl Display]) -> Markup {
+    finding_of_many(tone, text, evidence, evidence.len())
+}
+
+/// A [`finding`] whose evidence is the first of `total` pieces.
+pub(super) fn finding_of_many(
+    tone: Tone,
+    text: impl Display,
+    evidence: &[impl Display],
+    total: usize,
+) -> Markup {
+    html! {
+        @if total > 0 {
+            div.finding.(tone.class()) {
+                strong { (sentence(text)) }
+                ul {
+                    @for item in evidence.iter().take(MAX_ITEMS) { li { (sentence(item)) } }
+                    @if let Some(more) = words::and_more(total.saturating_sub(MAX_ITEMS)) {
+                        li { (more) }
+                    }
+                }
             }
         }
-        self.html += "</tr>\n</table></div>\n";
+    }
+}
+
+pub(super) fn table<const N: usize>(
+    columns: [Column; N],
+    rows: impl Iterator<Item = [String; N]>,
+) -> Markup {
+    html! {
+        div.scroll {
+            table {
+                tr {
+                    @for column in columns { th.number[column.is_number()] { (column.heading()) } }
+                }
+                @for row in rows {
+                    tr {
+                        @for (cell, column) in row.iter().zip(columns) {
+                            td.number[column.is_number()] { (clip(cell, MAX_CELL_LEN)) }
+                        }
+                    }
+                }
+            }
+        }
+    }
+}
+
+/// Charts side by side, with one legend below them.
+pub(super) fn charts(charts: &[Chart], legend: &[(Color, String)]) -> Result<Markup> {
+    Ok(html! {
+        div.row {
+            @for chart in charts {
+                figure { figcaption { (chart.title) } (PreEscaped(chart.to_svg()?)) }
+            }
+        }
+        div.legend {
+            @for (color, label) in legend {
+                span { i style=(format!("background:#{color:x}")) {} (clip(label, MAX_CELL_LEN)) }
+            }
+        }
+    })
+}
+
+impl Tone {
+    fn class(self) -> &'static str {
+        match self {
+            Self::Good => "good",
+            Self::Caution => "caution",
+            Self::Bad => "bad",
+        }
+    }
+}
+
+impl Column {
+    fn heading(self) -> &'static str {
+        let (Self::Text(heading) | Self::Number(heading)) = self;
+        heading
     }
 
-    /// Charts side by side, with one legend below them.
-    pub(super) fn charts(&mut self, charts: &[Chart], legend: &[(Color, String)]) -> Result<()> {
-        self.html += "<div class=\"row\">\n";
-        for chart in charts {
-            self.html += "<figure>\n";
-            self.element("figcaption", "", chart.title);
-            self.html += &chart.to_svg()?;
-            self.html += "</figure>\n";
-        }
-        self.html += "</div>\n<div class=\"legend\">\n";
-        for (color, label) in legend {
-            let label = escape(&clip(label, MAX_CELL_LEN));
-            self.html += &format!("<span><i style=\"background:#{color:x}\"></i>{label}</span>\n");
-        }
-        self.html += "</div>\n";
-        Ok(())
+    fn is_number(self) -> bool {
+        matches!(self, Self::Number(_))
     }
+}
 
-    fn element(&mut self, tag: &str, attributes: &str, text: impl Display) {
-        let text = escape(&clip(&text.to_string(), MAX_SENTENCE_LEN));
-        self.html += &format!("<{tag}{attributes}>{text}</{tag}>\n");
-    }
+fn sentence(text: impl Display) -> String {
+    clip(&text.to_string(), MAX_SENTENCE_LEN)
 }
 
 /// Shortens text in its middle, since host names differ at their end, and spells out control
@@ -137,9 +169,4 @@ pub(super) fn clip(text: &str, max_len: usize) -> String {
         text.chars().skip(len + 1 - max_len / 2),
     );
     start.chain(['…']).chain(end).collect()
-}
-
-fn escape(text: &str) -> String {
-    let text = text.replace('&', "&amp;").replace('"', "&quot;");
-    text.replace('<', "&lt;").replace('>', "&gt;")
 }

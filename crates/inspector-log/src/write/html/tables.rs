@@ -2,28 +2,31 @@
 
 use std::cmp::Reverse;
 
-use super::page::Page;
+use maud::{Markup, html};
+
+use super::page::Column::{Number, Text};
+use super::page::{note_if_cut, table};
 use crate::model::Comm;
 use crate::{Group, GroupKey, Job, SummaryReport, words};
 
 const MAX_ROWS: usize = 500;
 
-pub(super) fn write_communicators(page: &mut Page, job: &Job) {
+pub(super) fn communicators(job: &Job) -> Markup {
     let mut comms = job.comms();
     comms.sort_by_cached_key(|comm| (comm.name().is_none(), comm.name()));
-    let rows: Vec<_> = comms.iter().take(MAX_ROWS).map(comm_row).collect();
-    page.heading(format_args!("Communicators ({})", comms.len()));
-    page.table(
-        [
-            "name", "id", "type", "ranks>", "nodes>", "records>", "hosts",
-        ],
-        &rows,
-    );
-    if comms.len() > MAX_ROWS {
-        page.note(format_args!(
-            "These are the first {MAX_ROWS} of {}.",
-            comms.len()
-        ));
+    let columns = [
+        Text("name"),
+        Text("id"),
+        Text("type"),
+        Number("ranks"),
+        Number("nodes"),
+        Number("records"),
+        Text("hosts"),
+    ];
+    html! {
+        h2 { "Communicators (" (words::count(comms.len())) ")" }
+        (table(columns, comms.iter().take(MAX_ROWS).map(comm_row)))
+        @if comms.len() > MAX_ROWS { p.note { "These are the first " (MAX_ROWS) "." } }
     }
 }
 
@@ -36,41 +39,32 @@ fn comm_row(comm: &Comm) -> [String; 7] {
         widest.comm_type().to_string(),
         widest.n_ranks.to_string(),
         widest.nnodes.to_string(),
-        records.to_string(),
-        words::listed(&hosts[..hosts.len().min(4)], hosts.len() as u64),
+        words::count(records),
+        words::listed(&hosts[..hosts.len().min(4)], hosts.len()),
     ]
 }
 
-pub(super) fn write_summary(page: &mut Page, summary: &SummaryReport) {
+pub(super) fn summary(summary: &SummaryReport) -> Markup {
     let mut groups: Vec<_> = summary.groups().iter().collect();
     groups.sort_by_key(|group| Reverse(group.total_time_us()));
-    let rows: Vec<_> = groups
-        .iter()
-        .copied()
-        .take(MAX_ROWS)
-        .map(group_row)
-        .collect();
-    page.heading("Summary");
-    let headings = [
-        "operation",
-        "size>",
-        "ranks>",
-        "nodes>",
-        "type",
-        "records>",
-        "time share>",
-        "median time>",
-        "p99 time>",
-        "median algobw>",
-        "median busbw>",
+    let columns = [
+        Text("operation"),
+        Number("size"),
+        Number("ranks"),
+        Number("nodes"),
+        Text("type"),
+        Number("records"),
+        Number("time share"),
+        Number("median time"),
+        Number("p99 time"),
+        Number("median algobw"),
+        Number("median busbw"),
     ];
-    page.table(headings, &rows);
-    page.note("Times include waiting for the other ranks.");
-    if groups.len() > MAX_ROWS {
-        page.note(format_args!(
-            "These {MAX_ROWS} of {} groups take the most time.",
-            groups.len()
-        ));
+    html! {
+        h2 { "Summary" }
+        (table(columns, groups.iter().copied().take(MAX_ROWS).map(group_row)))
+        p.note { "Times include waiting for the other ranks." }
+        (note_if_cut(MAX_ROWS, groups.len(), "group"))
     }
 }
 
@@ -79,14 +73,14 @@ fn group_row(group: &Group) -> [String; 11] {
     let size = group.key(GroupKey::Size).and_then(|size| size.as_u64());
     [
         text(GroupKey::Op),
-        size.map(words::size).unwrap_or_default(),
+        size.map(words::exact_bytes).unwrap_or_default(),
         text(GroupKey::NRanks),
         text(GroupKey::Nnodes),
         text(GroupKey::CommType),
-        group.count().to_string(),
-        format!("{:.1}%", 100.0 * group.time_share()),
-        words::duration(group.exec_time_us().p50()),
-        words::duration(group.exec_time_us().p99()),
+        words::count(group.count()),
+        words::percent(group.time_share()),
+        words::microseconds(group.exec_time_us().p50()),
+        words::microseconds(group.exec_time_us().p99()),
         format!("{:.2} GB/s", group.algobw_gbs().p50()),
         format!("{:.2} GB/s", group.busbw_gbs().p50()),
     ]

@@ -58,9 +58,6 @@ impl<'a> Timeline<'a> {
 
     pub(super) fn axis(&self) -> Axis {
         let title = format!("time since each process's first record ({})", self.unit.1);
-        let mut axis = Axis::linear(&title, 0.0, self.length, 1e-3);
-        axis.range.end = self.length;
-        axis.ticks.retain(|&(value, _)| value <= self.length);
-        axis
+        Axis::linear(&title, 0.0, self.length)
     }
 }

@@ -1,0 +1,110 @@
+//! The result of checking every line.
+
+use std::fmt::{self, Display};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use core_tensor::escape_controls;
+use serde::{Serialize, Serializer};
+
+use crate::words;
+
+/// What [`validate`](crate::validate) found.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct ValidateReport {
+    pub(super) passed: bool,
+    pub(super) files: u64,
+    pub(super) records: u64,
+    pub(super) errors: Vec<LineError>,
+    pub(super) error_count: u64,
+    pub(super) truncated_files: u64,
+    pub(super) dropped_records: u64,
+    pub(super) bandwidth_mismatches: u64,
+    pub(super) unreadable_files: u64,
+}
+
+impl ValidateReport {
+    getters! {
+        /// Whether there is no error and, if [strict](crate::ValidateOptions::strict), no warning.
+        passed: bool,
+        /// The number of files.
+        files: u64,
+        /// The number of valid collective and point-to-point lines.
+        records: u64,
+        /// The first 1000 errors, by file and line.
+        errors: &[LineError],
+        /// The number of all errors.
+        error_count: u64,
+        /// Files that end in mid-line or mid-batch, whether or not that is forgiven.
+        truncated_files: u64,
+        /// A warning: records that the plugin says it dropped.
+        dropped_records: u64,
+        /// A warning: records whose bandwidths do not follow from their size and time.
+        bandwidth_mismatches: u64,
+    }
+
+    /// Whether some file could not be read to its end, so that the check is incomplete. Each such
+    /// file is among the [`errors`](Self::errors).
+    pub fn has_unreadable(&self) -> bool {
+        self.unreadable_files > 0
+    }
+}
+
+impl Display for ValidateReport {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(
+            f,
+            "{}: {} in {}, {}",
+            words::verdict(self.passed),
+            words::counted(self.records, "valid record"),
+            words::counted(self.files, "file"),
+            words::counted(self.error_count, "error")
+        )?;
+        if self.has_unreadable() {
+            write!(
+                f,
+                "; {} could not be read",
+                words::counted(self.unreadable_files, "file")
+            )?;
+        }
+        if !self.passed && self.error_count == 0 {
+            f.write_str(", but warnings that fail a strict check")?;
+        }
+        Ok(())
+    }
+}
+
+/// The first fault of a line, or a file that is unreadable or has no records. It prints as
+/// `FILE: Line N: message`.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct LineError {
+    #[serde(serialize_with = "serialize_lossy")]
+    pub(super) file: PathBuf,
+    pub(super) line: Option<u64>,
+    pub(super) message: Arc<str>,
+}
+
+impl LineError {
+    getters! {
+        /// The file.
+        file: &Path,
+        /// The line, counted from 1, or `None` if the fault is the whole file's.
+        line: Option<u64>,
+        /// The cause, in the Python script's words where it has some.
+        message: &str,
+    }
+}
+
+impl Display for LineError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}: ", escape_controls(&self.file.to_string_lossy()))?;
+        if let Some(line) = self.line {
+            write!(f, "Line {line}: ")?;
+        }
+        f.write_str(&escape_controls(&self.message))
+    }
+}
+
+fn serialize_lossy<S: Serializer>(path: &Path, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_str(&path.display())
+}
