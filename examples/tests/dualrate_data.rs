@@ -2,11 +2,14 @@
 
 #![cfg(feature = "dualrate-data")]
 
-use std::fs;
-use std::path::{Path, PathBuf};
-use std::process::{Command, Output};
+mod common;
 
-use serde_json::{Value, json};
+use std::fs;
+use std::path::PathBuf;
+use std::process::Command;
+
+use common::{Finish, Printed};
+use serde_json::json;
 use tempfile::TempDir;
 
 const LOADER: &str = "--tokenizer $DATA/tokenizer.json --stats stats.json --pad-id 0";
@@ -14,33 +17,28 @@ const LOADER: &str = "--tokenizer $DATA/tokenizer.json --stats stats.json --pad-
 /// A folder that holds `cache` and `stats.json`, in which command lines run through the shell.
 struct Sandbox(TempDir);
 
-struct Outcome(Output);
-
 impl Sandbox {
     fn new() -> Self {
         let sandbox = Self(tempfile::tempdir().unwrap());
-        sandbox.run("cache $DATA/scenes --out cache").exits(0);
-        sandbox.run("fit cache --out stats.json").exits(0);
+        sandbox.run("cache $DATA/scenes --out cache", 0);
+        sandbox.run("fit cache --out stats.json", 0);
         sandbox
     }
 
-    fn run(&self, arguments: &str) -> Outcome {
-        self.run_after("", arguments)
+    #[track_caller]
+    fn run(&self, arguments: &str, status: i32) -> Printed {
+        self.command("", arguments).ends_with(status)
     }
 
-    fn run_after(&self, setup: &str, arguments: &str) -> Outcome {
-        let data = Path::new(env!("CARGO_MANIFEST_DIR")).join("data/dualrate-data");
-        let line = format!(
-            "{setup}\nexec \"$BINARY\" {}",
-            arguments.replace("LOADER", LOADER)
-        );
-        let output = Command::new("sh")
-            .args(["-c", &line.replace("$DATA", "\"$DATA\"")])
+    fn command(&self, setup: &str, arguments: &str) -> Command {
+        let arguments = arguments.replace("LOADER", LOADER);
+        let line = format!("{setup}\nexec \"$BINARY\" {arguments}");
+        let mut command = common::command("sh", &self.0, "-c");
+        command
+            .arg(line.replace("$DATA", "\"$DATA\""))
             .env("BINARY", env!("CARGO_BIN_EXE_dualrate-data"))
-            .env("DATA", data)
-            .current_dir(&self.0)
-            .output();
-        Outcome(output.unwrap())
+            .env("DATA", common::data("dualrate-data"));
+        command
     }
 
     fn path(&self, name: &str) -> PathBuf {
@@ -61,61 +59,28 @@ impl Sandbox {
     }
 }
 
-impl Outcome {
-    #[track_caller]
-    fn exits(&self, status: i32) -> &Self {
-        assert_eq!(self.0.status.code(), Some(status), "{}", self.stderr());
-        self
-    }
-
-    #[track_caller]
-    fn prints(&self, words: &str) -> &Self {
-        assert!(self.stdout().contains(words), "{}", self.stdout());
-        self
-    }
-
-    #[track_caller]
-    fn warns(&self, words: &str) -> &Self {
-        assert!(self.stderr().contains(words), "{}", self.stderr());
-        self
-    }
-
-    fn json(&self) -> Value {
-        serde_json::from_slice(&self.0.stdout).unwrap()
-    }
-
-    fn stdout(&self) -> String {
-        String::from_utf8_lossy(&self.0.stdout).into_owned()
-    }
-
-    fn stderr(&self) -> String {
-        String::from_utf8_lossy(&self.0.stderr).into_owned()
-    }
-}
-
 #[test]
 fn every_help_has_an_example() {
     let sandbox = Sandbox::new();
     for command in ["", "cache", "check", "fit", "render", "batch", "epoch"] {
         sandbox
-            .run(&format!("{command} --help"))
-            .exits(0)
-            .prints("Example");
+            .run(&format!("{command} --help"), 0)
+            .says(&["Example"]);
     }
 }
 
 #[test]
 fn cache_does_one_shard() {
-    let report = Sandbox::new().run("cache $DATA/scenes --out part --shard 3/4 --json");
+    let report = Sandbox::new().run("cache $DATA/scenes --out part --shard 3/4 --json", 0);
     let expected = json!({"scenes": 1, "frames": 16, "text_mismatches": 0});
-    assert_eq!(report.exits(0).json(), expected);
+    assert_eq!(report.json(), expected);
 }
 
 #[test]
 fn fit_prints_the_file_that_it_writes() {
     let sandbox = Sandbox::new();
-    let printed = sandbox.run("fit cache --json");
-    assert_eq!(printed.0.stdout, sandbox.read("stats.json"));
+    let printed = sandbox.run("fit cache --json", 0);
+    assert_eq!(printed.stdout_bytes, sandbox.read("stats.json"));
     assert_eq!(printed.json()["count"], 15 * (2 + 3 + 5 + 4 + 2 + 3));
 }
 
@@ -123,23 +88,17 @@ fn fit_prints_the_file_that_it_writes() {
 fn check_finds_what_exclude_then_leaves_out() {
     let sandbox = Sandbox::new();
     let check = "check $DATA/faulty --tokenizer $DATA/tokenizer.json --max-ctx-tokens 1024";
-    let found = sandbox.run(check);
-    found
-        .exits(1)
-        .prints("frame 12: vy of obj_2")
-        .prints("FAILED: 2 of 3");
-
     sandbox
-        .run(&format!("{check} --json > report.json"))
-        .exits(1);
+        .run(check, 1)
+        .says(&["frame 12: vy of obj_2", "FAILED: 2 of 3"]);
+
+    sandbox.run(&format!("{check} --json > report.json"), 1);
     let epoch = "epoch $DATA/faulty LOADER --max-ctx-tokens 1024 --batch-size 3 --no-shuffle";
     sandbox
-        .run(epoch)
-        .exits(1)
-        .warns("crowded.npz")
-        .warns("--allow-empty-context");
-    let rest = sandbox.run(&format!("{epoch} --exclude report.json --json"));
-    assert_eq!(rest.exits(0).json()["samples"], 1);
+        .run(epoch, 1)
+        .says(&["crowded.npz", "--allow-empty-context"]);
+    let rest = sandbox.run(&format!("{epoch} --exclude report.json --json"), 0);
+    assert_eq!(rest.json()["samples"], 1);
 }
 
 #[test]
@@ -150,11 +109,9 @@ fn check_reports_a_damaged_file_and_ends_with_2() {
         &sandbox.read("cache/scene_0.npz")[..900],
     )
     .unwrap();
-    let report = sandbox
-        .run("check cache --json")
-        .exits(2)
-        .warns("cut.npz")
-        .json();
+    let report = sandbox.run("check cache --json", 2);
+    assert!(report.stderr.contains("cut.npz"));
+    let report = report.json();
     assert_eq!(
         (&report["scenes"], &report["counts"]),
         (&json!(7), &json!({"unreadable": 1}))
@@ -165,19 +122,15 @@ fn check_reports_a_damaged_file_and_ends_with_2() {
 fn render_shows_bad_values_and_both_formats_alike() {
     let sandbox = Sandbox::new();
     sandbox
-        .run("render $DATA/faulty/exploded.npz --frame 11")
-        .exits(0)
-        .prints(", nan)");
+        .run("render $DATA/faulty/exploded.npz --frame 11", 0)
+        .says(&[", nan)"]);
     sandbox
-        .run("render cache/scene_1.npz --frame 16")
-        .exits(2)
-        .warns("scene_1.npz");
-    let source = sandbox.run("render $DATA/scenes/scene_1.jsonl");
-    let cached = sandbox.run("render cache/scene_1.npz");
-    assert_eq!(
-        cached.prints("Frame 16: Frame 16:").stdout(),
-        source.stdout()
-    );
+        .run("render cache/scene_1.npz --frame 16", 2)
+        .says(&["scene_1.npz"]);
+    let source = sandbox.run("render $DATA/scenes/scene_1.jsonl", 0);
+    let cached = sandbox.run("render cache/scene_1.npz", 0);
+    cached.says(&["Frame 16: Frame 16:"]);
+    assert_eq!(cached.stdout, source.stdout);
 }
 
 #[test]
@@ -190,7 +143,7 @@ fn a_context_without_frames_is_never_silent() {
         format!("batch {allowed} --indices 2 --out b.safetensors"),
         "render cache/scene_2.npz --context 5 --tokenizer $DATA/tokenizer.json --max-ctx-tokens 120".into(),
     ] {
-        sandbox.run(&command).exits(0).warns("no frames");
+        sandbox.run(&command, 0).says(&["no frames"]);
     }
 }
 
@@ -220,35 +173,39 @@ fn impossible_requests_end_with_2() {
             "cannot be used",
         ),
     ] {
-        sandbox.run(arguments).exits(2).warns(words);
+        sandbox.run(arguments, 2).says(&[words]);
     }
 }
 
 #[test]
 fn the_stream_holds_the_files_and_a_closed_pipe_ends_it_quietly() {
     let sandbox = Sandbox::new();
-    let streamed = sandbox.run("epoch cache LOADER --batch-size 4 --stream --out-dir out");
+    let streamed = sandbox.run(
+        "epoch cache LOADER --batch-size 4 --stream --out-dir out",
+        0,
+    );
     let mut expected = Vec::new();
     for number in 0..2 {
         let file = sandbox.read(&format!("out/epoch0-rank0-batch00000{number}.safetensors"));
         expected.extend((file.len() as u64).to_le_bytes().into_iter().chain(file));
     }
     expected.extend([0; 8]);
-    assert!(streamed.exits(0).0.stdout == expected);
+    assert!(streamed.stdout_bytes == expected);
 
-    let cut = sandbox.run("epoch cache LOADER --batch-size 1 --stream | head -c 8");
-    assert_eq!((cut.0.stdout.len(), &*cut.stderr()), (8, ""));
+    let cut = sandbox.run("epoch cache LOADER --batch-size 1 --stream | head -c 8", 0);
+    assert_eq!((cut.stdout_bytes.len(), &*cut.stderr), (8, ""));
 }
 
 #[test]
 fn an_epoch_is_the_same_on_any_number_of_threads() {
     let sandbox = Sandbox::new();
     let epoch = |n| {
-        sandbox.run(&format!(
-            "epoch cache LOADER --batch-size 1 --json --threads {n}"
-        ))
+        sandbox.run(
+            &format!("epoch cache LOADER --batch-size 1 --json --threads {n}"),
+            0,
+        )
     };
-    let [one, two, eight] = [1, 2, 8].map(|threads| epoch(threads).exits(0).json());
+    let [one, two, eight] = [1, 2, 8].map(|threads| epoch(threads).json());
     assert_eq!((&one, &one), (&two, &eight));
 }
 
@@ -270,11 +227,44 @@ fn a_writer_that_is_killed_or_runs_out_of_room_spoils_nothing() {
             fs::create_dir(sandbox.path("out")).unwrap();
             fs::write(sandbox.path(output), "earlier").unwrap();
             let limits = format!("{trap} ulimit -c 0; ulimit -f {blocks}");
-            let outcome = sandbox.run_after(&limits, command);
-            assert_eq!(outcome.0.status.code(), status, "{command}");
+            let outcome = sandbox.command(&limits, command).output().unwrap();
+            assert_eq!(outcome.status.code(), status, "{command}");
             assert_eq!(sandbox.read(output), b"earlier");
             assert_eq!(sandbox.visible_files("out"), 1);
             fs::remove_dir_all(sandbox.path("out")).unwrap();
         }
     }
+}
+
+#[test]
+fn a_file_on_standard_output_is_not_followed_by_the_summary() {
+    let sandbox = Sandbox::new();
+    for writer in ["fit cache", "batch cache LOADER --indices 0,1"] {
+        sandbox.run(&format!("{writer} --out file"), 0);
+        let piped = sandbox.run(&format!("{writer} --out /dev/stdout"), 0);
+        assert!(piped.stdout_bytes == sandbox.read("file"), "{writer}");
+    }
+}
+
+#[test]
+fn bad_data_that_stops_the_work_still_gives_json() {
+    let stopped = Sandbox::new().run("fit $DATA/faulty --json", 1);
+    assert_eq!(stopped.json()["passed"], false);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_batch_beyond_memory_ends_with_2() {
+    let epoch = "epoch cache LOADER --batch-size 1 --threads 1 --pad-to-multiple-of 134217728";
+    let sandbox = Sandbox::new();
+    let printed = sandbox.command("ulimit -d 500000", epoch).ends_with(2);
+    printed.says(&["too little memory"]);
+}
+
+#[test]
+fn an_epoch_is_the_same_if_no_thread_can_start() {
+    let (sandbox, epoch) = (Sandbox::new(), "epoch cache LOADER --batch-size 2 --json");
+    // No stack of this size can be mapped.
+    let mut alone = sandbox.command("export RUST_MIN_STACK=4611686018427387904", epoch);
+    assert_eq!(alone.ends_with(0).json(), sandbox.run(epoch, 0).json());
 }

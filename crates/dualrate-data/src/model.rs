@@ -1,17 +1,23 @@
-//! Scenes, their faults and their statistics, whatever file they came from.
+//! Scenes, their text, their faults and their statistics, whatever file they came from.
 
+mod decimal;
+mod frame;
 mod problem;
 mod scene;
 mod soundness;
 mod state;
 mod statistics;
-mod version;
 
-pub use problem::{Problem, ProblemKind};
-pub(crate) use scene::Frame;
+pub(crate) use decimal::{Decimal, Fixed};
+pub(crate) use frame::{Frame, Motion, shows_rotation};
+pub use problem::Problem;
 pub use scene::Scene;
+pub(crate) use scene::wrong_array;
 pub(crate) use soundness::{require_finite_results, require_static_width};
+pub use state::Precision;
 pub(crate) use state::{COLUMNS, State, States, delta_features, state_features};
 pub(crate) use statistics::Scale;
 pub use statistics::Statistics;
-pub(crate) use version::{FORMAT_VERSION, require_known_version};
+
+/// The version that the stored formats carry.
+pub(crate) const FORMAT_VERSION: u8 = 1;

@@ -1,13 +1,13 @@
 //! Finds every scene that would stop an epoch, before training starts.
 
 use core_tensor::io::Monitor;
+use core_tensor::support::{InFile, for_each_in_order, require_positive};
+use core_tensor::{Error, Result};
 
-use super::{CheckReport, FirstWidth, steps};
-use crate::error::require_positive;
-use crate::load::DEFAULT_MIN_CTX_FRAMES;
-use crate::parallel::for_each_in_order;
-use crate::tokenize::Budget;
-use crate::{ContextOptions, Dataset, Error, Problem, Result, Scene, Tokenizer};
+use super::CheckReport;
+use super::first_width::FirstWidth;
+use super::tokenize::Budget;
+use crate::{ContextOptions, Dataset, Problem, ProblemKind, Scene, Tokenizer};
 
 /// What [`check`] asks of each scene. Give it the settings that the loader will have.
 #[derive(Clone, Debug)]
@@ -22,9 +22,9 @@ impl CheckOptions {
     /// The defaults, which leave token budgets unchecked.
     pub fn new() -> Self {
         Self {
-            min_ctx_frames: DEFAULT_MIN_CTX_FRAMES,
+            min_ctx_frames: ContextOptions::DEFAULT_MIN_CTX_FRAMES,
             tokenizer: None,
-            max_ctx_tokens: ContextOptions::new().max_ctx_tokens,
+            max_ctx_tokens: ContextOptions::DEFAULT_MAX_CTX_TOKENS,
             monitor: Monitor::default(),
         }
     }
@@ -75,31 +75,31 @@ struct Findings {
 ///
 /// # Errors
 /// `min_ctx_frames` is 0, the tokenizer fails, or the work is cancelled. Bad data is no error.
-pub fn check(dataset: &Dataset, options: &CheckOptions) -> Result<CheckReport> {
+pub fn check(dataset: &Dataset, options: &CheckOptions) -> crate::Result<CheckReport> {
     require_positive("min_ctx_frames", options.min_ctx_frames)?;
     let examine = |index| match dataset.scene(index) {
         Ok(scene) => examine(&scene, options),
         Err(error) => Ok(Findings {
             static_width: None,
-            faults: vec![error],
+            faults: vec![error.into()],
         }),
     };
     let mut problems = Vec::new();
     let mut first_width = FirstWidth::default();
     let record = |index, findings: Result<Findings>| {
-        let mut findings = findings.map_err(|error| error.with_path(dataset.path(index)))?;
+        let mut findings = findings.in_file(dataset.path(index))?;
         if let Some(width) = findings.static_width {
             let outcome = first_width.require(dataset, index, width);
             findings.faults.extend(outcome.err());
         }
-        findings.faults.sort_by_key(Error::problem);
-        findings.faults.dedup_by_key(|fault| fault.problem());
+        findings.faults.sort_by_key(ProblemKind::of);
+        findings.faults.dedup_by_key(|fault| ProblemKind::of(fault));
         let problem = |fault| Problem::new(dataset.name(index).into_owned(), fault);
         problems.extend(findings.faults.iter().map(problem));
         Ok(())
     };
-    for_each_in_order(dataset.scene_count(), &options.monitor, examine, record)?;
-    Ok(CheckReport::new(dataset.scene_count(), problems))
+    for_each_in_order(dataset.len(), &options.monitor, examine, record)?;
+    Ok(CheckReport::new(dataset.len(), problems))
 }
 
 fn examine(scene: &Scene, options: &CheckOptions) -> Result<Findings> {
@@ -108,12 +108,12 @@ fn examine(scene: &Scene, options: &CheckOptions) -> Result<Findings> {
 
     let mut faults: Vec<_> = scene.faults(min_frames).collect();
     faults.extend(scene.finite_gravity_dt().err());
-    faults.extend((0..step_count).find_map(|index| steps(scene, index).err()));
+    faults.extend((0..step_count).find_map(|index| scene.finite_steps(index).err()));
     if let Some(tokenizer) = &options.tokenizer {
         let context_ends = options.min_ctx_frames - 1..step_count;
         let budget = Budget::new(tokenizer, scene, options.max_ctx_tokens);
         match budget.and_then(|budget| budget.require_each_fits(scene, context_ends)) {
-            Err(error) if error.problem().is_none() => return Err(error),
+            Err(error) if ProblemKind::of(&error).is_none() => return Err(error),
             outcome => faults.extend(outcome.err()),
         }
     }

@@ -1,13 +1,13 @@
 //! Fits the normaliser to a dataset.
 
+use core_tensor::Result;
 use core_tensor::io::Monitor;
+use core_tensor::support::{for_each_in_order, in_file};
 
+use super::first_width::FirstWidth;
 use super::moments::Moments;
-use super::{FirstWidth, steps};
-use crate::error::in_file;
 use crate::model::state_features;
-use crate::parallel::for_each_in_order;
-use crate::{Dataset, Result, Scene, Statistics};
+use crate::{Dataset, Scene, Statistics};
 
 /// One step needs two frames.
 const MIN_FRAMES: usize = 2;
@@ -19,7 +19,7 @@ pub struct FitOptions {
 }
 
 impl FitOptions {
-    /// The defaults.
+    /// Options with no monitor.
     pub fn new() -> Self {
         Self::default()
     }
@@ -46,7 +46,7 @@ struct Totals {
 /// # Errors
 /// The first scene that cannot be read or has a [`ProblemKind`](crate::ProblemKind), or
 /// cancellation.
-pub fn fit(dataset: &Dataset, options: &FitOptions) -> Result<Statistics> {
+pub fn fit(dataset: &Dataset, options: &FitOptions) -> crate::Result<Statistics> {
     let measure = |index| -> Result<_> {
         let scene = dataset.scene(index)?;
         Ok((scene.static_width(), Totals::of(&scene)?))
@@ -54,17 +54,18 @@ pub fn fit(dataset: &Dataset, options: &FitOptions) -> Result<Statistics> {
     let mut totals = Totals::default();
     let mut first_width = FirstWidth::default();
     let add = |index, measured: Result<(usize, Totals)>| {
-        in_file(&dataset.path(index), || {
+        in_file(dataset.path(index), || {
             let (width, scene) = measured?;
             totals.states.merge(&scene.states);
             totals.steps.merge(&scene.steps);
             first_width.require(dataset, index, width)
         })
     };
-    for_each_in_order(dataset.scene_count(), &options.monitor, measure, add)?;
+    for_each_in_order(dataset.len(), &options.monitor, measure, add)?;
 
     let count = Some(totals.states.count);
-    Statistics::from_scales(count, totals.states.scale(), totals.steps.scale())
+    let (state, delta) = (totals.states.scale(), totals.steps.scale());
+    Ok(Statistics::from_scales(count, state, delta)?)
 }
 
 impl Totals {
@@ -75,7 +76,9 @@ impl Totals {
             let states = scene.narrow_states(index);
             let states: Vec<_> = states.iter().copied().map(state_features).collect();
             totals.states.merge(&Moments::of(&states));
-            totals.steps.merge(&Moments::of(&steps(scene, index)?));
+            totals
+                .steps
+                .merge(&Moments::of(&scene.finite_steps(index)?));
         }
         Ok(totals)
     }

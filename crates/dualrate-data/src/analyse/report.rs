@@ -1,7 +1,10 @@
 //! The outcome of a check.
 
 use std::collections::BTreeMap;
+use std::fmt::{self, Display};
 
+use core_tensor::Error;
+use core_tensor::support::words;
 use serde::Serialize;
 
 use crate::model::FORMAT_VERSION;
@@ -10,7 +13,7 @@ use crate::{Problem, ProblemKind};
 /// The problems of a dataset. It lists them all, since it is also the list of scenes to leave out.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct CheckReport {
-    version: u32,
+    version: u8,
     passed: bool,
     scenes: usize,
     counts: BTreeMap<ProblemKind, usize>,
@@ -56,5 +59,49 @@ impl CheckReport {
     pub fn failed_scenes(&self) -> impl Iterator<Item = &str> {
         let by_scene = self.problems.chunk_by(|a, b| a.file() == b.file());
         by_scene.map(|problems| problems[0].file())
+    }
+
+    /// Makes sure that every scene was read. A damaged file was never checked, so the report is
+    /// then no verdict on the whole dataset.
+    ///
+    /// # Errors
+    /// A problem is of the kind [`ProblemKind::Unreadable`]. The message names the files.
+    pub fn require_all_read(&self) -> crate::Result<()> {
+        let is_unreadable = |problem: &&Problem| problem.kind() == ProblemKind::Unreadable;
+        let files = self
+            .problems
+            .iter()
+            .filter(is_unreadable)
+            .map(Problem::file);
+        let count = files.clone().count();
+        if count == 0 {
+            return Ok(());
+        }
+        let (all, files) = (
+            words::counted(self.scenes, "file"),
+            words::listed(files, count),
+        );
+        let message = format!(
+            "{} of {all} could not be read: {files}",
+            words::count(count)
+        );
+        Err(Error::malformed(message).into())
+    }
+}
+
+/// The verdict in one line, such as `FAILED: 2 of 480 scenes (2 too_short)`.
+impl Display for CheckReport {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (verdict, scenes) = (
+            words::verdict(self.passed),
+            words::counted(self.scenes, "scene"),
+        );
+        if self.passed {
+            return write!(f, "{verdict}: {scenes}, no problems");
+        }
+        let failed = words::count(self.failed_scenes().count());
+        let describe = |(kind, count)| format!("{} {kind}", words::count(count));
+        let counts: Vec<_> = self.counts().map(describe).collect();
+        write!(f, "{verdict}: {failed} of {scenes} ({})", counts.join(", "))
     }
 }

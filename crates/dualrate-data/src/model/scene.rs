@@ -3,10 +3,10 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use core_tensor::{DType, Tensor};
+use core_tensor::{DType, Error, Result, Tensor};
 
-use super::{State, States};
-use crate::{Error, ProblemKind, Result, limits};
+use super::{Frame, States};
+use crate::{ProblemKind, limits};
 
 /// Earth's gravity in the simulator's units, and its usual frame rate.
 const GRAVITY_SCALE: f64 = 981.0;
@@ -44,15 +44,6 @@ pub struct Scene {
     pub(crate) states: States,
 }
 
-/// What one frame's text is made of.
-#[derive(Clone, Debug)]
-pub(crate) struct Frame<'a> {
-    /// Counted from 1.
-    pub(crate) number: usize,
-    pub(crate) ids: &'a [i128],
-    pub(crate) states: Cow<'a, [State]>,
-}
-
 impl Scene {
     /// A scene with no frames yet. `static_features` has a row of real numbers for each id.
     ///
@@ -65,9 +56,10 @@ impl Scene {
         static_features: &Tensor,
         gravity: [f64; 2],
         dt: f64,
-    ) -> Result<Self> {
+    ) -> crate::Result<Self> {
         let ids = ids.iter().map(|&id| id.into()).collect();
-        Self::with_wide_ids(header_text.into(), ids, static_features, gravity, dt)
+        let scene = Self::with_wide_ids(header_text.into(), ids, static_features, gravity, dt);
+        Ok(scene?)
     }
 
     pub(crate) fn with_wide_ids(
@@ -84,7 +76,12 @@ impl Scene {
             [rows, width] if rows == ids.len() && features.dtype().is_real() => width,
             _ => {
                 let expected = format!("real numbers of shape [{}, F], a row per id", ids.len());
-                return Err(wrong_array("static", features, &expected));
+                return Err(wrong_array(
+                    "static",
+                    features.dtype(),
+                    features.shape(),
+                    &expected,
+                ));
             }
         };
         Ok(Self {
@@ -106,7 +103,7 @@ impl Scene {
     /// # Errors
     /// [`ProblemKind::Schema`] if `states` has another shape or type, or a limit of size is
     /// exceeded.
-    pub fn with_states(mut self, states: &Tensor) -> Result<Self> {
+    pub fn with_states(mut self, states: &Tensor) -> crate::Result<Self> {
         self.frame_count = self.frames_in(states.dtype(), states.shape())?;
         self.states = match states.dtype() {
             DType::F64 => States::F64(states.to_f64()?.into_owned()),
@@ -125,7 +122,7 @@ impl Scene {
             }
             _ => {
                 let expected = format!("floats of shape [T, {count}, 6], for {count} ids");
-                Err(Error::wrong_array("states", dtype, shape, &expected))
+                Err(wrong_array("states", dtype, shape, &expected))
             }
         }
     }
@@ -134,13 +131,11 @@ impl Scene {
     ///
     /// # Errors
     /// There is not one state for each object, or a limit of size is exceeded.
-    pub fn push_frame(&mut self, states: &[[f64; 6]]) -> Result<()> {
+    pub fn push_frame(&mut self, states: &[[f64; 6]]) -> crate::Result<()> {
         if states.len() != self.object_count() {
-            return Err(Error::invalid_argument(format_args!(
-                "the frame has {} states, and the scene {} objects",
-                states.len(),
-                self.object_count()
-            )));
+            let (found, count) = (states.len(), self.object_count());
+            let message = format!("the frame has {found} states, and the scene {count} objects");
+            return Err(Error::invalid_argument(message).into());
         }
         self.require_room_for(self.frame_count + 1)?;
         self.states.extend(states);
@@ -198,7 +193,7 @@ impl Scene {
     ///
     /// # Errors
     /// There is no such frame.
-    pub fn states(&self, frame: usize) -> Result<Vec<[f64; 6]>> {
+    pub fn states(&self, frame: usize) -> crate::Result<Vec<[f64; 6]>> {
         self.require_frame(frame)?;
         Ok(self.frame(frame).states.into_owned())
     }
@@ -207,7 +202,7 @@ impl Scene {
     ///
     /// # Errors
     /// There is no such frame.
-    pub fn frame_text(&self, frame: usize) -> Result<String> {
+    pub fn frame_text(&self, frame: usize) -> crate::Result<String> {
         self.require_frame(frame)?;
         Ok(self.frame(frame).to_string())
     }
@@ -244,13 +239,7 @@ impl Scene {
     }
 }
 
-fn wrong_array(name: &str, array: &Tensor, expected: &str) -> Error {
-    Error::wrong_array(name, array.dtype(), array.shape(), expected)
-}
-
-impl Error {
-    pub(crate) fn wrong_array(name: &str, dtype: DType, shape: &[usize], expected: &str) -> Self {
-        let message = format!("`{name}` is {dtype} of shape {shape:?}; expected {expected}");
-        Self::unfit(ProblemKind::Schema, message)
-    }
+pub(crate) fn wrong_array(name: &str, dtype: DType, shape: &[usize], expected: &str) -> Error {
+    let message = format!("`{name}` is {dtype} of shape {shape:?}; expected {expected}");
+    ProblemKind::Schema.error(message)
 }

@@ -1,9 +1,10 @@
 //! The rules that a scene's values must meet before anything is learnt from them.
 
 use core_tensor::io::PythonFloat;
+use core_tensor::{Error, Result};
 
-use super::{COLUMNS, Frame, Scene};
-use crate::{Error, ProblemKind, Result};
+use super::{COLUMNS, Frame, Scene, delta_features};
+use crate::ProblemKind;
 
 impl Scene {
     /// The scene's first fault of each kind that shows without a tokenizer or another scene.
@@ -29,23 +30,29 @@ impl Scene {
         Ok(scaled)
     }
 
+    /// The unscaled steps from the frame at `index` to the next, unless one overflows.
+    pub(crate) fn finite_steps(&self, index: usize) -> Result<Vec<[f32; 6]>> {
+        let (current, next) = (self.narrow_states(index), self.narrow_states(index + 1));
+        let pairs = current.iter().zip(next.iter());
+        let steps: Vec<_> = pairs.map(|(&a, &b)| delta_features(a, b)).collect();
+        require_finite_results("the step to the next frame", index, &steps)?;
+        Ok(steps)
+    }
+
     fn require_length(&self, min_frames: usize) -> Result<()> {
         if self.frame_count >= min_frames {
             return Ok(());
         }
         let count = self.frame_count;
         let message = format!("too short: it has {count} of the {min_frames} frames needed");
-        Err(Error::unfit(ProblemKind::TooShort, message))
+        Err(ProblemKind::TooShort.error(message))
     }
 
     fn require_objects(&self) -> Result<()> {
-        match self.object_count() {
-            0 => Err(Error::unfit(
-                ProblemKind::NoObjects,
-                "the scene has no objects",
-            )),
-            _ => Ok(()),
+        if self.object_count() == 0 {
+            return Err(ProblemKind::NoObjects.error("the scene has no objects"));
         }
+        Ok(())
     }
 
     fn require_finite(&self) -> Result<()> {
@@ -66,10 +73,10 @@ impl Scene {
         let mut ids = self.ids.clone();
         ids.sort_unstable();
         match ids.windows(2).find(|pair| pair[0] == pair[1]) {
-            Some(pair) => Err(Error::unfit(
-                ProblemKind::DuplicateIds,
-                format_args!("duplicate ids: two objects have the id {}", pair[0]),
-            )),
+            Some(pair) => Err(ProblemKind::DuplicateIds.error(format_args!(
+                "duplicate ids: two objects have the id {}",
+                pair[0]
+            ))),
             None => Ok(()),
         }
     }
@@ -78,7 +85,7 @@ impl Scene {
         if self.dt <= 0.0 {
             let dt = PythonFloat(self.dt);
             let message = format!("the timestep dt is {dt}, and must be positive");
-            return Err(Error::unfit(ProblemKind::BadDt, message));
+            return Err(ProblemKind::BadDt.error(message));
         }
         Ok(())
     }
@@ -112,7 +119,7 @@ pub(crate) fn require_static_width(width: usize, first_width: usize, first: &str
         return Ok(());
     }
     let message = format!("the width of `static` is {width}, but {first_width} in {first}");
-    Err(Error::unfit(ProblemKind::StaticWidth, message))
+    Err(ProblemKind::StaticWidth.error(message))
 }
 
 fn require_finite<const N: usize>(what: &str, values: [f64; N]) -> Result<()> {
@@ -129,5 +136,5 @@ fn is_finite(value: f64) -> bool {
 fn non_finite(what: &str, value: f64) -> Error {
     let value = PythonFloat(value);
     let message = format!("{what} is {value}, which is not finite as float32");
-    Error::unfit(ProblemKind::NonFinite, message)
+    ProblemKind::NonFinite.error(message)
 }

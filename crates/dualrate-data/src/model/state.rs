@@ -11,6 +11,17 @@ pub(crate) type State = [f64; 6];
 pub(crate) const COLUMNS: [&str; 6] = ["x", "y", "vx", "vy", "angle", "angular velocity"];
 const ANGLE: usize = 4;
 
+/// The float type in which a cache holds states.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Precision {
+    /// Keeps the simulator's text exactly.
+    #[default]
+    F64,
+    /// Half the size, but the last decimal of some frames' text changes.
+    F32,
+}
+
 /// The states of all objects, frame after frame, as precise as their source.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum States {

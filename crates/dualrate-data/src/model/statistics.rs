@@ -3,10 +3,10 @@
 use std::array;
 
 use core_tensor::io::PythonFloat;
+use core_tensor::{Error, Result};
 use serde::{Serialize, Serializer};
 
 use super::{COLUMNS, FORMAT_VERSION, delta_features, state_features};
-use crate::{Error, Result};
 
 /// The normaliser: a mean and a standard deviation for each column of states and of steps.
 ///
@@ -46,10 +46,10 @@ impl Statistics {
         state_std: [f64; 6],
         delta_mean: [f64; 6],
         delta_std: [f64; 6],
-    ) -> Result<Self> {
+    ) -> crate::Result<Self> {
         let scale = |mean, std| Scale { mean, std };
         let (state, delta) = (scale(state_mean, state_std), scale(delta_mean, delta_std));
-        Self::from_scales(None, state, delta)
+        Ok(Self::from_scales(None, state, delta)?)
     }
 
     pub(crate) fn from_scales(count: Option<u64>, state: Scale, delta: Scale) -> Result<Self> {
@@ -147,7 +147,7 @@ impl Serialize for Statistics {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         #[derive(Serialize)]
         struct Document {
-            version: u32,
+            version: u8,
             #[serde(skip_serializing_if = "Option::is_none")]
             count: Option<u64>,
             state_mean: [f64; 6],

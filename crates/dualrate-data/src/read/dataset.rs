@@ -3,16 +3,17 @@
 use std::borrow::Cow;
 use std::collections::HashSet;
 use std::ffi::OsStr;
-use std::fs::{self, DirEntry};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use core_tensor::TensorFile;
 use core_tensor::random::Generator;
+use core_tensor::support::{
+    InFile, in_file, list_folder, refuse_to_overwrite, require_positive, strip_suffix_in_any_case,
+};
+use core_tensor::{Error, Result, TensorFile};
 
 use super::npz;
-use crate::error::{in_file, require_positive};
-use crate::{Error, Result, Scene};
+use crate::Scene;
 
 /// Named scenes, numbered from 0: the files of a cache folder, or scenes in memory.
 ///
@@ -35,12 +36,21 @@ impl Dataset {
     ///
     /// # Errors
     /// The folder cannot be listed, or holds no such file.
-    pub fn open(folder: impl AsRef<Path>) -> Result<Self> {
+    pub fn open(folder: impl AsRef<Path>) -> crate::Result<Self> {
         let folder = folder.as_ref();
-        in_file(folder, || {
-            let entries = list_cache_files(folder)?;
-            Self::new(folder.into(), entries, "the folder holds no .npz files")
-        })
+        let is_scene = |name: &str| strip_suffix_in_any_case(name, ".npz").is_some();
+        let entries = list_folder(folder, is_scene)?
+            .into_iter()
+            .map(|file| Entry {
+                name: file.name.into(),
+                in_memory: None,
+            });
+        let dataset = Self::new(
+            folder.into(),
+            entries.collect(),
+            "the folder holds no .npz files",
+        );
+        Ok(dataset.in_file(folder)?)
     }
 
     /// Takes scenes from memory, in the given order. Their names stand where file names would.
@@ -49,24 +59,25 @@ impl Dataset {
     /// There are no scenes.
     pub fn from_scenes<N: AsRef<str>>(
         scenes: impl IntoIterator<Item = (N, Scene)>,
-    ) -> Result<Self> {
+    ) -> crate::Result<Self> {
         let entries = scenes.into_iter().map(|(name, scene)| Entry {
             name: OsStr::new(name.as_ref()).into(),
             in_memory: Some(Arc::new(scene)),
         });
-        Self::new(PathBuf::new(), entries.collect(), "there are no scenes")
+        let dataset = Self::new(PathBuf::new(), entries.collect(), "there are no scenes");
+        Ok(dataset?)
     }
 
     /// Leaves out the named scenes and renumbers the rest. A name that matches none is ignored.
     ///
     /// # Errors
     /// No scene is left.
-    pub fn without<N: AsRef<str>>(self, names: impl IntoIterator<Item = N>) -> Result<Self> {
+    pub fn without<N: AsRef<str>>(self, names: impl IntoIterator<Item = N>) -> crate::Result<Self> {
         let names: Vec<N> = names.into_iter().collect();
         let names: HashSet<&str> = names.iter().map(AsRef::as_ref).collect();
         let mut entries = Arc::unwrap_or_clone(self.entries);
         entries.retain(|entry| !names.contains(&*entry.name.to_string_lossy()));
-        Self::new(self.folder, entries, "every scene is left out")
+        Ok(Self::new(self.folder, entries, "every scene is left out")?)
     }
 
     /// Keeps at most `max_scenes` scenes, in their order: those that come first in NumPy's
@@ -74,9 +85,9 @@ impl Dataset {
     ///
     /// # Errors
     /// `max_scenes` is 0.
-    pub fn subset(self, max_scenes: usize, seed: u64) -> Result<Self> {
+    pub fn subset(self, max_scenes: usize, seed: u64) -> crate::Result<Self> {
         require_positive("max_scenes", max_scenes)?;
-        let mut kept = Generator::new(seed.into()).permutation(self.scene_count());
+        let mut kept = Generator::new(seed.into()).permutation(self.len());
         kept.truncate(max_scenes);
         kept.sort_unstable();
         let entries = kept.into_iter().map(|index| self.entries[index].clone());
@@ -86,32 +97,63 @@ impl Dataset {
         })
     }
 
-    /// The number of scenes.
-    pub fn scene_count(&self) -> usize {
+    /// The number of scenes, which is at least 1.
+    #[expect(clippy::len_without_is_empty, reason = "a dataset is never empty")]
+    pub fn len(&self) -> usize {
         self.entries.len()
+    }
+
+    /// The same as [`len`](Self::len).
+    pub fn scene_count(&self) -> usize {
+        self.len()
+    }
+
+    /// Reads the scenes one after another, in the order of their [names](Self::names). A scene that
+    /// cannot be read gives an error, and the others still follow.
+    ///
+    /// ```
+    /// let dataset = dualrate_data::Dataset::open("tests/fixtures/cache")?;
+    /// for (name, scene) in dataset.names().zip(dataset.iter()) {
+    ///     println!("{name} has {} frames", scene?.frame_count());
+    /// }
+    /// # Ok::<(), dualrate_data::Error>(())
+    /// ```
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = crate::Result<Arc<Scene>>> {
+        (0..self.len()).map(|index| self.scene(index))
     }
 
     /// The scenes' names, in order.
     pub fn names(&self) -> impl ExactSizeIterator<Item = Cow<'_, str>> {
-        (0..self.scene_count()).map(|index| self.name(index))
+        (0..self.len()).map(|index| self.name(index))
     }
 
     /// Reads one scene.
     ///
     /// # Errors
-    /// The index is out of range, or as for [`Scene::open`].
-    pub fn scene(&self, index: usize) -> Result<Arc<Scene>> {
+    /// The index is out of range, or [`Scene::open`] would refuse the file.
+    pub fn scene(&self, index: usize) -> crate::Result<Arc<Scene>> {
         let entry = self.entries.get(index).ok_or_else(|| {
             Error::invalid_argument(format_args!(
                 "index {index} is out of range: there are {} scenes, indexed from 0",
-                self.scene_count()
+                self.len()
             ))
         })?;
         if let Some(scene) = &entry.in_memory {
             return Ok(Arc::clone(scene));
         }
         let path = self.path(index);
-        in_file(&path, || npz::read_scene(&TensorFile::open(&path)?)).map(Arc::new)
+        let scene = in_file(&path, || npz::read_scene(&TensorFile::open(&path)?))?;
+        Ok(Arc::new(scene))
+    }
+
+    /// Makes sure that writing to `output` would not replace one of the scenes.
+    ///
+    /// # Errors
+    /// `output` is a scene's file, under any name.
+    pub fn check_output(&self, output: impl AsRef<Path>) -> crate::Result<()> {
+        let on_disk = (0..self.len()).filter(|&index| self.entries[index].in_memory.is_none());
+        let files = on_disk.map(|index| self.path(index));
+        Ok(refuse_to_overwrite(output, files)?)
     }
 
     pub(crate) fn name(&self, index: usize) -> Cow<'_, str> {
@@ -125,39 +167,9 @@ impl Dataset {
 
     fn new(folder: PathBuf, entries: Vec<Entry>, why_empty: &str) -> Result<Self> {
         if entries.is_empty() {
-            return Err(core_tensor::Error::not_found(why_empty).into());
+            return Err(Error::not_found(why_empty));
         }
         let entries = Arc::new(entries);
         Ok(Self { folder, entries })
     }
-}
-
-fn list_cache_files(folder: &Path) -> Result<Vec<Entry>> {
-    let mut entries = Vec::new();
-    for file in fs::read_dir(folder)? {
-        let file = file?;
-        let name = file.file_name();
-        let text = name.to_string_lossy();
-        let is_named_as_scene =
-            strip_suffix_in_any_case(&text, ".npz").is_some() && !text.starts_with("._");
-        if is_named_as_scene && !is_folder(&file)? {
-            entries.push(Entry {
-                name: name.into(),
-                in_memory: None,
-            });
-        }
-    }
-    entries.sort_unstable_by(|a, b| a.name.cmp(&b.name));
-    Ok(entries)
-}
-
-/// Only a link costs a `stat`, which matters for a million files on a network file system.
-fn is_folder(file: &DirEntry) -> Result<bool> {
-    let kind = file.file_type()?;
-    Ok(kind.is_dir() || kind.is_symlink() && file.path().is_dir())
-}
-
-pub(crate) fn strip_suffix_in_any_case<'a>(name: &'a str, suffix: &str) -> Option<&'a str> {
-    let (stem, end) = name.split_at_checked(name.len().checked_sub(suffix.len())?)?;
-    end.eq_ignore_ascii_case(suffix).then_some(stem)
 }

@@ -4,13 +4,14 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
+use core_tensor::support::{InFile, check_version, in_file, parse_json};
+use core_tensor::{Error, Result};
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
-use super::json::{Number, parse_document, read_text, replace_bare_words};
-use crate::error::in_file;
-use crate::model::{Scale, require_known_version};
-use crate::{Error, Result, Statistics, limits};
+use super::json::{Number, read_text, replace_bare_words};
+use crate::model::{FORMAT_VERSION, Scale};
+use crate::{Statistics, limits};
 
 /// Read before the rest, whose form a later version may change.
 #[derive(Deserialize)]
@@ -46,19 +47,20 @@ impl Statistics {
     /// # Errors
     /// The file cannot be read, is not of that form, or holds numbers that [`new`](Self::new)
     /// refuses.
-    pub fn open(path: impl AsRef<Path>) -> Result<Self> {
+    pub fn open(path: impl AsRef<Path>) -> crate::Result<Self> {
         let path = path.as_ref();
-        in_file(path, || Self::from_reader(File::open(path)?))
+        let file = File::open(path).in_file(path)?;
+        Ok(Self::from_reader(file).in_file(path)?)
     }
 
     /// Reads a statistics file from any source.
     ///
     /// # Errors
-    /// As for [`open`](Self::open).
-    pub fn from_reader(reader: impl Read) -> Result<Self> {
+    /// Reading fails, or [`open`](Self::open) would refuse the text.
+    pub fn from_reader(reader: impl Read) -> crate::Result<Self> {
         let text = read_text(reader, limits::DOCUMENT_BYTES)?;
         let text = replace_bare_words(&text);
-        let file: StatisticsFile<'_> = parse_versioned(&text)?;
+        let file: StatisticsFile<'_> = parse_versioned(&text, "statistics file")?;
         let state = Scale {
             mean: six_numbers("state_mean", &file.state_mean)?,
             std: six_numbers("state_std", &file.state_std)?,
@@ -68,7 +70,7 @@ impl Statistics {
             std: six_numbers("delta_std", &file.delta_std)?,
         };
         let count = file.count.and_then(|count| count.get().parse().ok());
-        Self::from_scales(count, state, delta)
+        Ok(Self::from_scales(count, state, delta)?)
     }
 }
 
@@ -77,31 +79,34 @@ impl Statistics {
 ///
 /// # Errors
 /// The file cannot be read, or starts with `{` and is not such a report.
-pub fn read_scene_names(path: impl AsRef<Path>) -> Result<Vec<String>> {
+pub fn read_scene_names(path: impl AsRef<Path>) -> crate::Result<Vec<String>> {
     let path = path.as_ref();
-    in_file(path, || {
-        let text = read_text(File::open(path)?, limits::NAME_LIST_BYTES)?;
-        let mut names: Vec<String> = if text.trim_start().starts_with('{') {
-            let report: ReportFile = parse_versioned(&text)?;
-            report.problems.into_iter().map(|p| p.file).collect()
-        } else {
-            let lines = text.split(['\n', '\r']).map(str::trim);
-            let names = lines.filter(|name| !name.is_empty());
-            limits::NAME_LIST_LINES
-                .check(names.clone().take(limits::NAME_LIST_LINES.most + 1).count())?;
-            names.map(Into::into).collect()
-        };
-        names.dedup();
-        Ok(names)
-    })
+    let text = in_file(path, || {
+        read_text(File::open(path)?, limits::NAME_LIST_BYTES)
+    })?;
+    Ok(parse_names(&text).in_file(path)?)
+}
+
+fn parse_names(text: &str) -> Result<Vec<String>> {
+    let mut names: Vec<String> = if text.trim_start().starts_with('{') {
+        let report: ReportFile = parse_versioned(text, "report")?;
+        report.problems.into_iter().map(|p| p.file).collect()
+    } else {
+        let lines = text.split(['\n', '\r']).map(str::trim);
+        let names = lines.filter(|name| !name.is_empty());
+        limits::NAME_LIST_LINES.check(names.clone().count())?;
+        names.map(Into::into).collect()
+    };
+    names.dedup();
+    Ok(names)
 }
 
 /// Parses a stored document, whose `version` is 1 if it has none.
-pub(crate) fn parse_versioned<'a, T: Deserialize<'a>>(text: &'a str) -> Result<T> {
-    if let Some(Number(version)) = parse_document::<Versioned>(text)?.version {
-        require_known_version(version)?;
+pub(crate) fn parse_versioned<'a, T: Deserialize<'a>>(text: &'a str, what: &str) -> Result<T> {
+    if let Some(Number(version)) = parse_json::<Versioned>(text.as_bytes(), what)?.version {
+        check_version(version, FORMAT_VERSION, what)?;
     }
-    parse_document(text)
+    parse_json(text.as_bytes(), what)
 }
 
 fn six_numbers(name: &str, numbers: &[Number]) -> Result<[f64; 6]> {

@@ -5,12 +5,11 @@ use std::fmt::{self, Display};
 use std::io::Read;
 
 use core_tensor::io::{PythonFloat, TextReader};
+use core_tensor::support::Limit;
+use core_tensor::{Error, Result};
 use serde::de::{DeserializeOwned, Error as _};
 use serde::{Deserialize, Deserializer};
 use serde_json::value::RawValue;
-
-use crate::limits::Limit;
-use crate::{Error, Result};
 
 /// Literals beyond any float, which stand in for the words that serde_json refuses.
 const NAN: &str = "9e99999";
@@ -22,14 +21,9 @@ pub(crate) fn read_text(reader: impl Read, limit: Limit) -> Result<String> {
     String::from_utf8(bytes).map_err(|error| not_utf8(error.utf8_error()))
 }
 
-pub(super) fn not_utf8(error: std::str::Utf8Error) -> Error {
+fn not_utf8(error: std::str::Utf8Error) -> Error {
     let offset = error.valid_up_to();
     Error::malformed(format_args!("the text is not UTF-8 at byte {offset}"))
-}
-
-/// Parses a text that is one JSON value. An error has the line.
-pub(crate) fn parse_document<'a, T: Deserialize<'a>>(text: &'a str) -> Result<T> {
-    serde_json::from_str(text).map_err(|error| describe(&error).at_line(error.line() as u64))
 }
 
 /// Parses one line, in which `NaN` and `Infinity` may stand bare.

@@ -7,10 +7,12 @@ mod scanner;
 
 use std::io::Read;
 
+use core_tensor::{Error, Position, Result};
+
 use self::frame::FrameRecord;
 use self::lines::Lines;
 use crate::model::{Frame, States};
-use crate::{Error, Precision, Result, Scene};
+use crate::{Precision, Scene};
 
 /// Grows a scene frame by frame. Its errors have the line.
 pub(crate) struct SceneReader<'a> {
@@ -27,7 +29,7 @@ impl<'a> SceneReader<'a> {
             Some(line) => header::parse(line),
             None => Err(Error::malformed("the file is empty: it has no header")),
         };
-        let mut scene = parsed.map_err(|error| error.at_line(lines.number()))?;
+        let mut scene = parsed.map_err(|error| error.with_position(lines.position()))?;
         if precision == Precision::F32 {
             scene.states = States::F32(Vec::new());
         }
@@ -43,12 +45,15 @@ impl<'a> SceneReader<'a> {
         let Some(line) = self.lines.next()? else {
             return Ok(false);
         };
-        let parsed = self.record.parse(line);
-        parsed
-            .and_then(|()| self.record.require_next_in(&self.scene))
-            .and_then(|()| self.scene.push_frame(&self.record.states))
-            .map_err(|error| error.at_line(self.line()))?;
+        let parsed = parse_frame(line, &mut self.record);
+        let added = parsed.and_then(|()| self.add_record());
+        added.map_err(|error| error.with_position(self.position()))?;
         Ok(true)
+    }
+
+    fn add_record(&mut self) -> Result<()> {
+        self.record.require_next_in(&self.scene)?;
+        Ok(self.scene.push_frame(&self.record.states)?)
     }
 
     /// The frame last read, with its numbers as they were written.
@@ -67,8 +72,8 @@ impl<'a> SceneReader<'a> {
     }
 
     /// The line last read.
-    pub(crate) fn line(&self) -> u64 {
-        self.lines.number()
+    pub(crate) fn position(&self) -> Position {
+        self.lines.position()
     }
 
     pub(crate) fn scene(&self) -> &Scene {
@@ -78,4 +83,11 @@ impl<'a> SceneReader<'a> {
     pub(crate) fn into_scene(self) -> Scene {
         self.scene
     }
+}
+
+fn parse_frame(line: &[u8], record: &mut FrameRecord) -> Result<()> {
+    if scanner::scan(line, record).is_none() {
+        *record = FrameRecord::parse_any_layout(line)?;
+    }
+    Ok(())
 }

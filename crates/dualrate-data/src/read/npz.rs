@@ -1,13 +1,14 @@
 //! Reads a scene from a cache file, whoever wrote it.
 
-use core_tensor::{DType, Element, ErrorKind, StoredTensor, Tensor, TensorFile};
+use core_tensor::support::check_version;
+use core_tensor::{DType, Element, Error, ErrorKind, Result, StoredTensor, Tensor, TensorFile};
 
-use crate::model::{States, require_known_version};
-use crate::{Error, ProblemKind, Result, Scene, limits};
+use crate::model::{FORMAT_VERSION, States, wrong_array};
+use crate::{ProblemKind, Scene, limits};
 
 pub(super) fn read_scene(file: &TensorFile) -> Result<Scene> {
     if file.contains("version") {
-        require_known_version(read_scalar(file, "version")?)?;
+        check_version(read_scalar(file, "version")?, FORMAT_VERSION, "cache file")?;
     }
     let states = member(file, "states")?;
     let mut scene = Scene::with_wide_ids(
@@ -30,7 +31,7 @@ fn member(file: &TensorFile, name: &str) -> Result<StoredTensor> {
     file.get(name).map_err(|error| match error.kind() {
         ErrorKind::NotFound => schema(format!("the array `{name}` is missing")),
         ErrorKind::UnsupportedDType => schema(error.message().to_owned()),
-        _ => error.into(),
+        _ => error,
     })
 }
 
@@ -44,7 +45,7 @@ fn read_suitable(
     let array = member(file, name)?;
     let (dtype, shape) = (array.dtype(), array.shape());
     if !suits(dtype, shape) {
-        return Err(Error::wrong_array(name, dtype, shape, expected));
+        return Err(wrong_array(name, dtype, shape, expected));
     }
     read_whole(&array)
 }
@@ -56,7 +57,7 @@ fn read_whole(array: &StoredTensor) -> Result<Tensor> {
         // No character takes more than four bytes.
         limits::HEADER_BYTES.check(count.saturating_mul(array.dtype().size()) / 4)?;
     }
-    Ok(array.read()?)
+    array.read()
 }
 
 fn read_values<T: Element + Default>(array: &StoredTensor) -> Result<Vec<T>> {
@@ -115,5 +116,5 @@ fn is_single(shape: &[usize]) -> bool {
 }
 
 fn schema(message: String) -> Error {
-    Error::unfit(ProblemKind::Schema, message)
+    ProblemKind::Schema.error(message)
 }

@@ -4,12 +4,12 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-use core_tensor::TensorFile;
 use core_tensor::io::decompress;
+use core_tensor::support::in_file;
+use core_tensor::{Result, TensorFile};
 
 use super::{SceneReader, npz};
-use crate::error::in_file;
-use crate::{Precision, Result, Scene, limits};
+use crate::{Precision, Scene, limits};
 
 const ZIP_MAGIC: &[u8] = b"PK";
 
@@ -22,17 +22,17 @@ impl Scene {
     /// The file cannot be read, is damaged or exceeds a limit of size. Arrays of the wrong shape,
     /// and frames that are misnumbered or have other objects than the header, give
     /// [`ErrorKind::FailedCheck`](crate::ErrorKind::FailedCheck).
-    pub fn open(path: impl AsRef<Path>) -> Result<Self> {
+    pub fn open(path: impl AsRef<Path>) -> crate::Result<Self> {
         let path = path.as_ref();
-        in_file(path, || Self::from_reader(File::open(path)?))
+        Ok(in_file(path, || read_either(&mut File::open(path)?))?)
     }
 
     /// Reads a scene of either format from any source.
     ///
     /// # Errors
-    /// As for [`open`](Self::open).
-    pub fn from_reader(mut reader: impl Read) -> Result<Self> {
-        read_either(&mut reader)
+    /// Reading fails, or [`open`](Self::open) would refuse the bytes.
+    pub fn from_reader(mut reader: impl Read) -> crate::Result<Self> {
+        Ok(read_either(&mut reader)?)
     }
 }
 

@@ -3,17 +3,17 @@
 use std::io::{self, Write};
 use std::path::Path;
 
-use core_tensor::SafetensorsWriter;
+use core_tensor::{Result, SafetensorsWriter};
 use serde::Serialize;
 
 use crate::model::FORMAT_VERSION;
-use crate::{Batch, Result, ResumePoint, SampleInfo};
+use crate::{Batch, ResumePoint, SampleInfo};
 
 const METADATA_KEY: &str = "dualrate";
 
 #[derive(Serialize)]
 struct Metadata<'a> {
-    version: u32,
+    version: u8,
     samples: &'a [SampleInfo],
     resume_point: Option<&'a ResumePoint>,
 }
@@ -25,7 +25,7 @@ impl Batch {
     ///
     /// # Errors
     /// The file cannot be written.
-    pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
+    pub fn save(&self, path: impl AsRef<Path>) -> crate::Result<()> {
         Ok(self.to_safetensors()?.save(path)?)
     }
 
@@ -51,40 +51,47 @@ impl Batch {
 #[derive(Debug)]
 pub struct BatchStream<W> {
     writer: W,
-    buffer: Vec<u8>,
 }
 
 impl<W: Write> BatchStream<W> {
     /// Starts a stream.
     pub fn new(writer: W) -> Self {
-        let buffer = Vec::new();
-        Self { writer, buffer }
+        Self { writer }
     }
 
     /// Sends one batch, and flushes it.
     ///
     /// # Errors
     /// The writer fails.
-    pub fn write(&mut self, batch: &Batch) -> Result<()> {
-        self.buffer.clear();
-        batch.to_safetensors()?.write_to(&mut self.buffer)?;
-        self.send_buffer()
+    pub fn write(&mut self, batch: &Batch) -> crate::Result<()> {
+        let (file, mut length) = (batch.to_safetensors()?, ByteCount(0));
+        file.write_to(&mut length)?;
+        self.writer.write_all(&length.0.to_le_bytes())?;
+        file.write_to(&mut self.writer)?;
+        Ok(self.writer.flush()?)
     }
 
     /// Marks the stream as complete, and gives the writer back.
     ///
     /// # Errors
     /// The writer fails.
-    pub fn finish(mut self) -> Result<W> {
-        self.buffer.clear();
-        self.send_buffer()?;
+    pub fn finish(mut self) -> crate::Result<W> {
+        self.writer.write_all(&0_u64.to_le_bytes())?;
+        self.writer.flush()?;
         Ok(self.writer)
     }
+}
 
-    fn send_buffer(&mut self) -> Result<()> {
-        let len = self.buffer.len() as u64;
-        self.writer.write_all(&len.to_le_bytes())?;
-        self.writer.write_all(&self.buffer)?;
-        Ok(self.writer.flush()?)
+/// Measures a file without holding a second copy of the batch.
+struct ByteCount(u64);
+
+impl Write for ByteCount {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.0 += bytes.len() as u64;
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
     }
 }

@@ -1,27 +1,16 @@
 //! Turns the simulator's scene files into a cache.
 
+use std::fmt::{self, Display};
 use std::fs::File;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
+use core_tensor::Result;
 use core_tensor::io::{Monitor, Shard};
+use core_tensor::support::{for_each_in_order, in_file, refuse_to_overwrite, words};
 use serde::Serialize;
 
-use super::cache_inputs::{find_inputs, output_path};
-use crate::error::in_file;
-use crate::parallel::for_each_in_order;
-use crate::read::SceneReader;
-use crate::{Result, Scene};
-
-/// The float type in which a cache holds states.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Precision {
-    /// Keeps the simulator's text exactly.
-    #[default]
-    F64,
-    /// Half the size, but the last decimal of some frames' text changes.
-    F32,
-}
+use crate::read::{SceneFiles, SceneReader, cache_name};
+use crate::{Precision, Scene};
 
 /// How [`build_cache`] runs.
 #[derive(Clone, Debug, Default)]
@@ -37,6 +26,8 @@ pub struct CacheReport {
     scenes: u64,
     frames: u64,
     text_mismatches: u64,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    warnings: Vec<String>,
 }
 
 impl CacheOptions {
@@ -84,10 +75,27 @@ impl CacheReport {
     pub fn text_mismatches(&self) -> u64 {
         self.text_mismatches
     }
+
+    /// A sentence for each thing that the user should look into, such as a link that leads nowhere.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
+    }
+}
+
+/// The totals in one line, such as `Cached 6 scenes with 96 frames`.
+impl Display for CacheReport {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let scenes = words::counted(self.scenes, "scene");
+        write!(
+            f,
+            "Cached {scenes} with {}",
+            words::counted(self.frames, "frame")
+        )
+    }
 }
 
 /// Writes `out/STEM.npz` for each scene file. A path is such a file, or a folder that is searched
-/// at any depth for `.jsonl` and `.jsonl.gz`.
+/// at any depth for `.jsonl` and `.jsonl.gz`. Hidden folders below it are passed over.
 ///
 /// No file is ever partial, and those that were finished stay when another fails.
 ///
@@ -100,24 +108,32 @@ pub fn build_cache<P: AsRef<Path>>(
     paths: impl IntoIterator<Item = P>,
     out: impl AsRef<Path>,
     options: &CacheOptions,
-) -> Result<CacheReport> {
+) -> crate::Result<CacheReport> {
     let paths: Vec<_> = paths.into_iter().map(|p| p.as_ref().to_owned()).collect();
-    convert_all(find_inputs(&paths)?, out.as_ref(), options)
+    Ok(convert_all(
+        SceneFiles::find(&paths)?,
+        out.as_ref(),
+        options,
+    )?)
 }
 
-fn convert_all(inputs: Vec<PathBuf>, out: &Path, options: &CacheOptions) -> Result<CacheReport> {
-    let numbered = inputs.into_iter().enumerate();
-    let share = numbered.filter(|&(place, _)| options.shard.contains(place));
+fn convert_all(found: SceneFiles, out: &Path, options: &CacheOptions) -> Result<CacheReport> {
+    let numbered = found.files.into_iter().enumerate();
+    let share = numbered.filter(|&(place, _)| options.shard.deals(place));
     let inputs: Vec<_> = share.map(|(_, input)| input).collect();
 
     let convert = |index: usize| -> Result<_> {
         let input = &inputs[index];
-        let output = output_path(input, out)?;
+        let output = out.join(cache_name(input));
+        refuse_to_overwrite(&output, [input])?;
         let (scene, mismatches) = in_file(input, || read_sound(input, options.precision))?;
         scene.save(output)?;
         Ok((scene.frame_count() as u64, mismatches))
     };
-    let mut report = CacheReport::default();
+    let mut report = CacheReport {
+        warnings: found.warnings,
+        ..CacheReport::default()
+    };
     for_each_in_order(inputs.len(), &options.monitor, convert, |_, converted| {
         let (frames, mismatches) = converted?;
         report.scenes += 1;
@@ -133,12 +149,12 @@ fn read_sound(input: &Path, precision: Precision) -> Result<(Scene, u64)> {
     let mut file = File::open(input)?;
     let mut reader = SceneReader::new(&mut file, precision)?;
     let header_check = reader.scene().require_sound(0);
-    header_check.map_err(|error| error.at_line(reader.line()))?;
+    header_check.map_err(|error| error.with_position(reader.position()))?;
 
     let mut mismatches = 0;
     while reader.read_frame()? {
         let frame_check = reader.written_frame().require_finite();
-        frame_check.map_err(|error| error.at_line(reader.line()))?;
+        frame_check.map_err(|error| error.with_position(reader.position()))?;
         mismatches += u64::from(!reader.keeps_text());
     }
     Ok((reader.into_scene(), mismatches))

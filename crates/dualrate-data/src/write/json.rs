@@ -1,20 +1,18 @@
 //! Saves the small documents.
 
-use std::io::{self, Write};
 use std::path::Path;
 
-use core_tensor::io::AtomicFile;
-use serde::Serialize;
+use core_tensor::support::write_json;
 
-use crate::{CheckReport, Result, Statistics};
+use crate::{CheckReport, ResumePoint, Statistics};
 
 impl Statistics {
     /// Writes the statistics file, whole or not at all.
     ///
     /// # Errors
     /// The file cannot be written.
-    pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
-        save_json(path.as_ref(), self)
+    pub fn save(&self, path: impl AsRef<Path>) -> crate::Result<()> {
+        Ok(write_json(path.as_ref(), self)?.commit()?)
     }
 }
 
@@ -24,14 +22,17 @@ impl CheckReport {
     ///
     /// # Errors
     /// The file cannot be written.
-    pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
-        save_json(path.as_ref(), self)
+    pub fn save(&self, path: impl AsRef<Path>) -> crate::Result<()> {
+        Ok(write_json(path.as_ref(), self)?.commit()?)
     }
 }
 
-pub(crate) fn save_json(path: &Path, document: &impl Serialize) -> Result<()> {
-    let mut file = AtomicFile::create(path)?;
-    serde_json::to_writer_pretty(&mut file, document).map_err(io::Error::from)?;
-    writeln!(file)?;
-    Ok(file.commit()?)
+impl ResumePoint {
+    /// Writes the point as JSON, whole or not at all.
+    ///
+    /// # Errors
+    /// The file cannot be written.
+    pub fn save(&self, path: impl AsRef<Path>) -> crate::Result<()> {
+        Ok(write_json(path.as_ref(), self)?.commit()?)
+    }
 }

@@ -3,16 +3,17 @@
 use std::io::{Cursor, Write};
 use std::path::Path;
 
+use core_tensor::Error;
 use core_tensor::io::AtomicFile;
 use core_tensor::ndarray::ArrayViewD;
+use core_tensor::support::InFile;
 use ndarray_npy::npy::header::{Header, Layout};
 use ndarray_npy::{WritableElement, WriteNpyExt};
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, DateTime, ZipWriter};
 
-use crate::error::in_file;
+use crate::Scene;
 use crate::model::{FORMAT_VERSION, States};
-use crate::{Error, Result, Scene};
 
 type Outcome<T = ()> = Result<T, Box<dyn std::error::Error>>;
 
@@ -25,14 +26,12 @@ impl Scene {
     ///
     /// # Errors
     /// The file cannot be written, or an id does not fit int64.
-    pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
+    pub fn save(&self, path: impl AsRef<Path>) -> crate::Result<()> {
         let path = path.as_ref();
-        in_file(path, || {
-            let bytes = self.to_npz().map_err(Error::unsupported)?;
-            let mut file = AtomicFile::create(path)?;
-            file.write_all(&bytes)?;
-            Ok(file.commit()?)
-        })
+        let bytes = self.to_npz().map_err(Error::unsupported).in_file(path)?;
+        let mut file = AtomicFile::create(path)?;
+        file.write_all(&bytes)?;
+        Ok(file.commit()?)
     }
 
     fn to_npz(&self) -> Outcome<Vec<u8>> {

@@ -142,7 +142,7 @@ fn an_input_is_never_its_own_output() {
     let workspace = Workspace::with_inputs(&["misnamed.npz"]);
     let folder = workspace.0.path().join("in");
     let outcome = build_cache([folder.join("misnamed.npz")], &folder, &CacheOptions::new());
-    assert_fails(outcome, ErrorKind::InvalidArgument, "its own cache file");
+    assert_fails(outcome, ErrorKind::InvalidArgument, "would replace it");
 }
 
 #[test]
@@ -171,4 +171,34 @@ fn bytes_and_errors_are_the_same_on_any_number_of_threads() {
         (workspace.outputs(), bytes)
     });
     assert!(outcomes[0] == outcomes[1] && outcomes[0] == outcomes[2]);
+}
+
+#[test]
+fn hidden_folders_are_not_data() {
+    let workspace = Workspace::with_inputs(&["a.jsonl", ".ipynb_checkpoints/a-checkpoint.jsonl"]);
+    let report = workspace.build(&CacheOptions::new()).unwrap();
+    assert_eq!(report.to_string(), "Cached 1 scene with 2 frames");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_link_that_leads_nowhere_is_named() {
+    let workspace = Workspace::with_inputs(&["a.jsonl"]);
+    std::os::unix::fs::symlink("../unmounted", workspace.0.path().join("in/node-b")).unwrap();
+    let report = workspace.build(&CacheOptions::new()).unwrap();
+    assert!(matches!(report.warnings(), [only] if only.contains("node-b")));
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn names_that_are_not_utf8_keep_their_bytes() {
+    use std::ffi::OsStr;
+    use std::os::unix::ffi::OsStrExt;
+
+    let workspace = Workspace::with_inputs(&["a.txt"]);
+    let path = |name: &[u8]| workspace.0.path().join(OsStr::from_bytes(name));
+    fs::copy(fixture("scene.jsonl"), path(b"in/sc\xe8ne.jsonl")).unwrap();
+    fs::copy(fixture("scene.jsonl.gz"), path(b"in/sc\xe9ne.jsonl.gz")).unwrap();
+    workspace.build(&CacheOptions::new()).unwrap();
+    assert!(path(b"out/sc\xe8ne.npz").exists() && path(b"out/sc\xe9ne.npz").exists());
 }

@@ -102,3 +102,13 @@ fn scenes_can_be_left_out_but_not_all() {
     let none = dataset().without(names(&dataset()));
     assert_fails(none, ErrorKind::NotFound, "every scene");
 }
+
+#[test]
+fn iterating_goes_on_past_a_damaged_file() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("a.npz"), "").unwrap();
+    fs::copy(fixture("cache/c.npz"), folder.path().join("b.npz")).unwrap();
+    let dataset = Dataset::open(&folder).unwrap();
+    assert_eq!(dataset.len(), 2);
+    assert!(dataset.iter().map(|scene| scene.is_ok()).eq([false, true]));
+}

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::thread;
 use std::time::Duration;
 
-use dualrate_data::{Dataset, EpochOptions, ErrorKind, Loader, Tail};
+use dualrate_data::{BatchFolder, Dataset, EpochOptions, ErrorKind, Loader, Tail};
 use serde_json::json;
 use tempfile::TempDir;
 
@@ -119,4 +119,23 @@ fn dropping_the_iterator_ends_its_threads() {
     drop(epoch);
     // A thread that still ran would keep the dataset, and so this scene, alive.
     assert_eq!(Arc::strong_count(&scene), 1);
+}
+
+#[test]
+fn an_earlier_runs_surplus_batches_are_named() {
+    let (folder, loader) = (tempfile::tempdir().unwrap(), loader(dataset(), &options()));
+    let save = |plan: EpochOptions| {
+        let epoch = loader.epoch(&plan).unwrap();
+        let files = BatchFolder::open(folder.path().join("new"), &epoch).unwrap();
+        epoch.for_each(|batch| files.write(&batch.unwrap()).unwrap());
+        files.warnings().concat()
+    };
+    assert_eq!(save(in_order().world_size(2)), "");
+    assert_eq!(save(in_order().world_size(2).rank(1)), "");
+    assert_eq!(save(in_order().world_size(2).start_batch(2)), "");
+    assert_eq!(save(in_order().epoch(1).batch_size(5)), "");
+
+    let warning = save(in_order().batch_size(3));
+    assert!(warning.contains("holds 4 batches"), "{warning}");
+    assert!(warning.contains(": epoch0-rank0-batch000002.safetensors, epoch0-rank1-batch000000"));
 }

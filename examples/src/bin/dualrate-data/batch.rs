@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use assay_examples::{Common, Table, Verdict, print, print_json};
+use assay_examples::{Common, Table, Verdict, left, right};
 use core_tensor::{Error, Result};
 use dualrate_data::{Batch, Loader};
 use serde_json::json;
@@ -41,23 +41,22 @@ pub(crate) struct Args {
     out: PathBuf,
 }
 
-pub(crate) fn run(args: &Args, common: &Common) -> Result<Verdict> {
-    args.loader.protect_from(&args.out)?;
-    let loader = args.loader.open()?;
-    let batch = loader.batch(args.loader.epoch, &indices(args, &loader)?);
-    let batch = batch.map_err(with_advice)?;
-    batch.save(&args.out)?;
+impl Args {
+    pub(crate) fn run(self, common: &Common) -> Result<Verdict> {
+        let loader = self.loader.open(Some(&self.out))?;
+        let batch = loader.batch(self.loader.epoch, &indices(&self, &loader)?);
+        let batch = batch.map_err(with_advice)?;
+        batch.save(&self.out)?;
 
-    let (samples, empty) = (batch.samples(), batch.empty_contexts());
-    if common.json {
-        print_json(&json!({ "samples": samples, "empty_contexts": empty }))?;
-    } else {
-        let (samples, tensors) = (sample_table(&batch), tensor_table(&batch));
-        let out = args.out.display();
-        print(format_args!("{samples}\n\n{tensors}\n\nWrote {out}"))?;
+        let (samples, empty) = (batch.samples(), batch.empty_contexts());
+        let document = json!({ "samples": samples, "empty_contexts": empty });
+        common.show(&document, || {
+            let (samples, tensors) = (sample_table(&batch), tensor_table(&batch));
+            format!("{samples}\n\n{tensors}\n\nWrote {}", self.out.display())
+        })?;
+        warn_of_empty_contexts(empty as u64, samples.len() as u64);
+        Ok(Verdict::Passed)
     }
-    warn_of_empty_contexts(empty as u64, samples.len() as u64);
-    Ok(Verdict::Passed)
 }
 
 fn indices(args: &Args, loader: &Loader) -> Result<Vec<usize>> {
@@ -74,8 +73,10 @@ fn indices(args: &Args, loader: &Loader) -> Result<Vec<usize>> {
 }
 
 fn sample_table(batch: &Batch) -> Table {
-    let headings = "file index> t> delta> ctx_end> frames> tokens> objects>";
-    let mut table = Table::new(headings.split(' '));
+    let numbers = [
+        "index", "t", "delta", "ctx_end", "frames", "tokens", "objects",
+    ];
+    let mut table = Table::new([left("file")].into_iter().chain(numbers.map(right)));
     for sample in batch.samples() {
         let numbers = [
             sample.index(),
@@ -93,7 +94,7 @@ fn sample_table(batch: &Batch) -> Table {
 }
 
 fn tensor_table(batch: &Batch) -> Table {
-    let mut table = Table::new(["tensor", "dtype", "shape"]);
+    let mut table = Table::new(["tensor", "dtype", "shape"].map(left));
     for (name, tensor) in batch.tensors() {
         let (dtype, shape) = (tensor.dtype().to_string(), tensor.shape().to_string());
         table.row([name, &dtype, &shape]);

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use assay_examples::{Common, Verdict, human, note, print, print_json, progress_bar};
+use assay_examples::{Common, Verdict, progress_bar, warn, words};
 use core_tensor::Result;
 use dualrate_data::{CacheOptions, Precision, Shard, build_cache};
 
@@ -33,31 +33,27 @@ enum Dtype {
     F32,
 }
 
-pub(crate) fn run(args: &Args, common: &Common) -> Result<Verdict> {
-    let (precision, likely_cause) = match args.dtype {
-        Dtype::F64 => (Precision::F64, "their descriptions differ"),
-        Dtype::F32 => (Precision::F32, "--dtype f64 keeps every digit"),
-    };
-    let options = CacheOptions::new()
-        .precision(precision)
-        .shard(args.shard)
-        .monitor(progress_bar("caching"));
-    let report = build_cache(&args.paths, &args.out, &options)?;
+impl Args {
+    pub(crate) fn run(self, common: &Common) -> Result<Verdict> {
+        let (precision, likely_cause) = match self.dtype {
+            Dtype::F64 => (Precision::F64, "their descriptions differ"),
+            Dtype::F32 => (Precision::F32, "--dtype f64 keeps every digit"),
+        };
+        let options = CacheOptions::new()
+            .precision(precision)
+            .shard(self.shard)
+            .monitor(progress_bar("caching"));
+        let report = build_cache(&self.paths, &self.out, &options)?;
 
-    let (scenes, frames) = (human::count(report.scenes()), human::count(report.frames()));
-    if common.json {
-        print_json(&report)?;
-    } else {
-        let out = args.out.display();
-        print(format_args!(
-            "Cached {scenes} scenes with {frames} frames in {out}"
-        ))?;
+        common.show(&report, || format!("{report} in {}", self.out.display()))?;
+        warn(report.warnings());
+        if report.text_mismatches() > 0 {
+            warn([format!(
+                "the text of {} of {} is not the simulator's own; {likely_cause}",
+                words::count(report.text_mismatches()),
+                words::counted(report.frames(), "frame")
+            )]);
+        }
+        Ok(Verdict::Passed)
     }
-    if report.text_mismatches() > 0 {
-        note(format_args!(
-            "warning: the text of {} of {frames} frames is not the simulator's own; {likely_cause}",
-            human::count(report.text_mismatches())
-        ));
-    }
-    Ok(Verdict::Passed)
 }

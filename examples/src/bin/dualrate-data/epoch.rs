@@ -4,9 +4,9 @@ use std::io::{self, IsTerminal};
 use std::mem;
 use std::path::PathBuf;
 
-use assay_examples::{Common, Verdict, human, note, print, progress_bar, stdout};
+use assay_examples::{Common, Verdict, note, progress_bar, stdout, warn, words};
 use core_tensor::{Error, Result};
-use dualrate_data::{BatchStream, Epoch, EpochReport, Loader, ResumePoint, Unit};
+use dualrate_data::{BatchFolder, BatchStream, Epoch, EpochReport, Loader, ResumePoint, Unit};
 
 use crate::loader_args::{LoaderArgs, PlanArgs, warn_of_empty_contexts, with_advice};
 
@@ -43,26 +43,27 @@ pub(crate) struct Args {
     stream: bool,
 }
 
-pub(crate) fn run(args: &Args, common: &Common) -> Result<Verdict> {
-    if args.stream && io::stdout().is_terminal() {
-        let message = "--stream writes binary data; pipe it into a program or a file";
-        return Err(Error::invalid_argument(message));
-    }
-    let loader = args.loader.open()?;
-    let report = deliver(args, &loader, start(args, &loader)?)?;
-    // Freeing a large vocabulary token by token takes as long as hundreds of samples.
-    mem::forget(loader);
+impl Args {
+    pub(crate) fn run(self, common: &Common) -> Result<Verdict> {
+        if self.stream && io::stdout().is_terminal() {
+            let message = "--stream writes binary data; pipe it into a program or a file";
+            return Err(Error::invalid_argument(message));
+        }
+        let loader = self.loader.open(None)?;
+        let report = deliver(&self, &loader, start(&self, &loader)?)?;
+        // Freeing a large vocabulary token by token takes as long as hundreds of samples.
+        mem::forget(loader);
 
-    let summary = match common.json {
-        true => serde_json::to_string_pretty(&report).map_err(io::Error::from)?,
-        false => describe(&report),
-    };
-    match args.stream {
-        true => note(summary),
-        false => print(summary)?,
+        if !self.stream {
+            common.show(&report, || describe(&report))?;
+        } else if common.json {
+            note(serde_json::to_string_pretty(&report).map_err(io::Error::from)?);
+        } else {
+            note(describe(&report));
+        }
+        warn_of_empty_contexts(report.empty_contexts(), report.samples());
+        Ok(Verdict::Passed)
     }
-    warn_of_empty_contexts(report.empty_contexts(), report.samples());
-    Ok(Verdict::Passed)
 }
 
 fn start(args: &Args, loader: &Loader) -> Result<Epoch> {
@@ -75,8 +76,11 @@ fn start(args: &Args, loader: &Loader) -> Result<Epoch> {
 }
 
 fn deliver(args: &Args, loader: &Loader, epoch: Epoch) -> Result<EpochReport> {
-    let first = epoch.resume_point();
-    let numbers = first.next_batch()..epoch.batch_count();
+    let open_folder = |path| BatchFolder::open(path, &epoch);
+    let folder = args.out_dir.as_ref().map(open_folder).transpose()?;
+    warn(folder.iter().flat_map(BatchFolder::warnings));
+
+    let numbers = epoch.resume_point().next_batch()..epoch.batch_count();
     let tracker = progress_bar("batches").start(Unit::Items, Some(numbers.len() as u64));
     let mut stream = args.stream.then(|| BatchStream::new(stdout()));
     let mut report = EpochReport::new(loader);
@@ -85,15 +89,11 @@ fn deliver(args: &Args, loader: &Loader, epoch: Epoch) -> Result<EpochReport> {
         let batch = batch.map_err(with_advice)?;
         // A reader may stop the stream before the summary, so the first one is told at once.
         if args.stream && report.empty_contexts() == 0 && batch.empty_contexts() > 0 {
-            note(format_args!(
-                "warning: batch {number} has a context with no frames"
-            ));
+            warn([format!("batch {number} has a context with no frames")]);
         }
         report.add(&batch);
-        if let Some(folder) = &args.out_dir {
-            let (epoch, rank) = (first.epoch(), args.plan.rank);
-            let name = format!("epoch{epoch}-rank{rank}-batch{number:06}.safetensors");
-            batch.save(folder.join(name))?;
+        if let Some(folder) = &folder {
+            folder.write(&batch)?;
         }
         match &mut stream {
             Some(stream) => stream.write(&batch)?,
@@ -108,10 +108,10 @@ fn deliver(args: &Args, loader: &Loader, epoch: Epoch) -> Result<EpochReport> {
 fn describe(report: &EpochReport) -> String {
     let fast_path = if report.fast_path() { "yes" } else { "no" };
     let rows = [
-        ("batches", human::count(report.batches())),
-        ("samples", human::count(report.samples())),
-        ("tokens", human::count(report.tokens())),
-        ("empty contexts", human::count(report.empty_contexts())),
+        ("batches", words::count(report.batches())),
+        ("samples", words::count(report.samples())),
+        ("tokens", words::count(report.tokens())),
+        ("empty contexts", words::count(report.empty_contexts())),
         ("fast path", fast_path.to_owned()),
         ("CRC-32", format!("{:08x}", report.crc32())),
     ];

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use assay_examples::{Common, Table, Verdict, human, print, print_json, progress_bar};
+use assay_examples::{Common, Table, Verdict, left, progress_bar, right, words};
 use core_tensor::Result;
 use dualrate_data::{FitOptions, Statistics, fit};
 
@@ -22,35 +22,31 @@ pub(crate) struct Args {
     out: Option<PathBuf>,
 }
 
-pub(crate) fn run(args: &Args, common: &Common) -> Result<Verdict> {
-    if let Some(out) = &args.out {
-        args.dataset.protect_from(out, &[])?;
-    }
-    let dataset = args.dataset.open()?;
-    let options = FitOptions::new().monitor(progress_bar("fitting"));
-    let statistics = fit(&dataset, &options)?;
-    if let Some(path) = &args.out {
-        statistics.save(path)?;
-    }
+impl Args {
+    pub(crate) fn run(self, common: &Common) -> Result<Verdict> {
+        let dataset = self.dataset.open(self.out.as_deref())?;
+        let options = FitOptions::new().monitor(progress_bar("fitting"));
+        let statistics = fit(&dataset, &options)?;
+        if let Some(path) = &self.out {
+            statistics.save(path)?;
+        }
 
-    if common.json {
-        print_json(&statistics)?;
-    } else {
-        let rows = human::count(statistics.count().unwrap_or_default());
-        let scenes = human::count(dataset.scene_count() as u64);
-        print(table(&statistics))?;
-        print(format_args!("\nFitted to {rows} rows of {scenes} scenes"))?;
+        common.show(&statistics, || {
+            let rows = words::counted(statistics.count().unwrap_or_default(), "row");
+            let scenes = words::counted(dataset.len(), "scene");
+            format!("{}\n\nFitted to {rows} of {scenes}", table(&statistics))
+        })?;
+        Ok(Verdict::Passed)
     }
-    Ok(Verdict::Passed)
 }
 
 fn table(statistics: &Statistics) -> Table {
     let mut table = Table::new([
-        "column",
-        "state mean>",
-        "state std>",
-        "delta mean>",
-        "delta std>",
+        left("column"),
+        right("state mean"),
+        right("state std"),
+        right("delta mean"),
+        right("delta std"),
     ]);
     let figures = [
         statistics.state_mean(),

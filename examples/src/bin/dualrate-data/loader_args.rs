@@ -2,11 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use assay_examples::note;
+use assay_examples::{note, warn};
+use core_tensor::support::refuse_to_overwrite;
 use core_tensor::{Error, Result};
 use dualrate_data::{
-    Dataset, EpochOptions, Loader, LoaderOptions, ProblemKind, Statistics, Tail, Tokenizer,
-    read_scene_names,
+    ContextOptions, Dataset, EpochOptions, Loader, LoaderOptions, ProblemKind, Statistics, Tail,
+    Tokenizer, read_scene_names,
 };
 
 #[derive(Debug, clap::Args)]
@@ -37,15 +38,15 @@ pub(crate) struct LoaderArgs {
     pad_id: u32,
 
     /// Fewest frames before a sample's current one
-    #[arg(long, value_name = "N", default_value_t = 4)]
+    #[arg(long, value_name = "N", default_value_t = ContextOptions::DEFAULT_MIN_CTX_FRAMES)]
     min_ctx_frames: usize,
 
     /// A context is up to N - 1 frames old
-    #[arg(long, value_name = "N", default_value_t = 5)]
+    #[arg(long, value_name = "N", default_value_t = LoaderOptions::DEFAULT_TICK_K)]
     tick_k: usize,
 
     /// Most tokens in a context
-    #[arg(long, value_name = "N", default_value_t = 4096)]
+    #[arg(long, value_name = "N", default_value_t = ContextOptions::DEFAULT_MAX_CTX_TOKENS)]
     max_ctx_tokens: usize,
 
     /// Decides the order and every draw
@@ -90,7 +91,7 @@ pub(crate) struct PlanArgs {
 
     /// This process's rank
     #[arg(long, value_name = "R", default_value_t = 0)]
-    pub(crate) rank: usize,
+    rank: usize,
 
     /// Number of ranks
     #[arg(long, value_name = "W", default_value_t = 1)]
@@ -101,7 +102,7 @@ pub(crate) struct PlanArgs {
     no_shuffle: bool,
 
     /// When the scenes do not divide among the ranks: pad, drop or uneven
-    #[arg(long, default_value_t = Tail::Pad)]
+    #[arg(long, default_value_t)]
     tail: Tail,
 
     /// Leave out a short last batch
@@ -110,56 +111,44 @@ pub(crate) struct PlanArgs {
 }
 
 impl DatasetArgs {
-    pub(crate) fn open(&self) -> Result<Dataset> {
+    /// Opens the scenes, for a command that may write the file `out`.
+    pub(crate) fn open(&self, out: Option<&Path>) -> Result<Dataset> {
         let all = Dataset::open(&self.dir)?;
+        if let Some(out) = out {
+            all.check_output(out)?;
+            refuse_to_overwrite(out, &self.exclude)?;
+        }
         let Some(list) = &self.exclude else {
             return Ok(all);
         };
-        let (names, count) = (read_scene_names(list)?, all.scene_count());
+        let (names, count) = (read_scene_names(list)?, all.len());
         let kept = all.without(&names)?;
-        let left_out = count - kept.scene_count();
+        let left_out = count - kept.len();
         if left_out < names.len() {
-            note(format_args!(
-                "warning: only {left_out} of the {} names to exclude match a file",
+            warn([format!(
+                "only {left_out} of the {} names to exclude match a file",
                 names.len()
-            ));
+            )]);
         }
         Ok(kept)
-    }
-
-    /// Refuses an output that would replace a scene, the list to exclude or one of `other_inputs`.
-    pub(crate) fn protect_from(&self, out: &Path, other_inputs: &[&Path]) -> Result<()> {
-        let Ok(existing) = out.canonicalize() else {
-            return Ok(());
-        };
-        let is_npz = |path: &&Path| {
-            path.extension()
-                .is_some_and(|e| e.eq_ignore_ascii_case("npz"))
-        };
-        let names = [out, &existing]
-            .into_iter()
-            .filter(is_npz)
-            .filter_map(Path::file_name);
-        let scenes = names.map(|name| self.dir.join(name));
-        let others = other_inputs.iter().map(PathBuf::from);
-        let mut inputs = scenes.chain(others).chain(self.exclude.clone());
-        if inputs.any(|input| input.canonicalize().is_ok_and(|input| input == existing)) {
-            return Err(Error::invalid_argument("--out would replace this input").with_path(out));
-        }
-        Ok(())
     }
 }
 
 impl LoaderArgs {
-    pub(crate) fn open(&self) -> Result<Loader> {
-        let mut dataset = self.dataset.open()?;
+    /// Opens the loader, for a command that may write the file `out`.
+    pub(crate) fn open(&self, out: Option<&Path>) -> Result<Loader> {
+        if let Some(out) = out {
+            refuse_to_overwrite(out, [&self.tokenizer, &self.stats])?;
+        }
+        let mut dataset = self.dataset.open(out)?;
         if let Some(max_scenes) = self.max_scenes {
             dataset = dataset.subset(max_scenes, self.seed)?;
         }
         let statistics = Statistics::open(&self.stats)?;
-        let tokenizer = match self.general_tokenizer {
-            true => Tokenizer::open(&self.tokenizer)?.without_fast_path(),
-            false => open_tokenizer(&self.tokenizer)?,
+        let tokenizer = if self.general_tokenizer {
+            Tokenizer::open(&self.tokenizer)?.without_fast_path()
+        } else {
+            open_tokenizer(&self.tokenizer)?
         };
         let options = LoaderOptions::new()
             .min_ctx_frames(self.min_ctx_frames)
@@ -172,11 +161,6 @@ impl LoaderArgs {
             .pad_to_multiple_of(self.pad_to_multiple_of);
         let loader = Loader::new(dataset, tokenizer, statistics, self.pad_id, &options)?;
         Ok(loader)
-    }
-
-    pub(crate) fn protect_from(&self, out: &Path) -> Result<()> {
-        self.dataset
-            .protect_from(out, &[&self.tokenizer, &self.stats])
     }
 }
 
@@ -216,8 +200,8 @@ pub(crate) fn with_advice(error: dualrate_data::Error) -> Error {
 
 pub(crate) fn warn_of_empty_contexts(empty: u64, samples: u64) {
     if empty > 0 {
-        note(format_args!(
-            "warning: {empty} of {samples} contexts have no frames, as not even one fits the budget"
-        ));
+        warn([format!(
+            "{empty} of {samples} contexts have no frames, as not even one fits the budget"
+        )]);
     }
 }

@@ -48,12 +48,12 @@ enum Command {
 
 fn main() -> ExitCode {
     let Cli { command, common } = Cli::parse();
-    run(&common, || match &command {
-        Command::Cache(args) => cache::run(args, &common),
-        Command::Check(args) => check::run(args, &common),
-        Command::Fit(args) => fit::run(args, &common),
-        Command::Render(args) => render::run(args, &common),
-        Command::Batch(args) => batch::run(args, &common),
-        Command::Epoch(args) => epoch::run(args, &common),
+    run(&common, || match command {
+        Command::Cache(args) => args.run(&common),
+        Command::Check(args) => args.run(&common),
+        Command::Fit(args) => args.run(&common),
+        Command::Render(args) => args.run(&common),
+        Command::Batch(args) => args.run(&common),
+        Command::Epoch(args) => args.run(&common),
     })
 }

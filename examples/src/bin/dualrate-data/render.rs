@@ -3,10 +3,11 @@
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use assay_examples::{Common, Verdict, note, print_json, stdout};
-use core_tensor::{Error, Result};
+use assay_examples::{Common, Verdict, print_json, stdout, warn};
+use core_tensor::Result;
+use core_tensor::support::InFile;
 use dualrate_data::{ContextOptions, Scene, Tokenizer};
-use serde_json::json;
+use serde_json::{Value, json};
 
 /// Print a scene's text as the language model reads it, bad values included
 #[derive(Debug, clap::Args)]
@@ -31,17 +32,19 @@ pub(crate) struct Args {
     tokenizer: Option<PathBuf>,
 
     /// Most tokens in the context
-    #[arg(long, value_name = "N", default_value_t = 4096, requires = "context")]
+    #[arg(long, value_name = "N", default_value_t = ContextOptions::DEFAULT_MAX_CTX_TOKENS, requires = "context")]
     max_ctx_tokens: usize,
 }
 
-pub(crate) fn run(args: &Args, common: &Common) -> Result<Verdict> {
-    let scene = Scene::open(&args.scene)?;
-    match args.context.zip(args.tokenizer.as_deref()) {
-        Some((end, tokenizer)) => print_context(args, common, &scene, end, tokenizer)?,
-        None => print_frames(args, common, &scene)?,
+impl Args {
+    pub(crate) fn run(self, common: &Common) -> Result<Verdict> {
+        let scene = Scene::open(&self.scene)?;
+        match self.context.zip(self.tokenizer.as_deref()) {
+            Some((end, tokenizer)) => print_context(&self, common, &scene, end, tokenizer)?,
+            None => print_frames(&self, common, &scene)?,
+        }
+        Ok(Verdict::Passed)
     }
-    Ok(Verdict::Passed)
 }
 
 fn print_frames(args: &Args, common: &Common, scene: &Scene) -> Result<()> {
@@ -53,12 +56,13 @@ fn print_frames(args: &Args, common: &Common, scene: &Scene) -> Result<()> {
         ),
     };
     for &index in &frames {
-        text += &scene.frame_text(index).map_err(|e| args.name_scene(e))?;
+        text += &scene.frame_text(index).in_file(&args.scene)?;
     }
-    match common.json {
-        true => print_json(&json!({ "text": text, "frames": frames.len() })),
-        false => print_exactly(&text),
-    }
+    show(
+        common,
+        &text,
+        &json!({ "text": text, "frames": frames.len() }),
+    )
 }
 
 fn print_context(
@@ -72,25 +76,21 @@ fn print_context(
         .max_ctx_tokens(args.max_ctx_tokens)
         .allow_empty_context(true);
     let context = Tokenizer::open(tokenizer)?.context(scene, end, &options);
-    let context = context.map_err(|error| args.name_scene(error))?;
+    let context = context.in_file(&args.scene)?;
     let (text, ids, frames) = (context.text(scene)?, context.input_ids(), context.frames());
     if frames.is_empty() {
-        note("warning: the context has no frames, as not even one fits the token budget");
+        warn(["the context has no frames, as not even one fits the token budget"]);
     }
-    match common.json {
-        true => print_json(&json!({ "text": text, "frames": frames.len(), "input_ids": ids })),
-        false => print_exactly(&text),
-    }
+    let document = json!({ "text": text, "frames": frames.len(), "input_ids": ids });
+    show(common, &text, &document)
 }
 
-fn print_exactly(text: &str) -> Result<()> {
+/// Prints the text exactly, with no newline added.
+fn show(common: &Common, text: &str, document: &Value) -> Result<()> {
+    if common.json {
+        return print_json(document);
+    }
     let mut out = stdout();
     out.write_all(text.as_bytes())?;
     Ok(out.flush()?)
-}
-
-impl Args {
-    fn name_scene(&self, error: dualrate_data::Error) -> Error {
-        Error::from(error).with_path(&self.scene)
-    }
 }

@@ -1,11 +1,11 @@
 //! A frame's record in a scene file.
 
+use core_tensor::{Error, Result};
 use serde::Deserialize;
 
-use super::scanner;
+use crate::Scene;
 use crate::model::State;
 use crate::read::json::{Integer, Number, parse_line};
-use crate::{Result, Scene};
 
 /// What one line says. Its buffers serve line after line.
 #[derive(Clone, Debug, Default)]
@@ -44,13 +44,6 @@ pub(super) struct Point {
 }
 
 impl FrameRecord {
-    pub(super) fn parse(&mut self, line: &[u8]) -> Result<()> {
-        if scanner::scan(line, self).is_none() {
-            *self = Self::parse_any_layout(line)?;
-        }
-        Ok(())
-    }
-
     pub(super) fn parse_any_layout(line: &[u8]) -> Result<Self> {
         let record: Record = parse_line(line)?;
         Ok(Self {
@@ -63,13 +56,13 @@ impl FrameRecord {
 
     /// Refuses a record that does not continue `scene`.
     pub(super) fn require_next_in(&self, scene: &Scene) -> Result<()> {
-        match self.misfit(scene) {
-            Some(message) => Err(core_tensor::Error::failed_check(message).into()),
+        match self.mismatch(scene) {
+            Some(message) => Err(Error::failed_check(message)),
             None => Ok(()),
         }
     }
 
-    fn misfit(&self, scene: &Scene) -> Option<String> {
+    fn mismatch(&self, scene: &Scene) -> Option<String> {
         let (number, due) = (self.number, scene.frame_count() + 1);
         if usize::try_from(number) != Ok(due) {
             return Some(format!("found frame {number} where frame {due} is due"));

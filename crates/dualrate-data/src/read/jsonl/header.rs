@@ -2,15 +2,15 @@
 
 use std::fmt::{self, Display};
 
-use core_tensor::Tensor;
+use core_tensor::{Error, Result, Tensor};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::value::RawValue;
 
 use super::frame::Point;
+use crate::Scene;
+use crate::model::Fixed;
 use crate::read::json::{Integer, Number, Printed, parse_line};
-use crate::text::Fixed;
-use crate::{Error, Result, Scene};
 
 const STATIC_WIDTH: usize = 7;
 
@@ -99,7 +99,8 @@ pub(super) fn parse(line: &[u8]) -> Result<Scene> {
     let ids: Vec<i64> = header.objects.iter().map(|object| object.id.0).collect();
     let features = header.objects.iter().flat_map(Object::features).collect();
     let features = Tensor::from_vec([ids.len(), STATIC_WIDTH], features)?;
-    Scene::new(header.text()?, &ids, &features, [x, y], header.timestep.0)
+    let scene = Scene::new(header.text()?, &ids, &features, [x, y], header.timestep.0);
+    Ok(scene?)
 }
 
 impl Header {

@@ -3,8 +3,9 @@
 use std::io::Read;
 
 use core_tensor::io::{TextReader, read_line};
+use core_tensor::{Position, Result};
 
-use crate::{Error, Result, limits};
+use crate::limits;
 
 pub(super) struct Lines<'a> {
     reader: TextReader<&'a mut dyn Read>,
@@ -21,9 +22,9 @@ impl<'a> Lines<'a> {
         })
     }
 
-    /// The number of the line last returned, from 1.
-    pub(super) fn number(&self) -> u64 {
-        self.number
+    /// The line last returned.
+    pub(super) fn position(&self) -> Position {
+        Position::Line(self.number)
     }
 
     /// The next line that is not blank.
@@ -32,7 +33,7 @@ impl<'a> Lines<'a> {
             self.number += 1;
             self.line.clear();
             let read = read_line(&mut self.reader, &mut self.line, limits::LINE_BYTES);
-            match read.map_err(|error| Error::from(error).at_line(self.number))? {
+            match read.map_err(|error| error.with_position(self.position()))? {
                 Some(_) if self.line.trim_ascii().is_empty() => {}
                 len => return Ok(len.map(|len| &self.line[..len])),
             }

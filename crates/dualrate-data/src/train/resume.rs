@@ -4,15 +4,15 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
+use core_tensor::support::{InFile, check_version};
+use core_tensor::{Error, Result};
 use crc32fast::Hasher;
 use serde::{Deserialize, Serialize};
 
-use super::loader::Source;
-use crate::error::in_file;
-use crate::model::{FORMAT_VERSION, require_known_version};
+use super::source::Source;
+use crate::model::FORMAT_VERSION;
 use crate::read::{parse_versioned, read_text};
-use crate::write::save_json;
-use crate::{EpochOptions, Error, Result, limits};
+use crate::{EpochOptions, limits};
 
 /// A place between two batches, for [`Loader::resume`](crate::Loader::resume).
 ///
@@ -42,7 +42,7 @@ pub(super) struct Fingerprint {
 impl ResumePoint {
     pub(super) fn new(epoch: u64, next_batch: usize, fingerprint: Fingerprint) -> Self {
         Self {
-            version: FORMAT_VERSION,
+            version: FORMAT_VERSION.into(),
             epoch,
             next_batch,
             fingerprint,
@@ -53,25 +53,19 @@ impl ResumePoint {
     ///
     /// # Errors
     /// The file cannot be read, is not such a point, or is of a later version.
-    pub fn open(path: impl AsRef<Path>) -> Result<Self> {
+    pub fn open(path: impl AsRef<Path>) -> crate::Result<Self> {
         let path = path.as_ref();
-        in_file(path, || Self::from_reader(File::open(path)?))
+        let file = File::open(path).in_file(path)?;
+        Ok(Self::from_reader(file).in_file(path)?)
     }
 
     /// Reads a point's JSON from any source.
     ///
     /// # Errors
-    /// As for [`open`](Self::open).
-    pub fn from_reader(reader: impl Read) -> Result<Self> {
-        parse_versioned(&read_text(reader, limits::DOCUMENT_BYTES)?)
-    }
-
-    /// Writes the point as JSON, whole or not at all.
-    ///
-    /// # Errors
-    /// The file cannot be written.
-    pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
-        save_json(path.as_ref(), self)
+    /// Reading fails, or [`open`](Self::open) would refuse the text.
+    pub fn from_reader(reader: impl Read) -> crate::Result<Self> {
+        let text = read_text(reader, limits::DOCUMENT_BYTES)?;
+        Ok(parse_versioned(&text, "resume point")?)
     }
 
     /// The epoch's number.
@@ -89,7 +83,7 @@ impl ResumePoint {
     }
 
     pub(super) fn require_taken_with(&self, now: &Fingerprint) -> Result<()> {
-        require_known_version(self.version)?;
+        check_version(self.version, FORMAT_VERSION, "resume point")?;
         let then = &self.fingerprint;
         let parts = [
             (then.scenes != now.scenes, "the scene names"),

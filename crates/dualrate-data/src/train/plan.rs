@@ -3,10 +3,10 @@
 use std::fmt::{self, Display};
 use std::str::FromStr;
 
-use super::generator;
-use super::loader::Source;
-use crate::error::require_positive;
-use crate::{Error, Result};
+use core_tensor::support::require_positive;
+use core_tensor::{Error, Result};
+
+use super::source::{Source, generator};
 
 /// Keeps the draws of an epoch's order apart from those of its samples.
 const ORDER_STREAM: u64 = 2;
@@ -144,18 +144,19 @@ impl Default for EpochOptions {
 pub(super) struct Plan {
     indices: Vec<usize>,
     batch_size: usize,
+    pub(super) rank: usize,
+    pub(super) world_size: usize,
     pub(super) threads: usize,
 }
 
 impl Plan {
     pub(super) fn new(source: &Source, options: &EpochOptions) -> Result<Self> {
         options.validate()?;
-        let count = source.dataset.scene_count();
-        let order = match options.shuffle {
-            true => {
-                generator([ORDER_STREAM, source.options.seed, options.epoch]).permutation(count)
-            }
-            false => (0..count).collect(),
+        let count = source.dataset.len();
+        let order = if options.shuffle {
+            generator([ORDER_STREAM, source.options.seed, options.epoch]).permutation(count)
+        } else {
+            (0..count).collect()
         };
         let len = match options.tail {
             Tail::Pad => count.next_multiple_of(options.world_size),
@@ -171,6 +172,8 @@ impl Plan {
         Ok(Self {
             indices,
             batch_size: options.batch_size,
+            rank: options.rank,
+            world_size: options.world_size,
             threads: threads.min(MAX_THREADS),
         })
     }
@@ -196,11 +199,11 @@ impl Display for Tail {
 }
 
 impl FromStr for Tail {
-    type Err = Error;
+    type Err = crate::Error;
 
-    fn from_str(text: &str) -> Result<Self> {
+    fn from_str(text: &str) -> crate::Result<Self> {
         let mut tails = [Self::Pad, Self::Drop, Self::Uneven].into_iter();
         let found = tails.find(|tail| tail.to_string() == text);
-        found.ok_or_else(|| Error::invalid_argument("the tail is pad, drop or uneven"))
+        found.ok_or_else(|| Error::invalid_argument("the tail is pad, drop or uneven").into())
     }
 }

@@ -1,9 +1,9 @@
 //! The settings that decide what a sample and a batch hold.
 
-use crate::error::require_positive;
-use crate::{ContextOptions, Error, Result};
+use core_tensor::support::require_positive;
+use core_tensor::{Error, Result};
 
-pub(crate) const DEFAULT_MIN_CTX_FRAMES: usize = 4;
+use crate::ContextOptions;
 
 /// How a [`Loader`](crate::Loader) draws samples and lays out batches.
 #[derive(Clone, Debug)]
@@ -18,11 +18,14 @@ pub struct LoaderOptions {
 }
 
 impl LoaderOptions {
-    /// The defaults.
+    /// The frames between two runs of the language model, unless another number is set.
+    pub const DEFAULT_TICK_K: usize = 5;
+
+    /// Options that give the Python script's seven tensors, from the seed 0.
     pub fn new() -> Self {
         Self {
-            min_ctx_frames: DEFAULT_MIN_CTX_FRAMES,
-            tick_k: 5,
+            min_ctx_frames: ContextOptions::DEFAULT_MIN_CTX_FRAMES,
+            tick_k: Self::DEFAULT_TICK_K,
             context: ContextOptions::new(),
             seed: 0,
             deterministic: false,

@@ -1,12 +1,21 @@
 //! A frame in words. `tokenize::frame_pieces` spells the same text in token ids.
 
+use std::borrow::Cow;
 use std::fmt::{self, Display};
 
-use super::{Decimal, Fixed};
-use crate::model::{Frame, State};
+use super::{Decimal, Fixed, State};
 
 const SPEED_THRESHOLD: f64 = 1.0;
 const ROTATION_THRESHOLD: f64 = 0.001;
+
+/// What one frame's text is made of.
+#[derive(Clone, Debug)]
+pub(crate) struct Frame<'a> {
+    /// Counted from 1.
+    pub(crate) number: usize,
+    pub(crate) ids: &'a [i128],
+    pub(crate) states: Cow<'a, [State]>,
+}
 
 /// How many of a frame's objects move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -3,15 +3,18 @@
 use std::iter::FusedIterator;
 use std::sync::Arc;
 
-use super::loader::Source;
+use core_tensor::{Error, Result};
+
 use super::plan::Plan;
 use super::prefetch::{Job, Prefetcher};
-use crate::{Batch, Error, Result, ResumePoint};
+use super::source::Source;
+use crate::{Batch, ResumePoint};
 
 /// One rank's batches of an epoch, in order, prepared ahead on threads of its own.
 ///
 /// The threads start at the first call of `next`. Each holds at most three batches, and opens only
-/// their scenes. Dropping the iterator stops the threads and waits for them.
+/// their scenes. Dropping the iterator stops the threads and waits for them. If the process may not
+/// start as many threads, fewer do the work, or else `next` itself.
 ///
 /// The iterator ends after an error, and its [`resume_point`](Self::resume_point) is then the
 /// batch that failed.
@@ -54,18 +57,23 @@ impl Epoch {
         self.point.clone()
     }
 
+    /// The rank and the world size.
+    pub(crate) fn placement(&self) -> (usize, usize) {
+        (self.job.plan.rank, self.job.plan.world_size)
+    }
+
     fn remaining(&self) -> usize {
-        match self.has_failed {
-            true => 0,
-            false => self.batch_count() - self.point.next_batch(),
+        if self.has_failed {
+            return 0;
         }
+        self.batch_count() - self.point.next_batch()
     }
 
     fn receive(&mut self) -> Result<Batch> {
         let number = self.point.next_batch();
         let mut prefetcher = match self.prefetcher.take() {
             Some(running) => running,
-            None => Prefetcher::start(&self.job, number..self.batch_count())?,
+            None => Prefetcher::start(&self.job, number..self.batch_count()),
         };
         let mut batch = prefetcher.receive()?;
         self.prefetcher = Some(prefetcher);
@@ -76,7 +84,7 @@ impl Epoch {
 }
 
 impl Iterator for Epoch {
-    type Item = Result<Batch>;
+    type Item = crate::Result<Batch>;
 
     fn next(&mut self) -> Option<Self::Item> {
         if self.remaining() == 0 {
@@ -84,7 +92,7 @@ impl Iterator for Epoch {
         }
         let batch = self.receive();
         self.has_failed = batch.is_err();
-        Some(batch)
+        Some(batch.map_err(Into::into))
     }
 
     /// Any batch may be an error, which is then the last item.

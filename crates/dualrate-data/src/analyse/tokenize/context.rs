@@ -2,9 +2,11 @@
 
 use std::ops::Range;
 
+use core_tensor::{Error, Result};
+
 use super::tokenizer::{SUFFIX, Tokenizer};
 use crate::model::Frame;
-use crate::{Error, ProblemKind, Result, Scene};
+use crate::{ProblemKind, Scene};
 
 /// How [`Tokenizer::context`] fills a context.
 #[derive(Clone, Debug)]
@@ -30,10 +32,17 @@ pub(crate) struct Budget<'a> {
 }
 
 impl ContextOptions {
-    /// The defaults.
+    /// The token budget of a context, unless another is set.
+    pub const DEFAULT_MAX_CTX_TOKENS: usize = 4096;
+
+    /// The fewest frames before a sample's current one, unless the loader or the check is given
+    /// another number.
+    pub const DEFAULT_MIN_CTX_FRAMES: usize = 4;
+
+    /// A budget of 4096 tokens, in which at least the newest frame must fit.
     pub fn new() -> Self {
         Self {
-            max_ctx_tokens: 4096,
+            max_ctx_tokens: Self::DEFAULT_MAX_CTX_TOKENS,
             allow_empty_context: false,
         }
     }
@@ -75,7 +84,7 @@ impl Context {
     ///
     /// # Errors
     /// The scene lacks one of the frames.
-    pub fn text(&self, scene: &Scene) -> Result<String> {
+    pub fn text(&self, scene: &Scene) -> crate::Result<String> {
         let mut text = scene.header_text().to_owned();
         for frame in self.frames() {
             text += &scene.frame_text(frame)?;
@@ -93,7 +102,12 @@ impl Tokenizer {
     /// # Errors
     /// There is no such frame, the tokenizer fails, or the budget is too small:
     /// [`ProblemKind::HeaderOverBudget`] or [`ProblemKind::FrameOverBudget`].
-    pub fn context(&self, scene: &Scene, end: usize, options: &ContextOptions) -> Result<Context> {
+    pub fn context(
+        &self,
+        scene: &Scene,
+        end: usize,
+        options: &ContextOptions,
+    ) -> crate::Result<Context> {
         scene.require_frame(end)?;
         let budget = Budget::new(self, scene, options.max_ctx_tokens)?;
 
@@ -105,7 +119,7 @@ impl Tokenizer {
             if newest_first.len() <= budget.for_frames {
                 spans.push(start..newest_first.len());
             } else if spans.is_empty() && !options.allow_empty_context {
-                return Err(budget.overflow(&frame, newest_first.len()));
+                return Err(budget.overflow(&frame, newest_first.len()).into());
             } else {
                 break;
             }
@@ -129,7 +143,7 @@ impl<'a> Budget<'a> {
                 "the header and the closing prompt need {needed} tokens, \
                  and the budget is {max_tokens}"
             );
-            Error::unfit(ProblemKind::HeaderOverBudget, message)
+            ProblemKind::HeaderOverBudget.error(message)
         })?;
         Ok(Self {
             tokenizer,
@@ -157,6 +171,6 @@ impl<'a> Budget<'a> {
             "frame {} needs {needed} tokens, and the header leaves {} of the budget of {}",
             frame.number, self.for_frames, self.max_tokens
         );
-        Error::unfit(ProblemKind::FrameOverBudget, message)
+        ProblemKind::FrameOverBudget.error(message)
     }
 }

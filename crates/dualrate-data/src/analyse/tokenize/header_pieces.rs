@@ -50,9 +50,10 @@ impl HeaderPieces {
     }
 
     fn push(&self, piece: &str, is_first: bool, ids: &mut Vec<u32>) -> Option<()> {
-        let (memory, guard, guard_ids) = match is_first {
-            true => (&self.first_pieces, "", &[][..]),
-            false => (&self.later_pieces, GUARD, &self.guard_ids[..]),
+        let (memory, guard, guard_ids) = if is_first {
+            (&self.first_pieces, "", &[][..])
+        } else {
+            (&self.later_pieces, GUARD, &self.guard_ids[..])
         };
         let known = memory.read().unwrap_or_else(PoisonError::into_inner);
         if let Some(found) = known.get(piece) {

@@ -18,6 +18,6 @@ mod template;
 mod tokenizer;
 mod tokenizer_file;
 
-pub(crate) use context::Budget;
+pub(super) use context::Budget;
 pub use context::{Context, ContextOptions};
 pub use tokenizer::Tokenizer;

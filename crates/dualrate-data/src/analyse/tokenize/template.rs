@@ -50,9 +50,12 @@ impl Template {
         digits: &str,
     ) -> Option<Vec<u32>> {
         let mut digits = digits.chars();
-        let mut fill_in = |character: char| match PLACEHOLDER.contains(character) {
-            true => digits.next(),
-            false => Some(character),
+        let mut fill_in = |character: char| {
+            if PLACEHOLDER.contains(character) {
+                digits.next()
+            } else {
+                Some(character)
+            }
         };
         let mut ids = Vec::with_capacity(16);
         for segment in &self.segments {

@@ -2,14 +2,15 @@
 
 use std::ops::Range;
 
+use core_tensor::Result;
 use core_tensor::random::Generator;
+use core_tensor::support::in_file;
 use serde::Serialize;
 
-use super::loader::Source;
-use super::{LoaderOptions, generator};
-use crate::error::in_file;
+use super::LoaderOptions;
+use super::source::{Source, generator};
 use crate::model::require_finite_results;
-use crate::{Context, Result, Scene};
+use crate::{Context, Scene};
 
 /// Keeps the draws of samples apart from those of an epoch's order.
 const SAMPLE_STREAM: u64 = 1;
@@ -90,7 +91,7 @@ impl SampleInfo {
 impl Source {
     pub(super) fn sample(&self, epoch: u64, index: usize) -> Result<Sample> {
         let scene = self.dataset.scene(index)?;
-        in_file(&self.dataset.path(index), || {
+        in_file(self.dataset.path(index), || {
             self.sample_of(&scene, epoch, index)
         })
     }

@@ -9,8 +9,7 @@ use super::alphabet::Alphabet;
 use super::engine::Engine;
 use super::piece_table::PieceTable;
 use super::template::Template;
-use crate::model::{Frame, State};
-use crate::text::{Decimal, Motion, shows_rotation};
+use crate::model::{Decimal, Frame, Motion, State, shows_rotation};
 
 const MAX_DIGITS: usize = u64::MAX.ilog10() as usize + 1;
 
@@ -120,9 +119,10 @@ impl FramePieces {
     fn push_state(&self, state: &State, ids: &mut Vec<u32>) -> Option<Literal> {
         use Literal::{Angle, Comma, Point, Position, Spin, Velocity};
 
-        let literals: &[Literal] = match shows_rotation(state) {
-            true => &[Position, Comma, Velocity, Comma, Angle, Spin],
-            false => &[Position, Comma, Velocity, Comma],
+        let literals: &[Literal] = if shows_rotation(state) {
+            &[Position, Comma, Velocity, Comma, Angle, Spin]
+        } else {
+            &[Position, Comma, Velocity, Comma]
         };
         for (&literal, &value) in literals.iter().zip(state) {
             let decimal = Decimal::new(value)?;

@@ -6,6 +6,8 @@
 
 use std::fmt;
 
+use core_tensor::support::parse_json;
+use core_tensor::{Error, Result};
 use serde::de::{self, DeserializeOwned, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 use serde_json::Value;
@@ -16,8 +18,6 @@ use tokenizers::{AddedToken, ModelWrapper, NormalizerWrapper, PreTokenizerWrappe
 use super::hugging_face::guarded;
 use super::rule::{Rule, crosses_a_cut};
 use super::steps::{fatal_flaw, steps};
-use crate::read::parse_document;
-use crate::{Error, Result};
 
 #[derive(Deserialize)]
 #[serde(expecting = "the JSON object of a tokenizer.json")]
@@ -50,7 +50,7 @@ struct Merge(Option<(String, String)>);
 
 /// The tokenizer, and the rule for cutting its input or the reason why there is none.
 pub(super) fn parse(text: &str) -> Result<(tokenizers::Tokenizer, Result<Rule, String>)> {
-    let file: TokenizerFile<'_> = parse_document(text)?;
+    let file: TokenizerFile<'_> = parse_json(text.as_bytes(), "tokenizer.json")?;
     let (model, crossing_merge) = parse_model(file.model)?;
     let normalizer: Option<NormalizerWrapper> =
         parse_steps(file.normalizer, "normalizers").map_err(|e| e.context("normalizer"))?;

@@ -6,15 +6,17 @@ use std::io::Read;
 use std::path::Path;
 use std::sync::Arc;
 
+use core_tensor::Result;
+use core_tensor::support::InFile;
+
 use super::engine::Engine;
 use super::frame_pieces::FramePieces;
 use super::header_pieces::HeaderPieces;
 use super::rule::{GUARD, Rule};
 use super::tokenizer_file;
-use crate::error::in_file;
 use crate::model::Frame;
 use crate::read::read_text;
-use crate::{Result, Scene, limits};
+use crate::{Scene, limits};
 
 /// The text that closes every context.
 pub(super) const SUFFIX: &str = "\nPredict next frame:";
@@ -44,17 +46,18 @@ impl Tokenizer {
     ///
     /// # Errors
     /// The file cannot be read or is not a tokenizer, or the tokenizer has BPE dropout.
-    pub fn open(path: impl AsRef<Path>) -> Result<Self> {
+    pub fn open(path: impl AsRef<Path>) -> crate::Result<Self> {
         let path = path.as_ref();
-        in_file(path, || Self::from_reader(File::open(path)?))
+        let file = File::open(path).in_file(path)?;
+        Ok(Self::from_reader(file).in_file(path)?)
     }
 
     /// Reads a `tokenizer.json` from any source.
     ///
     /// # Errors
-    /// As for [`open`](Self::open).
-    pub fn from_reader(reader: impl Read) -> Result<Self> {
-        Self::parse(&read_text(reader, limits::TOKENIZER_BYTES)?)
+    /// Reading fails, or [`open`](Self::open) would refuse the text.
+    pub fn from_reader(reader: impl Read) -> crate::Result<Self> {
+        Ok(Self::parse(&read_text(reader, limits::TOKENIZER_BYTES)?)?)
     }
 
     fn parse(json: &str) -> Result<Self> {
@@ -87,7 +90,7 @@ impl Tokenizer {
     ///
     /// # Errors
     /// The tokenizer cannot encode the text, as when its unknown token is not in its vocabulary.
-    pub fn encode(&self, text: &str) -> Result<Vec<u32>> {
+    pub fn encode(&self, text: &str) -> crate::Result<Vec<u32>> {
         let mut ids = Vec::new();
         self.engine.encode(text, &mut ids)?;
         Ok(ids)
@@ -96,8 +99,8 @@ impl Tokenizer {
     /// The ids of a frame as a context holds it: its text and one more newline.
     ///
     /// # Errors
-    /// There is no such frame, or as for [`encode`](Self::encode).
-    pub fn encode_frame(&self, scene: &Scene, frame: usize) -> Result<Vec<u32>> {
+    /// There is no such frame, or the tokenizer cannot encode its text.
+    pub fn encode_frame(&self, scene: &Scene, frame: usize) -> crate::Result<Vec<u32>> {
         scene.require_frame(frame)?;
         let mut ids = Vec::new();
         self.push_frame(&scene.frame(frame), &mut ids)?;
@@ -118,7 +121,7 @@ impl Tokenizer {
     pub(super) fn encode_header(&self, text: &str) -> Result<Vec<u32>> {
         let pieces = self.pieces.as_ref().ok();
         let assembled = pieces.and_then(|pieces| pieces.headers.encode(text));
-        assembled.map_or_else(|| self.encode(text), Ok)
+        assembled.map_or_else(|| Ok(self.encode(text)?), Ok)
     }
 
     pub(super) fn suffix_ids(&self) -> &[u32] {

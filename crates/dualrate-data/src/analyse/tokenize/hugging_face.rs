@@ -2,10 +2,10 @@
 
 use std::panic::{self, AssertUnwindSafe};
 
+use core_tensor::{Error, Result};
 use tokenizers::{Model, OffsetReferential, OffsetType, PreTokenizer};
 
 use super::engine::{Engine, Segment};
-use crate::{Error, Result};
 
 impl Engine for tokenizers::Tokenizer {
     fn encode(&self, text: &str, ids: &mut Vec<u32>) -> Result<()> {

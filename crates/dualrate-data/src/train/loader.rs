@@ -2,13 +2,14 @@
 
 use std::sync::Arc;
 
-use rayon::prelude::*;
+use core_tensor::Error;
+use core_tensor::support::try_map;
 
 use super::plan::Plan;
 use super::resume::Fingerprint;
+use super::source::Source;
 use crate::{
-    Batch, Dataset, Epoch, EpochOptions, Error, LoaderOptions, Result, ResumePoint, Statistics,
-    Tokenizer,
+    Batch, Dataset, Epoch, EpochOptions, LoaderOptions, ResumePoint, Statistics, Tokenizer,
 };
 
 /// Turns a dataset into batches. It is cheap to clone, and can be shared among threads.
@@ -17,16 +18,6 @@ use crate::{
 /// what was loaded before.
 #[derive(Clone, Debug)]
 pub struct Loader(pub(super) Arc<Source>);
-
-/// Everything that batches are made from.
-#[derive(Debug)]
-pub(super) struct Source {
-    pub(super) dataset: Dataset,
-    pub(super) tokenizer: Tokenizer,
-    pub(super) statistics: Statistics,
-    pub(super) pad_id: u32,
-    pub(super) options: LoaderOptions,
-}
 
 impl Loader {
     /// A loader that pads contexts with `pad_id`. It opens no scene.
@@ -39,12 +30,11 @@ impl Loader {
         statistics: Statistics,
         pad_id: u32,
         options: &LoaderOptions,
-    ) -> Result<Self> {
+    ) -> crate::Result<Self> {
         options.validate()?;
         if !tokenizer.has_id(pad_id) {
-            return Err(Error::invalid_argument(format_args!(
-                "the pad id {pad_id} is not an id of the tokenizer"
-            )));
+            let message = format!("the pad id {pad_id} is not an id of the tokenizer");
+            return Err(Error::invalid_argument(message).into());
         }
         Ok(Self(Arc::new(Source {
             dataset,
@@ -75,18 +65,16 @@ impl Loader {
     /// # Errors
     /// There are no indices or one is out of range, or a scene cannot be read or has a
     /// [`ProblemKind`](crate::ProblemKind).
-    pub fn batch(&self, epoch: u64, indices: &[usize]) -> Result<Batch> {
-        let sample = |&index| self.0.sample(epoch, index);
-        // Gathering first makes the error that of the earliest index, not of the fastest thread.
-        let samples: Vec<_> = indices.par_iter().map(sample).collect();
-        self.0.collate(samples.into_iter().collect::<Result<_>>()?)
+    pub fn batch(&self, epoch: u64, indices: &[usize]) -> crate::Result<Batch> {
+        let samples = try_map(indices, |&index| self.0.sample(epoch, index))?;
+        Ok(self.0.collate(samples)?)
     }
 
     /// The scene indices of each of one rank's batches in an epoch, from its first batch.
     ///
     /// # Errors
     /// The batch size or world size is 0, or the rank is not below the world size.
-    pub fn plan(&self, options: &EpochOptions) -> Result<Vec<Vec<usize>>> {
+    pub fn plan(&self, options: &EpochOptions) -> crate::Result<Vec<Vec<usize>>> {
         let plan = Plan::new(&self.0, options)?;
         Ok((0..plan.batch_count()).map(|k| plan.batch(k)).collect())
     }
@@ -94,12 +82,12 @@ impl Loader {
     /// One rank's batches of an epoch, in order.
     ///
     /// # Errors
-    /// As for [`plan`](Self::plan), or the first batch lies beyond the epoch's end.
-    pub fn epoch(&self, options: &EpochOptions) -> Result<Epoch> {
+    /// [`plan`](Self::plan) would refuse the options, or the first batch lies beyond the epoch's end.
+    pub fn epoch(&self, options: &EpochOptions) -> crate::Result<Epoch> {
         let plan = Plan::new(&self.0, options)?;
         let fingerprint = Fingerprint::new(&self.0, options);
         let start = ResumePoint::new(options.epoch, options.start_batch, fingerprint);
-        Epoch::new(Arc::clone(&self.0), plan, start)
+        Ok(Epoch::new(Arc::clone(&self.0), plan, start)?)
     }
 
     /// The rest of the epoch in which `point` was taken. No earlier scene is read.
@@ -108,15 +96,16 @@ impl Loader {
     /// and batch size may change, as long as world size × batch size does not.
     ///
     /// # Errors
-    /// As for [`plan`](Self::plan), or the point was taken with other scene names, settings,
+    /// [`plan`](Self::plan) would refuse the options, or the point was taken with other scene names, settings,
     /// tokenizer or statistics.
-    pub fn resume(&self, point: &ResumePoint, options: &EpochOptions) -> Result<Epoch> {
+    pub fn resume(&self, point: &ResumePoint, options: &EpochOptions) -> crate::Result<Epoch> {
         let plan = Plan::new(&self.0, &options.clone().epoch(point.epoch()))?;
         let fingerprint = Fingerprint::new(&self.0, options);
         point.require_taken_with(&fingerprint)?;
         // Another rank, or another world size, may have had one more batch at the very end.
         let is_past_short_end = point.next_batch() == plan.batch_count() + 1;
         let next_batch = point.next_batch() - usize::from(is_past_short_end);
-        Epoch::new(Arc::clone(&self.0), plan, point.at_batch(next_batch))
+        let start = point.at_batch(next_batch);
+        Ok(Epoch::new(Arc::clone(&self.0), plan, start)?)
     }
 }

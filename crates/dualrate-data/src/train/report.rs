@@ -1,5 +1,8 @@
 //! Totals and a checksum of the batches that were seen.
 
+use std::fmt::{self, Display};
+
+use core_tensor::support::words;
 use crc32fast::Hasher;
 use serde::{Serialize, Serializer};
 
@@ -77,6 +80,20 @@ impl EpochReport {
     /// order and without `position_ids`.
     pub fn crc32(&self) -> u32 {
         self.crc32
+    }
+}
+
+/// The totals in one line, such as `60 batches, 480 samples, 1,792,004 tokens, CRC-32 09afe4c1`.
+impl Display for EpochReport {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(
+            f,
+            "{}, {}, {}, CRC-32 {:08x}",
+            words::counted(self.batches, "batch"),
+            words::counted(self.samples, "sample"),
+            words::counted(self.tokens, "token"),
+            self.crc32
+        )
     }
 }
 

@@ -10,9 +10,11 @@ use std::sync::mpsc::{self, Receiver, SyncSender};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::thread::{self, JoinHandle};
 
-use super::loader::Source;
+use core_tensor::Result;
+
 use super::plan::Plan;
-use crate::{Batch, Result};
+use super::source::Source;
+use crate::Batch;
 
 /// With the one that it is building, a worker holds one batch more than this.
 const QUEUE_LEN: usize = 2;
@@ -26,8 +28,10 @@ pub(super) struct Job {
 }
 
 /// Stops and joins its threads when dropped.
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub(super) struct Prefetcher {
+    job: Arc<Job>,
+    batches: Range<usize>,
     workers: Vec<Worker>,
     received: usize,
     is_stopped: Arc<AtomicBool>,
@@ -41,26 +45,48 @@ struct Worker {
 }
 
 impl Prefetcher {
-    pub(super) fn start(job: &Arc<Job>, batches: Range<usize>) -> Result<Self> {
-        let mut prefetcher = Self::default();
-        let count = job.plan.threads.min(batches.len());
-        for offset in 0..count {
+    pub(super) fn start(job: &Arc<Job>, batches: Range<usize>) -> Self {
+        let mut count = job.plan.threads.min(batches.len());
+        loop {
+            let prefetcher = Self::with_workers(job, batches.clone(), count);
+            if prefetcher.workers.len() == count {
+                return prefetcher;
+            }
+            // The shares depend on the number of workers, so all must start again.
+            count = prefetcher.workers.len();
+        }
+    }
+
+    /// Starts `count` workers, or as many of them as the system allows.
+    fn with_workers(job: &Arc<Job>, batches: Range<usize>, count: usize) -> Self {
+        let is_stopped = Arc::<AtomicBool>::default();
+        let start_worker = |offset| {
             let share = batches.clone().skip(offset).step_by(count);
             let (sender, queue) = mpsc::sync_channel(QUEUE_LEN);
-            let (job, is_stopped) = (Arc::clone(job), Arc::clone(&prefetcher.is_stopped));
+            let (job, is_stopped) = (Arc::clone(job), Arc::clone(&is_stopped));
             let thread = thread::Builder::new()
                 .name(format!("dualrate-{offset}"))
-                .spawn(move || job.work(share, &sender, &is_stopped))?;
-            let queue = Mutex::new(queue);
-            prefetcher.workers.push(Worker { queue, thread });
+                .spawn(move || job.work(share, &sender, &is_stopped));
+            let (queue, thread) = (Mutex::new(queue), thread.ok()?);
+            Some(Worker { queue, thread })
+        };
+        Self {
+            job: Arc::clone(job),
+            workers: (0..count).map_while(start_worker).collect(),
+            batches,
+            received: 0,
+            is_stopped,
         }
-        Ok(prefetcher)
     }
 
     /// The next batch. It must not be called again after the last one, or after an error.
     pub(super) fn receive(&mut self) -> Result<Batch> {
-        let turn = self.received % self.workers.len();
+        let place = self.received;
         self.received += 1;
+        if self.workers.is_empty() {
+            return self.job.build(self.batches.start + place, || true);
+        }
+        let turn = place % self.workers.len();
         let queue = self.workers[turn].queue.get_mut();
         let batch = queue.unwrap_or_else(PoisonError::into_inner).recv();
         batch.unwrap_or_else(|_| match self.workers.remove(turn).thread.join() {
@@ -83,6 +109,14 @@ impl Drop for Prefetcher {
 }
 
 impl Job {
+    /// One batch, which is cut short once it is not wanted.
+    fn build(&self, number: usize, is_wanted: impl Fn() -> bool) -> Result<Batch> {
+        let indices = self.plan.batch(number).into_iter();
+        let wanted = indices.take_while(|_| is_wanted());
+        let samples = wanted.map(|index| self.source.sample(self.epoch, index));
+        self.source.collate(samples.collect::<Result<_>>()?)
+    }
+
     fn work(
         &self,
         share: impl Iterator<Item = usize>,
@@ -91,11 +125,7 @@ impl Job {
     ) {
         let is_wanted = || !is_stopped.load(Ordering::Relaxed);
         for number in share {
-            let indices = self.plan.batch(number).into_iter();
-            let wanted = indices.take_while(|_| is_wanted());
-            let samples = wanted.map(|index| self.source.sample(self.epoch, index));
-            let samples = samples.collect::<Result<_>>();
-            let batch = samples.and_then(|samples| self.source.collate(samples));
+            let batch = self.build(number, is_wanted);
             let has_failed = batch.is_err();
             if !is_wanted() || queue.send(batch).is_err() || has_failed {
                 return;

@@ -2,12 +2,13 @@
 
 use std::iter;
 
-use core_tensor::{Element, Tensor};
+use core_tensor::support::{InFile, reserve};
+use core_tensor::{Element, Error, Result, Tensor};
 
-use super::loader::Source;
 use super::sample::Sample;
+use super::source::Source;
 use crate::model::require_static_width;
-use crate::{Batch, Error, Result, limits};
+use crate::{Batch, limits};
 
 impl Source {
     pub(super) fn collate(&self, samples: Vec<Sample>) -> Result<Batch> {
@@ -19,12 +20,15 @@ impl Source {
         };
         let ones = |s: &Sample, row: &mut Vec<i64>| row.extend(iter::repeat_n(1, s.info.tokens()));
         let places = |s: &Sample, row: &mut Vec<i64>| row.extend(0..s.info.tokens() as i64);
-        let position_ids = self.options.position_ids.then(|| text.stack(0, places));
+        // All the room is taken first, so that a batch beyond memory fails before any is filled.
+        let (id_room, mask_room) = (text.room()?, text.room()?);
+        let place_room = self.options.position_ids.then(|| text.room()).transpose()?;
+        let position_ids = place_room.map(|room| text.stack(room, 0, places));
         let gravity_dt = samples.iter().flat_map(|s| s.gravity_dt).collect();
 
         Ok(Batch {
-            input_ids: text.stack(self.pad_id.into(), ids)?,
-            attention_mask: text.stack(0, ones)?,
+            input_ids: text.stack(id_room, self.pad_id.into(), ids)?,
+            attention_mask: text.stack(mask_room, 0, ones)?,
             cur_state: objects.stack(6, |sample| sample.cur_state.as_flattened())?,
             target_delta: objects.stack(6, |sample| sample.target_delta.as_flattened())?,
             static_features: objects.stack(width, |sample| &sample.static_features)?,
@@ -42,7 +46,7 @@ impl Source {
         };
         for sample in samples {
             require_static_width(sample.static_width, first.static_width, first.info.file())
-                .map_err(|error| error.with_path(self.dataset.path(sample.info.index())))?;
+                .in_file(self.dataset.path(sample.info.index()))?;
         }
         Ok(first.static_width)
     }
@@ -61,13 +65,21 @@ impl<'a> TextRows<'a> {
         Self { samples, len }
     }
 
-    fn stack(&self, padding: i64, append: impl Fn(&Sample, &mut Vec<i64>)) -> Result<Tensor> {
-        build(&[self.samples.len(), self.len], |values| {
-            for sample in self.samples {
-                values.extend(iter::repeat_n(padding, self.len - sample.info.tokens()));
-                append(sample, values);
-            }
-        })
+    fn room(&self) -> Result<Vec<i64>> {
+        room_for(&[self.samples.len(), self.len])
+    }
+
+    fn stack(
+        &self,
+        mut values: Vec<i64>,
+        padding: i64,
+        append: impl Fn(&Sample, &mut Vec<i64>),
+    ) -> Result<Tensor> {
+        for sample in self.samples {
+            values.extend(iter::repeat_n(padding, self.len - sample.info.tokens()));
+            append(sample, &mut values);
+        }
+        Tensor::from_vec([self.samples.len(), self.len], values)
     }
 }
 
@@ -103,9 +115,15 @@ impl<'a> ObjectRows<'a> {
 }
 
 fn build<T: Element>(shape: &[usize], fill: impl FnOnce(&mut Vec<T>)) -> Result<Tensor> {
+    let mut values = room_for(shape)?;
+    fill(&mut values);
+    Tensor::from_vec(shape, values)
+}
+
+fn room_for<T>(shape: &[usize]) -> Result<Vec<T>> {
     let count = shape.iter().copied().fold(1, usize::saturating_mul);
     limits::BATCH_VALUES.check(count)?;
-    let mut values = Vec::with_capacity(count);
-    fill(&mut values);
-    Ok(Tensor::from_vec(shape, values)?)
+    let mut values = Vec::new();
+    reserve(&mut values, count, "a tensor of the batch")?;
+    Ok(values)
 }

@@ -1,6 +1,6 @@
 //! What this crate needs of a tokenizer library.
 
-use crate::Result;
+use core_tensor::Result;
 
 /// A stretch of text once everything but the model has run.
 #[derive(Clone, Debug)]
