@@ -20,6 +20,14 @@ mod rocpd_compare_page {}
 #[doc = include_str!("../../docs/field-data.md")]
 mod field_data_page {}
 
+#[cfg(feature = "field-data")]
+#[doc = include_str!("../../docs/field-scores.md")]
+mod field_scores_page {}
+
+#[cfg(feature = "field-data")]
+#[doc = include_str!("../../docs/field-config.md")]
+mod field_config_page {}
+
 #[cfg(feature = "dualrate-data")]
 #[doc = include_str!("../../docs/dualrate-data.md")]
 mod dualrate_data_page {}
