@@ -2,7 +2,6 @@
 //!
 //! This library is no public API; depend on the six crates instead.
 
-pub mod human;
 #[cfg(doctest)]
 mod manual;
 mod output;

@@ -32,13 +32,6 @@ pub fn right(heading: impl Into<String>) -> Column {
     }
 }
 
-impl<T: AsRef<str>> From<T> for Column {
-    fn from(heading: T) -> Self {
-        let heading = heading.as_ref();
-        heading.strip_suffix('>').map_or(left(heading), right)
-    }
-}
-
 /// A table without borders, whose cells cannot hold control characters.
 #[derive(Debug)]
 pub struct Table {
@@ -50,8 +43,8 @@ pub struct Table {
 
 impl Table {
     /// A table with these columns and no rows.
-    pub fn new(columns: impl IntoIterator<Item = impl Into<Column>>) -> Self {
-        let columns: Vec<Column> = columns.into_iter().map(Into::into).collect();
+    pub fn new(columns: impl IntoIterator<Item = Column>) -> Self {
+        let columns: Vec<Column> = columns.into_iter().collect();
         let mut table = Self {
             keeps_right: columns.iter().map(|column| column.keeps_right).collect(),
             widths: vec![0; columns.len()],
