@@ -281,3 +281,37 @@ fn a_killed_writer_leaves_nothing_that_opens() {
         }
     }
 }
+
+#[test]
+fn normalisers_of_one_resolution_serve_another() {
+    let here = Workplace::new();
+    let prepare = |rest: &str, status| {
+        here.json(
+            &format!("prepare DATA/published --keys x,y --convert {rest}"),
+            status,
+        )
+    };
+    let train = prepare("train_8.pt=8 --normalise-targets global --out train", 0);
+    assert_eq!(
+        train["splits"]["train_8.pt"]["target_shape"],
+        json!({"lengths": [8, 8], "channel_axis": null})
+    );
+    let test = prepare("test_16.pt[1:] --transform-from train --out test", 0);
+    assert_eq!(
+        (&test["names"], &test["target_std"]),
+        (&json!(["row 1"]), &Value::Null)
+    );
+}
+
+#[test]
+fn a_stack_in_a_folder_gets_no_hint_to_raise_the_points() {
+    let here = Workplace::new();
+    let stack = concat!(
+        env!("CARGO_MANIFEST_DIR"),
+        "/../crates/field-data/tests/fixtures/stacks/waves.npz"
+    );
+    fs::copy(stack, here.path().join("waves.npz")).unwrap();
+    let printed = here.run("check . . --keys u,u --convert", 1);
+    printed.says(&["a stack of 6 fields", "name the file as the split"]);
+    assert!(!printed.stdout.contains("--points"));
+}

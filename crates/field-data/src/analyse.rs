@@ -4,7 +4,7 @@ mod check;
 mod load;
 mod score;
 
-pub use check::{CheckReport, SplitListing, check};
+pub use check::{CheckReport, SplitListing, check, check_splits};
 pub use score::*;
 
-pub(crate) use check::{Inspection, inspect};
+pub(crate) use check::{Inspection, inspect_block, scan};

@@ -15,10 +15,12 @@ pub use core_tensor::{ErrorKind, Position, Tensor, ToTensor, ndarray};
 
 pub use analyse::*;
 pub use error::{Error, Result};
-pub use model::{Finding, FindingKind, Queries, Split, TargetTransform};
+pub use model::{
+    FieldShape, Finding, FindingKind, Normalisation, Normaliser, Queries, Split, TargetTransform,
+};
 pub use read::*;
 pub use train::{
-    BalancedSchedule, BatchBuffers, BatchSource, Device, RandomStreams, accelerator_hint,
-    coordinate_features, select_device, tune_queries,
+    BalancedSchedule, BatchBuffers, BatchSource, Device, FieldBatch, FieldBatches, RandomStreams,
+    accelerator_hint, coordinate_features, select_device, tune_queries, tune_queries_with,
 };
 pub use write::*;

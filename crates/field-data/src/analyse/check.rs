@@ -1,72 +1,140 @@
-//! What is wrong with the files of one or more splits.
+//! What is wrong with the fields of one or more splits.
 
+mod fingerprint;
 mod inspect;
 mod repeats;
 mod report;
+mod whole_split;
 
+use std::ops::Range;
 use std::path::Path;
 
+use core_tensor::io::Tracker;
 use core_tensor::{Error, Result};
 use rayon::prelude::*;
 
 pub use report::{CheckReport, SplitListing};
 
-pub(crate) use inspect::{Inspection, inspect};
+pub(crate) use inspect::{Inspection, inspect_block};
 
-use crate::read::{Folder, Rows};
-use crate::{SplitOptions, SplitSpec, Unit};
-use repeats::Fingerprints;
+use crate::read::{Rows, RowsMut, SplitReader, take_fields};
+use crate::{Split, SplitOptions, SplitSpec, Unit};
+use fingerprint::Fingerprint;
+use repeats::Repeats;
 
-/// Checks every file of the splits under `root`, and looks for fields that occur twice.
+/// Checks every field of the splits under `root`, and looks for fields that occur twice.
 ///
 /// Give the training split first: a field that is also in an earlier split is the leak. Memory
-/// grows with the number of files, not with their values.
+/// grows with the number of fields, not with their values.
+///
+/// ```
+/// use field_data::{FindingKind, SplitOptions, SplitSpec, check};
+///
+/// let splits = [SplitSpec::new("train").count(3), SplitSpec::new("test")];
+/// let report = check("tests/fixtures/splits", &splits, &SplitOptions::new().points(9))?;
+/// assert_eq!(report.findings()[0].kind(), FindingKind::Leak);
+/// assert_eq!(report.findings()[0].same_as(), Some("train/b.npz"));
+/// # Ok::<(), field_data::Error>(())
+/// ```
 ///
 /// # Errors
-/// A folder is missing, a split is named twice, or the options are impossible. Bad files, even
+/// A split is missing or named twice, or the options or slices are impossible. Bad files, even
 /// unreadable ones, are findings in the report.
 pub fn check(
     root: impl AsRef<Path>,
     splits: &[SplitSpec],
     options: &SplitOptions,
 ) -> crate::Result<CheckReport> {
-    options.validate()?;
-    require_distinct(splits)?;
-    let list = |split| Folder::list(root.as_ref(), split);
-    let folders = splits.iter().map(list).collect::<Result<Vec<_>>>()?;
-    Ok(check_folders(&folders, options)?)
+    let open = |split| SplitReader::open(root.as_ref(), split, options);
+    let readers = splits.iter().map(open).collect::<Result<Vec<_>>>()?;
+    Ok(check_all(&readers, options)?)
 }
 
-fn check_folders(folders: &[Folder], options: &SplitOptions) -> Result<CheckReport> {
-    let total = folders.iter().map(|folder| folder.len() as u64).sum();
+/// Checks splits that are in memory, each under a name, as [`check`] does those in files. Of the
+/// options, only `any_mask` and `monitor` apply.
+///
+/// ```
+/// use field_data::{Split, SplitOptions, check_splits};
+///
+/// let split = Split::open("tests/fixtures/v1/prepared.safetensors")?;
+/// let report = check_splits(&[("train", &split), ("test", &split)], &SplitOptions::new())?;
+/// assert_eq!(report.findings().len(), split.fields());
+/// # Ok::<(), field_data::Error>(())
+/// ```
+///
+/// # Errors
+/// There is no split, two have one name, or the work is cancelled.
+pub fn check_splits(
+    splits: &[(&str, &Split)],
+    options: &SplitOptions,
+) -> crate::Result<CheckReport> {
+    let readers = splits
+        .iter()
+        .map(|(name, split)| SplitReader::in_memory(name, split));
+    Ok(check_all(&readers.collect::<Vec<_>>(), options)?)
+}
+
+fn check_all(readers: &[SplitReader<'_>], options: &SplitOptions) -> Result<CheckReport> {
+    require_distinct(readers)?;
+    let total = readers.iter().map(|reader| reader.len() as u64).sum();
     let tracker = options.monitor.start(Unit::Items, Some(total));
-    let mut fingerprints = Fingerprints::new(folders, options);
+    let mut repeats = Repeats::new(readers);
     let mut report = CheckReport::new();
 
-    for (split, folder) in folders.iter().enumerate() {
-        let examine = |rows: &mut Result<Rows>, index| {
-            let rows = rows.as_mut().map_err(|error| error.clone())?;
-            let inspection = inspect(folder, index, options, rows.as_mut());
-            let fingerprint = inspection.has_values.then(|| fingerprints.of(rows));
-            tracker.advance(1)?;
-            Ok((inspection, fingerprint))
-        };
-        let (mut inspections, of_files): (Vec<_>, Vec<_>) = (0..folder.len())
-            .into_par_iter()
-            .map_init(|| Rows::new(1, options.points), examine)
-            .collect::<Result<_>>()?;
-        fingerprints.add_split(split, &of_files, &mut inspections)?;
-        report.add_split(folder, inspections);
+    for (split, reader) in readers.iter().enumerate() {
+        let sizes = reader.geometry.sizes();
+        let mut inspections = scan(reader, options, &tracker, |_, inspections, mut rows| {
+            for inspection in inspections {
+                let [input, target, _] = take_fields(&mut rows, 1, sizes);
+                inspection.fingerprint = inspection
+                    .has_values
+                    .then(|| Fingerprint::of(input, target));
+            }
+            Ok(())
+        })?;
+        repeats.add_split(split, &mut inspections);
+        report.add_split(reader, &readers[..split], inspections);
     }
     Ok(report)
 }
 
-fn require_distinct(splits: &[SplitSpec]) -> Result<()> {
-    if splits.is_empty() {
+/// Inspects all fields on all cores, and lends each block to `take` while it is in the cache.
+pub(crate) fn scan(
+    reader: &SplitReader<'_>,
+    options: &SplitOptions,
+    tracker: &Tracker,
+    take: impl Fn(Range<usize>, &mut [Inspection], RowsMut<'_>) -> Result<()> + Sync,
+) -> Result<Vec<Inspection>> {
+    let (blocks, sizes) = (reader.blocks(), reader.geometry.sizes());
+    let longest = blocks.iter().map(Range::len).max().unwrap_or(0);
+    let examine = |room: &mut Result<Rows>, fields: Range<usize>| {
+        let room = room.as_mut().map_err(|error| error.clone())?;
+        let mut rows = take_fields(&mut room.as_mut(), fields.len(), sizes);
+        let mut inspections = inspect_block(reader, fields.clone(), options, &mut rows);
+        tracker.advance(fields.len() as u64)?;
+        take(fields, &mut inspections, rows)?;
+        Ok(inspections)
+    };
+    let blocks = blocks
+        .into_par_iter()
+        .map_init(|| Rows::new(longest, sizes), examine);
+    Ok(blocks
+        .collect::<Result<Vec<_>>>()?
+        .into_iter()
+        .flatten()
+        .collect())
+}
+
+fn require_distinct(readers: &[SplitReader<'_>]) -> Result<()> {
+    if readers.is_empty() {
         return Err(Error::invalid_argument("there is no split to check"));
     }
-    for (index, SplitSpec { name, .. }) in splits.iter().enumerate() {
-        if splits[..index].iter().any(|earlier| earlier.name == *name) {
+    for (index, reader) in readers.iter().enumerate() {
+        let name = &reader.spec.name;
+        if readers[..index]
+            .iter()
+            .any(|earlier| earlier.spec.name == *name)
+        {
             return Err(Error::invalid_argument(format_args!(
                 "the split {name} is named twice"
             )));

@@ -5,27 +5,27 @@ use std::fmt::{self, Display};
 use core_tensor::escape_controls;
 use serde::{Serialize, Serializer};
 
-/// The kinds of [`Finding`]. The last four are warnings, and do not fail a check.
+/// The kinds of [`Finding`]. `Duplicate` and those after it are warnings, and do not fail a check.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum FindingKind {
-    /// The split is empty, or does not have the required number of files.
+    /// The split is empty, or does not have the required number of fields.
     Count,
-    /// The file is damaged, or is no `.npz`.
+    /// The file is damaged or in no known format, or a file in a folder is no `.npz`.
     Unreadable,
     /// The file lacks an array.
     MissingArray,
     /// An array is not float32, or cannot be converted to it.
     DType,
-    /// An array does not have the required shape.
+    /// An array does not have the required shape, or the split's grid.
     Shape,
-    /// An array holds a NaN or an infinity.
+    /// An array holds a NaN, an infinity, or a value beyond float32.
     NonFinite,
     /// A mask holds something other than 0 and 1.
     MaskValues,
-    /// Input and target equal those of a file in an earlier split.
+    /// Input and target equal those of a field in an earlier split.
     Leak,
-    /// Input and target equal those of an earlier file in the same split.
+    /// Input and target equal those of an earlier field in the same split.
     Duplicate,
     /// A target is all zero, which makes its relative error meaningless.
     ZeroTarget,
@@ -33,6 +33,16 @@ pub enum FindingKind {
     EmptyMask,
     /// The files are not in the order of the numbers in their names.
     NameOrder,
+    /// The input equals that of a field in an earlier split, though the target does not.
+    SameInput,
+    /// Every target of the split equals its input.
+    TargetIsInput,
+    /// A file in a folder counts as one field, but seems to be a stack of many.
+    Stacked,
+    /// The fields have other shapes than an earlier split's, so no leak from it can be found.
+    OtherGrid,
+    /// Targets were NaN outside their masks, as the options allow, and are read as 0 there.
+    MaskedNan,
 }
 
 impl FindingKind {
@@ -51,6 +61,11 @@ impl FindingKind {
             Self::ZeroTarget => "zero_target",
             Self::EmptyMask => "empty_mask",
             Self::NameOrder => "name_order",
+            Self::SameInput => "same_input",
+            Self::TargetIsInput => "target_is_input",
+            Self::Stacked => "stacked",
+            Self::OtherGrid => "other_grid",
+            Self::MaskedNan => "masked_nan",
         }
     }
 }
@@ -94,7 +109,7 @@ impl Finding {
         &self.split
     }
 
-    /// The file's name, without its folder.
+    /// The field's name: that of its file, without the folder, or in a stack such as `row 17`.
     pub fn file(&self) -> Option<&str> {
         self.file.as_deref()
     }
@@ -104,12 +119,12 @@ impl Finding {
         self.array.as_deref()
     }
 
-    /// The first bad element of the array, in row-major order.
+    /// The first bad element of the field's array, in row-major order.
     pub fn index(&self) -> Option<usize> {
         self.index
     }
 
-    /// For a leak or duplicate, the earliest file with the same values, as `split/file`.
+    /// For a leak or duplicate, the earliest field with the same values, as `split/file`.
     pub fn same_as(&self) -> Option<&str> {
         self.same_as.as_deref()
     }

@@ -1,5 +1,6 @@
 //! A list of places at which a model is asked for its value.
 
+use core_tensor::random::Generator;
 use core_tensor::{Error, Result};
 
 /// Queries, each a field and a point in it. The indices are `i64`, as tensor libraries want them.
@@ -54,6 +55,13 @@ impl Queries {
     /// If `size` is 0, like [`slice::chunks`].
     pub fn batches(&self, size: usize) -> impl ExactSizeIterator<Item = (&[i64], &[i64])> {
         self.fields.chunks(size).zip(self.points.chunks(size))
+    }
+
+    /// Reorders the queries by `generator.permutation(len)`, so that a batch mixes fields.
+    pub fn shuffle(&mut self, generator: &mut Generator) {
+        // The same draws move both lists alike.
+        generator.clone().shuffle(&mut self.fields);
+        generator.shuffle(&mut self.points);
     }
 
     /// The field and coordinate indices, without a copy.

@@ -4,45 +4,81 @@ use core_tensor::ndarray::{Array2, ArrayView2};
 use core_tensor::support::require_positive;
 use core_tensor::{Error, Result};
 
-use super::{first_non_finite, names};
+use super::{FieldShape, Geometry, Role, first_non_finite, names};
 use crate::Finding;
 
 /// The fields of one split: three row-major arrays of finite values, with a row for each field and
-/// a column for each point. There is at least one of each.
-#[derive(Clone, Debug, PartialEq)]
+/// a column for each of its values. There is at least one of each.
+///
+/// Two splits are equal if their names, arrays and warnings are, whatever shapes they know of.
+///
+/// ```
+/// use field_data::{FieldShape, Split, ndarray::Array2};
+///
+/// // One initial state of 16 points, and a trajectory of 3 steps.
+/// let (inputs, targets) = (Array2::zeros((1, 16)), Array2::zeros((1, 48)));
+/// let split = Split::from_arrays(vec!["a".to_owned()], inputs, targets, Array2::ones((1, 48)))?
+///     .with_shapes(FieldShape::new([16])?, FieldShape::new([3, 16])?)?;
+/// assert_eq!((split.input_points(), split.points()), (16, 48));
+/// # Ok::<(), field_data::Error>(())
+/// ```
+#[derive(Clone, Debug)]
 pub struct Split {
     names: Vec<String>,
     inputs: Array2<f32>,
     targets: Array2<f32>,
     masks: Array2<f32>,
+    pub(crate) geometry: Geometry,
     warnings: Vec<Finding>,
 }
 
 impl Split {
-    /// A split of fields that you made or read yourself. The masks may hold any finite values.
+    /// A split of fields that you made or read yourself. The inputs may have another number of
+    /// columns than the targets, and the masks may hold any finite values. For warnings and leaks,
+    /// see [`check_splits`](crate::check_splits).
     ///
     /// # Errors
-    /// `InvalidArgument` if the arrays are empty, differ in shape or lack a row for each name;
-    /// `FailedCheck` if a value is not finite.
+    /// `InvalidArgument` if an array is empty or lacks a row for each name, or targets and masks
+    /// differ in shape; `FailedCheck` if a value is not finite.
     pub fn from_arrays(
         names: Vec<String>,
         inputs: Array2<f32>,
         targets: Array2<f32>,
         masks: Array2<f32>,
     ) -> crate::Result<Self> {
-        let shape = [names.len(), inputs.ncols()];
-        require_positive("the number of fields", shape[0])?;
-        require_positive("the number of points", shape[1])?;
+        require_positive("the number of fields", names.len())?;
+        let geometry = Geometry::flat(inputs.ncols(), targets.ncols())?;
         let arrays = [inputs, targets, masks].map(row_major);
-        for (array, role) in arrays.iter().zip(names::ARRAYS) {
-            validate(array, shape).map_err(|error| error.context(role))?;
+        for ((array, size), role) in arrays.iter().zip(geometry.sizes()).zip(names::ARRAYS) {
+            validate(array, [names.len(), size]).map_err(|error| error.context(role))?;
         }
-        Ok(Self::new(names, arrays, Vec::new()))
+        Ok(Self::new(names, arrays, geometry, Vec::new()))
+    }
+
+    /// Says what shape each input and each target has.
+    ///
+    /// # Errors
+    /// A shape has another number of values than a row of its array.
+    pub fn with_shapes(mut self, input: FieldShape, target: FieldShape) -> crate::Result<Self> {
+        for (shape, size) in [&input, &target].into_iter().zip(self.geometry.sizes()) {
+            if shape.values() != size {
+                let message = format!("the shape {shape} does not have {size} values");
+                return Err(Error::invalid_argument(message).into());
+            }
+        }
+        self.geometry = Geometry {
+            input,
+            target,
+            has_grid: true,
+            ..self.geometry
+        };
+        Ok(self)
     }
 
     pub(crate) fn new(
         names: Vec<String>,
         arrays: [Array2<f32>; 3],
+        geometry: Geometry,
         warnings: Vec<Finding>,
     ) -> Self {
         let [inputs, targets, masks] = arrays;
@@ -51,6 +87,7 @@ impl Split {
             inputs,
             targets,
             masks,
+            geometry,
             warnings,
         }
     }
@@ -60,12 +97,27 @@ impl Split {
         self.names.len()
     }
 
-    /// The number of points in each field.
+    /// The number of values in each target: its grid's points times its channels.
     pub fn points(&self) -> usize {
+        self.targets.ncols()
+    }
+
+    /// The number of values in each input.
+    pub fn input_points(&self) -> usize {
         self.inputs.ncols()
     }
 
-    /// The file name of each field.
+    /// The shape of one input, unless the fields were flat.
+    pub fn input_shape(&self) -> Option<&FieldShape> {
+        self.geometry.known_shape(Role::Input)
+    }
+
+    /// The shape of one target, and of its mask, unless the fields were flat.
+    pub fn target_shape(&self) -> Option<&FieldShape> {
+        self.geometry.known_shape(Role::Target)
+    }
+
+    /// The name of each field: that of its file, or in a stack such as `row 17`.
     pub fn names(&self) -> &[String] {
         &self.names
     }
@@ -93,6 +145,20 @@ impl Split {
     /// The names, inputs, targets and masks, without a copy.
     pub fn into_parts(self) -> (Vec<String>, Array2<f32>, Array2<f32>, Array2<f32>) {
         (self.names, self.inputs, self.targets, self.masks)
+    }
+
+    /// The values of the inputs, the targets and the masks.
+    pub(crate) fn values(&self) -> [&[f32]; 3] {
+        [&self.inputs, &self.targets, &self.masks]
+            .map(|array| array.as_slice().expect("it is row-major"))
+    }
+}
+
+impl PartialEq for Split {
+    fn eq(&self, other: &Self) -> bool {
+        self.names == other.names
+            && self.values() == other.values()
+            && self.warnings == other.warnings
     }
 }
 

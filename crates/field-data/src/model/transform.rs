@@ -1,15 +1,16 @@
 //! The normalisation of targets.
 
-use core_tensor::ndarray::{Array1, ArrayRef, ArrayView1, Axis, Dimension, Zip};
+use core_tensor::ndarray::{Array1, ArrayRef, ArrayView1, Dimension, Zip};
 use core_tensor::support::require_positive;
 use core_tensor::{Error, Result};
 
-use crate::Queries;
+use super::{FieldShape, Geometry, Numbering, Queries, shapes_fit, squeezed};
 
 /// Normalises targets as `(target - mean[point]) / std`, and back.
 ///
 /// Fit it on the training split and use that one for tune and test data. It is applied in float32,
-/// as NumPy does with a float32 array and a Python float.
+/// as NumPy does with a float32 array and a Python float. Two transforms are equal if their means and
+/// deviations are. For channels or other resolutions, see [`Normaliser`](crate::Normaliser).
 ///
 /// ```
 /// use field_data::{TargetTransform, ndarray::array};
@@ -23,10 +24,12 @@ use crate::Queries;
 /// assert_eq!(targets, array![[-1.0, -1.0], [1.0, 1.0]]);
 /// # Ok::<(), field_data::Error>(())
 /// ```
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 pub struct TargetTransform {
     mean: Array1<f32>,
     std: f64,
+    /// That of the targets which it was fitted to, if they were not flat.
+    pub(crate) shape: Option<FieldShape>,
 }
 
 impl TargetTransform {
@@ -34,12 +37,13 @@ impl TargetTransform {
     ///
     /// # Errors
     /// `InvalidArgument` if the mean is empty; `FailedCheck` if it is not finite, or the deviation
-    /// is not positive and finite.
+    /// is not positive and finite in float32.
     pub fn new(mean: Array1<f32>, std: f64) -> crate::Result<Self> {
         require_positive("the number of points", mean.len())?;
-        if !(std.is_finite() && std > 0.0) {
+        let applied = std as f32;
+        if !(applied.is_finite() && applied > 0.0) {
             return Err(Error::failed_check(format_args!(
-                "the targets' standard deviation is {std}, but must be positive and finite"
+                "the targets' standard deviation is {std:?}, but must be positive and finite in float32"
             ))
             .into());
         }
@@ -49,7 +53,11 @@ impl TargetTransform {
             ))
             .into());
         }
-        Ok(Self { mean, std })
+        Ok(Self {
+            mean,
+            std,
+            shape: None,
+        })
     }
 
     /// The mean of each point over the fields.
@@ -62,10 +70,10 @@ impl TargetTransform {
         self.std
     }
 
-    /// Normalises one or more whole fields in place. The last axis counts the points.
+    /// Normalises one or more whole fields in place. The last axis or axes are those of a field.
     ///
     /// # Errors
-    /// The last axis has another length than the mean.
+    /// The last axes hold another number of values than the mean, or are another grid than its own.
     pub fn apply<D: Dimension>(&self, fields: &mut ArrayRef<f32, D>) -> crate::Result<()> {
         Ok(self.map_fields(fields, Self::normalise)?)
     }
@@ -73,27 +81,35 @@ impl TargetTransform {
     /// Turns one or more whole normalised fields back into targets, in place.
     ///
     /// # Errors
-    /// The last axis has another length than the mean.
+    /// The last axes hold another number of values than the mean, or are another grid than its own.
     pub fn invert<D: Dimension>(&self, fields: &mut ArrayRef<f32, D>) -> crate::Result<()> {
         Ok(self.map_fields(fields, Self::restore)?)
     }
 
-    /// Turns a batch's normalised values back into targets, in place.
+    /// Turns a batch's normalised values back into targets, in place. If the transform knows of
+    /// channels, there may be a value for each channel of each point.
     ///
     /// # Errors
     /// The two lists differ in length, or an index is out of range. Nothing is changed then.
     pub fn invert_at(&self, coordinate_indices: &[i64], values: &mut [f32]) -> crate::Result<()> {
-        if coordinate_indices.len() != values.len() {
-            return Err(Error::invalid_argument(format_args!(
-                "there are {} coordinate indices but {} values",
-                coordinate_indices.len(),
-                values.len()
-            ))
-            .into());
-        }
-        Queries::require_within(coordinate_indices, self.mean.len(), "point")?;
-        for (value, &point) in values.iter_mut().zip(coordinate_indices) {
-            *value = self.restore(*value, self.mean[point as usize]);
+        let (queries, len) = (coordinate_indices.len(), values.len());
+        let with_channels = self.shape.as_ref().map(FieldShape::numbering);
+        let mut numberings = [Numbering::FLAT].into_iter().chain(with_channels);
+        let Some(numbering) = numberings.find(|numbering| queries * numbering.channels == len)
+        else {
+            let message = format!("there are {queries} coordinate indices but {len} values");
+            return Err(Error::invalid_argument(message).into());
+        };
+        Queries::require_within(
+            coordinate_indices,
+            self.mean.len() / numbering.channels,
+            "point",
+        )?;
+        let places = coordinate_indices
+            .iter()
+            .flat_map(|&point| numbering.values_of(point as usize));
+        for (value, place) in values.iter_mut().zip(places) {
+            *value = self.restore(*value, self.mean[place]);
         }
         Ok(())
     }
@@ -108,7 +124,19 @@ impl TargetTransform {
         value * self.std as f32 + mean
     }
 
-    pub(crate) fn require_points(&self, points: usize) -> Result<()> {
+    /// Refuses a split whose targets have another size or another grid.
+    pub(crate) fn require_fits(&self, geometry: &Geometry) -> Result<()> {
+        let is_same =
+            |own: &FieldShape| squeezed(own.lengths()) == squeezed(geometry.target.lengths());
+        match &self.shape {
+            Some(own) if geometry.has_grid && !is_same(own) => {
+                Err(other_grid(own, geometry.target.lengths()))
+            }
+            _ => self.require_points(geometry.target.values()),
+        }
+    }
+
+    fn require_points(&self, points: usize) -> Result<()> {
         if points == self.mean.len() {
             return Ok(());
         }
@@ -123,12 +151,39 @@ impl TargetTransform {
         fields: &mut ArrayRef<f32, D>,
         map: impl Fn(&Self, f32, f32) -> f32,
     ) -> Result<()> {
-        self.require_points(fields.shape().last().copied().unwrap_or(1))?;
-        for field in fields.lanes_mut(Axis(fields.ndim().saturating_sub(1))) {
-            Zip::from(field)
-                .and(&self.mean)
-                .for_each(|value, &mean| *value = map(self, *value, mean));
+        let shape = fields.shape();
+        let mut endings = (0..shape.len().max(1)).rev().map(|axis| &shape[axis..]);
+        let field = endings.find(|field| field.iter().product::<usize>() == self.mean.len());
+        let Some(field) = field else {
+            return self.require_points(shape.last().copied().unwrap_or(1));
+        };
+        if let Some(own) = self
+            .shape
+            .as_ref()
+            .filter(|own| !shapes_fit(own.lengths(), field))
+        {
+            return Err(other_grid(own, field));
         }
+        let mean = self
+            .mean
+            .to_shape(field.to_vec())
+            .map_err(Error::invalid_argument)?;
+        Zip::from(fields.view_mut())
+            .and_broadcast(&mean)
+            .for_each(|value, &mean| *value = map(self, *value, mean));
         Ok(())
     }
+}
+
+impl PartialEq for TargetTransform {
+    fn eq(&self, other: &Self) -> bool {
+        self.mean == other.mean && self.std == other.std
+    }
+}
+
+fn other_grid(own: &FieldShape, other: &[usize]) -> Error {
+    Error::invalid_argument(format_args!(
+        "the transform has a mean for each point of the shape {:?}, and cannot serve the grid of {other:?}",
+        own.lengths()
+    ))
 }

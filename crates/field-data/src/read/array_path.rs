@@ -3,19 +3,37 @@
 use std::fmt::{self, Display};
 use std::path::{Path, PathBuf};
 
-use core_tensor::support::words;
-use core_tensor::{Error, ErrorKind, Result};
-use core_tensor::{StoredTensor, TensorFile};
+use core_tensor::support::in_file;
+use core_tensor::{Result, TensorFile};
 
+use super::StoredArray;
+use super::lookup::lookup;
+use super::slices::split_slices;
 use crate::Tensor;
 
-const NAMES_SHOWN: usize = 50;
-
-/// An array in an `.npy`, `.npz`, safetensors or PyTorch file.
+/// An array, or a part of one, in any tensor file: `.npy`, `.npz`, safetensors or PyTorch, and with
+/// the feature `hdf5` also HDF5 or `.mat`.
+///
+/// | name | array |
+/// | --- | --- |
+/// | `u`, `t0_fields/pressure` | the array of that name |
+/// | `u[:100, -1, ..., ::4]` | the part that NumPy gives; steps must be positive |
+/// | `u[None]` | the array as one field |
+/// | `*/data` | all arrays that match, stacked along a new first axis |
+/// | `p+velocity`, `(p+velocity)[:, 0]` | arrays on one grid, joined as the channels of a last axis |
+///
+/// ```
+/// use field_data::ArrayPath;
+///
+/// let array = ArrayPath::locate("tests/fixtures/v1/prepared.safetensors:targets[-1, ::4]");
+/// assert_eq!(*array.read()?.values::<f32>()?, [0.0, 12.0, 24.0]);
+/// # Ok::<(), field_data::Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ArrayPath {
     file: PathBuf,
-    name: Option<String>,
+    /// With its slices. Without a name before them, they are those of the file's only array.
+    name: String,
 }
 
 impl ArrayPath {
@@ -23,29 +41,23 @@ impl ArrayPath {
     pub fn new(file: impl Into<PathBuf>) -> Self {
         Self {
             file: file.into(),
-            name: None,
+            name: String::new(),
         }
     }
 
-    /// Picks the array with this name.
+    /// Picks the array with this name, which may have any of the forms above.
     #[must_use]
     pub fn name(mut self, name: impl Into<String>) -> Self {
-        self.name = Some(name.into());
+        self.name = name.into();
         self
     }
 
-    /// Reads `FILE` or `FILE:NAME`. Both may hold colons: the longest `FILE` that exists is taken.
+    /// Reads `FILE`, `FILE[SLICES]` or `FILE:NAME`. Both file and name may hold colons: the longest
+    /// `FILE` that exists is taken.
     pub fn locate(text: impl AsRef<Path>) -> Self {
         let path = text.as_ref();
-        let split = path.to_str().filter(|_| !path.exists()).and_then(|text| {
-            let mut cuts = text
-                .rmatch_indices(':')
-                .map(|(at, _)| (&text[..at], &text[at + 1..]));
-            cuts.find(|(file, _)| Path::new(file).exists())
-                .or(text.rsplit_once(':'))
-        });
-        match split {
-            Some((file, name)) => Self::new(file).name(name),
+        match path.to_str() {
+            Some(text) => Self::locate_in(Path::new(""), text),
             None => Self::new(path),
         }
     }
@@ -55,50 +67,64 @@ impl ArrayPath {
         &self.file
     }
 
-    /// Reads the array.
+    /// Reads the array. That of a prepared split is flat, as it is stored, unless it has slices,
+    /// which count the axes of the recorded shape.
     ///
     /// # Errors
-    /// The file is unreadable or lacks the array, or no name was given and it does not hold
-    /// exactly one.
+    /// The file is unreadable or lacks the array, the slices do not fit it, or no name was given
+    /// and the file does not hold exactly one.
     pub fn read(&self) -> crate::Result<Tensor> {
-        Ok(self.open()?.read()?)
+        let read = || {
+            let file = TensorFile::open(&self.file)?;
+            let array = lookup(&file, &self.name)?;
+            let mut tensor = array.read()?;
+            array.verify()?;
+            if array.has_recorded_shape() && file.contains(&self.name) {
+                tensor = tensor.reshape(file.get(&self.name)?.shape())?;
+            }
+            Ok(tensor)
+        };
+        Ok(in_file(&self.file, read)?)
     }
 
     /// Finds the array without reading its values.
-    pub(crate) fn open(&self) -> Result<StoredTensor> {
-        let file = TensorFile::open(&self.file)?;
-        let only = file.names().next().filter(|_| file.names().len() == 1);
-        let (kind, complaint) = match self.name.as_deref().or(only) {
-            Some(name) if file.contains(name) => return file.get(name),
-            Some(name) => (ErrorKind::NotFound, format!("there is no array {name}")),
-            None => (
-                ErrorKind::InvalidArgument,
-                "an array must be named".to_owned(),
-            ),
-        };
-        let message = format!("{complaint}; {}", contents(&file));
-        Err(Error::new(kind, message).with_path(&self.file))
+    pub(crate) fn open(&self) -> Result<StoredArray> {
+        in_file(&self.file, || {
+            lookup(&TensorFile::open(&self.file)?, &self.name)
+        })
     }
-}
 
-/// The names of a file's arrays, for a message.
-pub(super) fn contents(file: &TensorFile) -> String {
-    let names = file.names();
-    let shown = names
-        .clone()
-        .take(NAMES_SHOWN)
-        .collect::<Vec<_>>()
-        .join(", ");
-    match words::and_more(names.len().saturating_sub(NAMES_SHOWN)) {
-        Some(more) => format!("the file holds {shown} {more}"),
-        None if shown.is_empty() => "the file holds none".to_owned(),
-        None => format!("the file holds {shown}"),
+    pub(super) fn locate_in(folder: &Path, text: &str) -> Self {
+        let exists = |file: &str| folder.join(file).exists();
+        let unsliced = split_slices(text).0;
+        let is_outside_brackets = |&at: &usize| {
+            let name = &text[at..];
+            name.matches('[').count() == name.matches(']').count()
+        };
+        let colons = || {
+            text.rmatch_indices(':')
+                .map(|(at, _)| at)
+                .filter(is_outside_brackets)
+        };
+        let ends = [text.len(), unsliced.len()].into_iter().chain(colons());
+        let existing = ends
+            .into_iter()
+            .find(|&end| end > 0 && exists(&text[..end]));
+        let end = existing.or(colons().next()).unwrap_or(unsliced.len());
+        let (file, name) = text.split_at(end);
+        Self::new(folder.join(file)).name(name.strip_prefix(':').unwrap_or(name))
+    }
+
+    /// The name, with its slices.
+    pub(super) fn full_name(&self) -> &str {
+        &self.name
     }
 }
 
 impl Display for ArrayPath {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}", self.file.display())?;
-        self.name.iter().try_for_each(|name| write!(f, ":{name}"))
+        let has_name = !split_slices(&self.name).0.is_empty();
+        let colon = if has_name { ":" } else { "" };
+        write!(f, "{}{colon}{}", self.file.display(), self.name)
     }
 }

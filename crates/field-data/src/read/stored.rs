@@ -9,8 +9,9 @@ use core_tensor::{Element, TensorFile};
 use core_tensor::{Error, ErrorKind, Result};
 
 use super::checksums::Checksums;
-use crate::model::names;
-use crate::{Queries, Split, TargetTransform};
+use super::recorded::recorded_shape;
+use crate::model::{Role, names};
+use crate::{Normaliser, Queries, Split, TargetTransform};
 
 impl Split {
     /// Reads the fields of a file that [`prepare`](crate::prepare) wrote.
@@ -49,6 +50,28 @@ impl TargetTransform {
     }
 }
 
+impl Normaliser {
+    /// Reads the normaliser for inputs that [`save`](Self::save) or [`prepare`](crate::prepare) wrote.
+    ///
+    /// # Errors
+    /// The file is unreadable, of a later version, or holds no valid normaliser for inputs.
+    pub fn open_inputs(path: impl AsRef<Path>) -> crate::Result<Self> {
+        Ok(decode(&TensorFile::open(path)?, |stored| {
+            normaliser(stored, Role::Input)
+        })?)
+    }
+
+    /// Reads the normaliser for targets that [`save`](Self::save) or [`prepare`](crate::prepare) wrote.
+    ///
+    /// # Errors
+    /// The file is unreadable, of a later version, or holds no valid normaliser for targets.
+    pub fn open_targets(path: impl AsRef<Path>) -> crate::Result<Self> {
+        Ok(decode(&TensorFile::open(path)?, |stored| {
+            normaliser(stored, Role::Target)
+        })?)
+    }
+}
+
 impl Queries {
     /// Reads what [`save`](Self::save) wrote. A file from
     /// [`save_epochs`](crate::BalancedSchedule::save_epochs) gives its epochs one after another.
@@ -68,6 +91,24 @@ impl Queries {
     }
 }
 
+/// A file's transform, and its normalisers for inputs and for targets. It must have at least one.
+pub(crate) fn open_statistics(
+    path: &Path,
+) -> Result<(Option<TargetTransform>, [Option<Normaliser>; 2])> {
+    decode(&TensorFile::open(path)?, |stored| {
+        let [inputs, targets] = [Role::Input, Role::Target].map(|role| {
+            let is_there = stored.file.contains(names::of(role).offset);
+            is_there.then(|| normaliser(stored, role)).transpose()
+        });
+        let normalisers = [inputs?, targets?];
+        let needs_transform = stored.file.contains(names::MEAN) || normalisers == [None, None];
+        Ok((
+            needs_transform.then(|| transform(stored)).transpose()?,
+            normalisers,
+        ))
+    })
+}
+
 /// A file of this crate's, whose version is known and whose metadata is sound.
 struct Stored<'a> {
     file: &'a TensorFile,
@@ -78,7 +119,7 @@ impl<'a> Stored<'a> {
     fn new(file: &'a TensorFile) -> Result<Self> {
         if let Some(version) = file.metadata(names::VERSION_KEY) {
             let unknown = |_| Error::unsupported(format_args!("version {version} is unknown"));
-            check_version(version.parse::<u64>().map_err(unknown)?, 1, "file")?;
+            check_version(version.parse::<u64>().map_err(unknown)?, 2, "file")?;
         }
         let checksums = Checksums::of(file)?;
         Ok(Self { file, checksums })
@@ -86,8 +127,7 @@ impl<'a> Stored<'a> {
 
     fn array<T: Element, D: Dimension>(&self, name: &str) -> Result<Array<T, D>> {
         let tensor = self.file.read(name)?;
-        self.checksums
-            .check(name, || Ok(crc32fast::hash(&tensor.bytes())))?;
+        self.checksums.check(name, &tensor.bytes())?;
         tensor.to_array().map_err(|error| error.context(name))
     }
 }
@@ -111,12 +151,37 @@ fn split(stored: &Stored<'_>) -> Result<Split> {
     let listed = serde_json::from_str(listed)
         .map_err(|error| Error::malformed(error).context("the list of names"))?;
     let [inputs, targets, masks] = names::ARRAYS.map(|name| stored.array(name));
-    Ok(Split::from_arrays(listed, inputs?, targets?, masks?)?)
+    let mut split = Split::from_arrays(listed, inputs?, targets?, masks?)?;
+    split.geometry.is_masked = stored.file.metadata(names::MASKED_KEY).is_some();
+    let input = recorded_shape(stored.file, Role::Input)?;
+    match input.zip(recorded_shape(stored.file, Role::Target)?) {
+        Some((input, target)) => Ok(split.with_shapes(input, target)?),
+        None => Ok(split),
+    }
 }
 
 fn transform(stored: &Stored<'_>) -> Result<TargetTransform> {
     let std = stored.array(names::STD)?.into_scalar();
-    Ok(TargetTransform::new(stored.array(names::MEAN)?, std)?)
+    let mut transform = TargetTransform::new(stored.array(names::MEAN)?, std)?;
+    let points = transform.mean().len();
+    transform.shape = recorded_shape(stored.file, Role::Target)?;
+    if transform
+        .shape
+        .as_ref()
+        .is_some_and(|shape| shape.values() != points)
+    {
+        return Err(Error::malformed("the recorded shape does not fit the mean"));
+    }
+    Ok(transform)
+}
+
+fn normaliser(stored: &Stored<'_>, role: Role) -> Result<Normaliser> {
+    let names = names::of(role);
+    Normaliser::new(
+        role,
+        stored.array(names.offset)?,
+        stored.array(names.scale)?,
+    )
 }
 
 fn queries(stored: &Stored<'_>) -> Result<Queries> {

@@ -1,11 +1,13 @@
-//! Fourier features of a square grid's coordinates.
+//! Fourier features of a grid's coordinates.
 
 use std::f64::consts::TAU;
 
+use core_tensor::Result;
 use core_tensor::ndarray::Array2;
 use core_tensor::support::{Limit, require_positive};
 use rayon::prelude::*;
 
+use crate::FieldShape;
 use crate::memory::table;
 
 /// 4 GiB of float32.
@@ -28,22 +30,61 @@ const VALUES: Limit = Limit::new(1 << 30, "values in a table of features");
 /// The grid is 0, or the table would have more than 2³⁰ values.
 pub fn coordinate_features(grid: usize, fourier_order: usize) -> crate::Result<Array2<f32>> {
     require_positive("the grid size", grid)?;
-    let rows = grid.saturating_mul(grid);
-    let per_axis = fourier_order.saturating_mul(2).saturating_add(1);
-    VALUES.check(rows.saturating_mul(per_axis).saturating_mul(2))?;
+    Ok(features(&[grid, grid], fourier_order)?)
+}
 
-    let features_at = |index| axis_features(linspace(index, grid), fourier_order);
-    let axis: Vec<Vec<f32>> = (0..grid).into_par_iter().map(features_at).collect();
-    let features = table(rows, 2 * per_axis, |values| {
-        let rows = values.par_chunks_mut(2 * per_axis).enumerate();
-        rows.for_each(|(point, row)| {
-            let pairs = axis[point / grid].iter().zip(&axis[point % grid]);
-            for (slot, (&of_x, &of_y)) in row.as_chunks_mut().0.iter_mut().zip(pairs) {
-                *slot = [of_x, of_y];
-            }
-        });
-    })?;
-    Ok(features)
+impl FieldShape {
+    /// The features of every point of the [`grid`](Self::grid), in row-major order, with each axis
+    /// running from 0 to 1, both included.
+    ///
+    /// For d axes there are `d + 2 * d * fourier_order` columns, in the order of
+    /// [`coordinate_features`]: the coordinates, their sines for each k, and then their cosines.
+    ///
+    /// ```
+    /// let features = field_data::FieldShape::new([3, 5])?.coordinate_features(0)?;
+    /// assert_eq!(features.row(7).to_vec(), [0.5, 0.5]);
+    /// # Ok::<(), field_data::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// The table would have more than 2³⁰ values.
+    pub fn coordinate_features(&self, fourier_order: usize) -> crate::Result<Array2<f32>> {
+        let grid = self.grid();
+        Ok(features(
+            if grid.is_empty() { &[1] } else { &grid },
+            fourier_order,
+        )?)
+    }
+}
+
+fn features(grid: &[usize], order: usize) -> Result<Array2<f32>> {
+    let rows = grid.iter().copied().fold(1, usize::saturating_mul);
+    let per_axis = order.saturating_mul(2).saturating_add(1);
+    let columns = per_axis.saturating_mul(grid.len());
+    VALUES.check(rows.saturating_mul(columns))?;
+
+    let along = |&len: &usize| -> Vec<f32> {
+        let features_at = |index| axis_features(linspace(index, len), order);
+        (0..len)
+            .into_par_iter()
+            .flat_map_iter(features_at)
+            .collect()
+    };
+    let axes: Vec<_> = grid.iter().map(along).collect();
+    table(rows, columns, |values| {
+        values
+            .par_chunks_mut(columns)
+            .enumerate()
+            .for_each(|(mut point, row)| {
+                for (axis, &len) in grid.iter().enumerate().rev() {
+                    let own = &axes[axis][point % len * per_axis..][..per_axis];
+                    for (slots, &feature) in row.chunks_exact_mut(grid.len()).zip(own) {
+                        slots[axis] = feature;
+                    }
+                    point /= len;
+                }
+            });
+    })
 }
 
 /// `np.linspace(0, 1, count)[index]`, which differs from `index / (count - 1)` in the last bit.
@@ -56,11 +97,10 @@ fn linspace(index: usize, count: usize) -> f64 {
 }
 
 /// A coordinate, its sines and its cosines.
-fn axis_features(coordinate: f64, order: usize) -> Vec<f32> {
-    let angles = (1..=order).map(|k| TAU * k as f64 * coordinate);
+fn axis_features(coordinate: f64, order: usize) -> impl Iterator<Item = f32> {
+    let angles = (1..=order).map(move |k| TAU * k as f64 * coordinate);
     let waves = angles.clone().map(f64::sin).chain(angles.map(f64::cos));
     std::iter::once(coordinate)
         .chain(waves)
         .map(|value| value as f32)
-        .collect()
 }

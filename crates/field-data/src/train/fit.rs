@@ -1,31 +1,14 @@
 //! The statistics of the target transform, added in NumPy's order.
 
 use std::borrow::Cow;
-use std::ops::Range;
 
 use core_tensor::ndarray::{ArrayRef2, Axis};
 use core_tensor::support::require_positive;
 use core_tensor::{Error, Result};
 
+use super::table::Table;
+use crate::read::BLOCK;
 use crate::{TargetTransform, pairwise};
-
-/// About this many values are fetched at a time for the means.
-const BLOCK: usize = 1 << 16;
-
-/// A row-major table of targets, which need not be in memory.
-pub(crate) trait Targets: Sync {
-    type Value: Copy + Into<f64>;
-
-    fn fetch(&self, range: Range<usize>) -> Result<Cow<'_, [Self::Value]>>;
-}
-
-impl<T: Copy + Into<f64> + Sync> Targets for [T] {
-    type Value = T;
-
-    fn fetch(&self, range: Range<usize>) -> Result<Cow<'_, [T]>> {
-        Ok(Cow::Borrowed(&self[range]))
-    }
-}
 
 impl TargetTransform {
     /// Fits the transform to targets with a row for each field, in float64 and on all cores.
@@ -33,8 +16,8 @@ impl TargetTransform {
     /// Mean and deviation have the bits that NumPy 2.3 and later give for a row-major array.
     ///
     /// # Errors
-    /// `InvalidArgument` if the array is empty; `FailedCheck` if a value is not finite or all
-    /// fields are equal, as one field alone is.
+    /// `InvalidArgument` if the array is empty; `FailedCheck` if a value is not finite, all
+    /// fields are equal, as one field alone is, or float32 cannot hold the statistics.
     pub fn fit<T: Copy + Into<f64> + Sync>(targets: &ArrayRef2<T>) -> crate::Result<Self> {
         let (fields, points) = targets.dim();
         require_positive("the number of fields", fields)?;
@@ -51,8 +34,8 @@ impl TargetTransform {
     }
 }
 
-pub(crate) fn fit(
-    targets: &(impl Targets + ?Sized),
+pub(super) fn fit(
+    targets: &(impl Table + ?Sized),
     fields: usize,
     points: usize,
 ) -> Result<TargetTransform> {
@@ -80,11 +63,7 @@ pub(crate) fn fit(
 }
 
 /// Each column adds its rows in order.
-fn column_sums(
-    targets: &(impl Targets + ?Sized),
-    fields: usize,
-    points: usize,
-) -> Result<Vec<f64>> {
+fn column_sums(targets: &(impl Table + ?Sized), fields: usize, points: usize) -> Result<Vec<f64>> {
     let mut sums = vec![0.0; points];
     let step = BLOCK.div_ceil(points);
     for first in (0..fields).step_by(step) {
@@ -100,7 +79,7 @@ fn column_sums(
 
 /// The pairwise sum of `term(target - mean[point])` over the whole table.
 fn sum_terms(
-    targets: &(impl Targets + ?Sized),
+    targets: &(impl Table + ?Sized),
     len: usize,
     mean: &[f64],
     term: impl Fn(f64) -> f64 + Sync,

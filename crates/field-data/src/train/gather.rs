@@ -1,8 +1,9 @@
 //! From queries to the numbers that a model takes.
 
-use core_tensor::ndarray::{ArrayRef2, ArrayView2};
+use core_tensor::ndarray::ArrayRef2;
 use core_tensor::{Error, Result};
 
+use crate::model::{Numbering, shapes_fit};
 use crate::{Queries, Split, TargetTransform};
 
 /// A split with its coordinate features and transform, from which batches are gathered.
@@ -31,6 +32,10 @@ pub struct BatchSource<'a> {
     split: &'a Split,
     features: &'a [f32],
     columns: usize,
+    /// Which values of an input and of a target belong to a query's point. The inputs have none if
+    /// they are on another grid.
+    input_numbering: Option<Numbering>,
+    numbering: Numbering,
     transform: &'a TargetTransform,
 }
 
@@ -39,6 +44,7 @@ pub struct BatchSource<'a> {
 pub struct BatchBuffers<'a> {
     coordinates: Option<&'a mut [f32]>,
     inputs: Option<&'a mut [f32]>,
+    input_fields: Option<&'a mut [f32]>,
     targets: Option<&'a mut [f32]>,
     masks: Option<&'a mut [f32]>,
 }
@@ -63,6 +69,13 @@ impl<'a> BatchBuffers<'a> {
         self
     }
 
+    /// Receives the whole input of each query's field, as a DeepONet's branch takes it.
+    #[must_use]
+    pub fn input_fields(mut self, buffer: &'a mut [f32]) -> Self {
+        self.input_fields = Some(buffer);
+        self
+    }
+
     /// Receives the normalised target of each query.
     #[must_use]
     pub fn targets(mut self, buffer: &'a mut [f32]) -> Self {
@@ -77,18 +90,25 @@ impl<'a> BatchBuffers<'a> {
         self
     }
 
-    fn require_room(&self, queries: usize, columns: usize) -> Result<()> {
+    fn require_room(&self, queries: usize, source: &BatchSource<'_>) -> Result<()> {
+        if self.inputs.is_some() && source.input_numbering.is_none() {
+            let message = "the inputs are on another grid than the targets; gather `input_fields`";
+            return Err(Error::invalid_argument(message));
+        }
+        let input_channels = source.input_numbering.map_or(0, |inputs| inputs.channels);
         let needs = [
+            ("coordinates", &self.coordinates, source.columns),
+            ("inputs", &self.inputs, input_channels),
             (
-                "coordinates",
-                &self.coordinates,
-                queries.saturating_mul(columns),
+                "input fields",
+                &self.input_fields,
+                source.split.input_points(),
             ),
-            ("inputs", &self.inputs, queries),
-            ("targets", &self.targets, queries),
-            ("masks", &self.masks, queries),
+            ("targets", &self.targets, source.numbering.channels),
+            ("masks", &self.masks, source.numbering.channels),
         ];
-        for (name, buffer, needed) in needs {
+        for (name, buffer, each) in needs {
+            let needed = queries.saturating_mul(each);
             if let Some(buffer) = buffer.as_ref().filter(|buffer| buffer.len() != needed) {
                 return Err(Error::invalid_argument(format_args!(
                     "{queries} queries fill {needed} values, but the buffer for {name} has {}",
@@ -102,7 +122,8 @@ impl<'a> BatchBuffers<'a> {
 
 impl<'a> BatchSource<'a> {
     /// `features` is any row-major table with a row for each point, such as
-    /// [`coordinate_features`](crate::coordinate_features) gives.
+    /// [`coordinate_features`](crate::coordinate_features) gives. If the targets have channels and
+    /// the table has a row for each point of their grid, a query gathers all channels of its point.
     ///
     /// # Errors
     /// The three disagree on the number of points, or the table has no columns or is not row-major.
@@ -111,9 +132,11 @@ impl<'a> BatchSource<'a> {
         features: &'a ArrayRef2<f32>,
         transform: &'a TargetTransform,
     ) -> crate::Result<Self> {
-        transform.require_points(split.points())?;
+        let geometry = &split.geometry;
+        transform.require_fits(geometry)?;
         let (rows, columns) = features.dim();
-        if rows != split.points() || columns == 0 {
+        let is_by_grid_point = rows == geometry.target.grid_points();
+        if !(is_by_grid_point || rows == split.points()) || columns == 0 {
             return Err(Error::invalid_argument(format_args!(
                 "features of shape [{rows}, {columns}] do not fit fields of {} points",
                 split.points()
@@ -123,7 +146,16 @@ impl<'a> BatchSource<'a> {
         let features = features.as_slice().ok_or_else(|| {
             Error::invalid_argument("the features are not row-major; use `as_standard_layout`")
         })?;
+        let is_alike = shapes_fit(geometry.input.lengths(), geometry.target.lengths());
+        let (input_numbering, numbering) = if is_by_grid_point {
+            let inputs = geometry.shares_grid().then(|| geometry.input.numbering());
+            (inputs, geometry.target.numbering())
+        } else {
+            (is_alike.then_some(Numbering::FLAT), Numbering::FLAT)
+        };
         Ok(Self {
+            input_numbering,
+            numbering,
             split,
             features,
             columns,
@@ -151,37 +183,66 @@ impl<'a> BatchSource<'a> {
     ) -> crate::Result<()> {
         Queries::require_same_length(field_indices, coordinate_indices)?;
         Queries::require_within(field_indices, self.split.fields(), "field")?;
-        Queries::require_within(coordinate_indices, self.split.points(), "point")?;
-        buffers.require_room(field_indices.len(), self.columns)?;
+        Queries::require_within(
+            coordinate_indices,
+            self.features.len() / self.columns,
+            "point",
+        )?;
+        buffers.require_room(field_indices.len(), self)?;
 
-        let points = coordinate_indices.iter().map(|&point| point as usize);
-        let places = field_indices
-            .iter()
-            .map(|&field| field as usize)
-            .zip(points.clone());
-        let pick = |buffer: &mut [f32], array: ArrayView2<'_, f32>| {
-            for (slot, place) in buffer.iter_mut().zip(places.clone()) {
-                *slot = array[place];
-            }
-        };
+        let [inputs, targets, masks] = self.split.values();
+        let [input_size, size, _] = self.split.geometry.sizes();
+        let queries = (field_indices, coordinate_indices);
         if let Some(buffer) = buffers.coordinates {
-            for (row, point) in buffer.chunks_exact_mut(self.columns).zip(points.clone()) {
-                row.copy_from_slice(&self.features[point * self.columns..][..self.columns]);
-            }
+            copy_rows(self.features, self.columns, coordinate_indices, buffer);
         }
-        if let Some(buffer) = buffers.inputs {
-            pick(buffer, self.split.inputs());
+        if let Some(buffer) = buffers.input_fields {
+            copy_rows(inputs, input_size, field_indices, buffer);
+        }
+        if let Some((buffer, numbering)) = buffers.inputs.zip(self.input_numbering) {
+            fill(buffer, queries, numbering, |field, place| {
+                inputs[field * input_size + place]
+            });
         }
         if let Some(buffer) = buffers.masks {
-            pick(buffer, self.split.masks());
+            fill(buffer, queries, self.numbering, |field, place| {
+                masks[field * size + place]
+            });
         }
         if let Some(buffer) = buffers.targets {
-            pick(buffer, self.split.targets());
             let mean = self.transform.mean();
-            for (target, point) in buffer.iter_mut().zip(points) {
-                *target = self.transform.normalise(*target, mean[point]);
-            }
+            fill(buffer, queries, self.numbering, |field, place| {
+                self.transform
+                    .normalise(targets[field * size + place], mean[place])
+            });
         }
         Ok(())
+    }
+}
+
+fn copy_rows(table: &[f32], columns: usize, rows: &[i64], buffer: &mut [f32]) {
+    for (out, &row) in buffer.chunks_exact_mut(columns).zip(rows) {
+        out.copy_from_slice(&table[row as usize * columns..][..columns]);
+    }
+}
+
+/// Fills `buffer` with `value(field, place)` for each channel of each query.
+fn fill(
+    buffer: &mut [f32],
+    (fields, points): (&[i64], &[i64]),
+    numbering: Numbering,
+    value: impl Fn(usize, usize) -> f32,
+) {
+    let queries = fields.iter().zip(points);
+    if numbering.channels == 1 {
+        for (slot, (&field, &point)) in buffer.iter_mut().zip(queries) {
+            *slot = value(field as usize, point as usize);
+        }
+        return;
+    }
+    for (slots, (&field, &point)) in buffer.chunks_exact_mut(numbering.channels).zip(queries) {
+        for (slot, place) in slots.iter_mut().zip(numbering.values_of(point as usize)) {
+            *slot = value(field as usize, place);
+        }
     }
 }

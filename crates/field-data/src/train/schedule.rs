@@ -4,7 +4,7 @@ use core_tensor::support::{Limit, require_positive};
 use core_tensor::{Error, Result};
 
 use crate::memory::zeros;
-use crate::{Generator, Queries};
+use crate::{Generator, Queries, SeedSequence};
 
 /// Drawing an epoch shuffles a list of all fields, which at this length takes 4 GiB.
 const FIELDS: Limit = Limit::new(1 << 30, "fields in a schedule");
@@ -26,7 +26,7 @@ pub struct BalancedSchedule {
     fields: usize,
     points: usize,
     pub(crate) total: usize,
-    seed: u64,
+    seed: u128,
 }
 
 impl BalancedSchedule {
@@ -48,8 +48,15 @@ impl BalancedSchedule {
             fields,
             points,
             total,
-            seed,
+            seed: seed.into(),
         })
+    }
+
+    /// Replaces the seed with one of up to 128 bits, the size of `SeedSequence().entropy`.
+    #[must_use]
+    pub fn seed(mut self, seed: u128) -> Self {
+        self.seed = seed;
+        self
     }
 
     /// The queries of an epoch, counted from 0. They are distinct, and sorted by field and point.
@@ -74,7 +81,7 @@ impl BalancedSchedule {
         if queries.len() != self.total {
             *queries = blank_queries(self.total)?;
         }
-        let mut generator = Generator::new(u128::from(self.seed) + epoch);
+        let mut generator = epoch_generator(self.seed, epoch);
         let has_extra = self.draw_extras(&mut generator)?;
         let (least, mut start) = (self.total / self.fields, 0);
         for (field, has_extra) in has_extra.into_iter().enumerate() {
@@ -121,6 +128,29 @@ pub fn tune_queries(
     total: usize,
     seed: u64,
 ) -> crate::Result<Queries> {
+    tune_queries_with(fields, points, total, &mut Generator::new(seed.into()))
+}
+
+/// Draws what [`tune_queries`] draws from a generator of your own, such as one with a seed of 128
+/// bits.
+///
+/// ```
+/// use field_data::{Generator, tune_queries_with};
+///
+/// let queries = tune_queries_with(5, 40, 12, &mut Generator::new(1 << 127))?;
+/// assert_eq!(queries.len(), 12);
+/// # Ok::<(), field_data::Error>(())
+/// ```
+///
+/// # Errors
+/// There are no fields, no points, fewer points in all than queries, or 2⁶³ or more; or the
+/// queries do not fit in memory.
+pub fn tune_queries_with(
+    fields: usize,
+    points: usize,
+    total: usize,
+    generator: &mut Generator,
+) -> crate::Result<Queries> {
     require_positive("the number of fields", fields)?;
     require_positive("the number of points", points)?;
     let population = i64::try_from(fields as u128 * points as u128).map_err(|_| {
@@ -135,11 +165,22 @@ pub fn tune_queries(
         .into());
     }
     let mut queries = blank_queries(total)?;
-    Generator::new(seed.into()).sorted_choice_into(population as u64, &mut queries.points)?;
+    generator.sorted_choice_into(population as u64, &mut queries.points)?;
     for (field, point) in queries.fields.iter_mut().zip(&mut queries.points) {
         (*field, *point) = (*point / points as i64, *point % points as i64);
     }
     Ok(queries)
+}
+
+/// `default_rng(seed + epoch)`, where the sum may have 129 bits.
+pub(super) fn epoch_generator(seed: u128, epoch: u128) -> Generator {
+    let (sum, has_carry) = seed.overflowing_add(epoch);
+    if !has_carry {
+        return Generator::new(sum);
+    }
+    let word = |index: u32| u128::from((sum >> (32 * index)) as u32);
+    let words = [word(0), word(1), word(2), word(3), 1];
+    Generator::from_seed_sequence(&SeedSequence::from_entropy(&words))
 }
 
 fn blank_queries(total: usize) -> Result<Queries> {

@@ -2,152 +2,158 @@
 
 mod options;
 mod report;
+mod statistics;
 
 use std::borrow::Cow;
 use std::ops::Range;
 use std::path::Path;
 
 use core_tensor::Result;
-use core_tensor::io::Tracker;
 use core_tensor::support::{InFile, refuse_to_overwrite};
-use rayon::prelude::*;
 
 pub use options::PrepareOptions;
 pub use report::PrepareReport;
 
-use super::saved::{TransformSlots, write_table};
+use super::saved::{record_shape, write_array};
 use super::tensor_output::{Plan, Slot, TensorOutput};
-use crate::analyse::{Inspection, inspect};
-use crate::model::{Role, names};
-use crate::read::{Folder, Rows};
-use crate::train::{Targets, fit};
+use crate::analyse::{Inspection, scan};
+use crate::model::{Geometry, Role, names};
+use crate::read::SplitReader;
+use crate::train::{Table, Tables};
 use crate::{CheckReport, SplitOptions, SplitSpec, Unit};
+use statistics::Statistics;
 
-/// A thread writes about this many values of each array at a time, while they are in its cache.
-const BLOCK: usize = 1 << 16;
-
-/// Checks a split and writes it, with its target transform, to the safetensors file `out`.
+/// Checks a split and writes it, with its statistics, to the safetensors file `out`.
 ///
-/// The file holds `inputs`, `targets` (not normalised), `masks`, `target_mean`, `target_std`, the
-/// names and, on request, `coordinates`. [`Split::open`](crate::Split::open) and
-/// [`TargetTransform::open`](crate::TargetTransform::open) read it. The split may be larger than
-/// memory. If it has findings, the report lists them and nothing is written.
+/// The file holds `inputs`, `targets` and `masks` (none of them normalised), their shapes and names,
+/// the target transform and, on request, normalisers and `coordinates`.
+/// [`Split::open`](crate::Split::open), [`TargetTransform::open`](crate::TargetTransform::open) and
+/// [`Normaliser::open_targets`](crate::Normaliser::open_targets) read it. The split may be larger
+/// than memory. If it has findings, the report lists them and nothing is written.
+///
+/// ```
+/// use field_data::{Normalisation, PrepareOptions, Split, SplitOptions, SplitSpec, prepare};
+///
+/// # let folder = tempfile::tempdir()?;
+/// # let out = folder.path().join("train.safetensors");
+/// let files = SplitOptions::new().keys("u[:, 0]", "u[:, -1]", None).convert(true);
+/// let options = PrepareOptions::new().split_options(files).normalise_inputs(Normalisation::Global);
+/// let report = prepare("tests/fixtures/stacks", &SplitSpec::new("waves.npz"), &out, &options)?;
+/// assert!(report.passed());
+/// assert_eq!(Split::open(&out)?.fields(), 6);
+/// # Ok::<(), field_data::Error>(())
+/// ```
 ///
 /// # Errors
-/// `FailedCheck` if a transform is to be fitted and all targets are equal. Otherwise: the folder
-/// is missing, the options are impossible, `out` is one of the split's files, or it cannot be
-/// written. An earlier file is then intact.
+/// `FailedCheck` if a transform is to be fitted and all targets are equal. Otherwise: the split is
+/// missing, the options are impossible, given statistics are for another grid, `out` is one of the
+/// inputs, or it cannot be written. An earlier file is then intact.
 pub fn prepare(
     root: impl AsRef<Path>,
     split: &SplitSpec,
     out: impl AsRef<Path>,
     options: &PrepareOptions,
 ) -> crate::Result<PrepareReport> {
-    options.validate()?;
-    let folder = Folder::list(root.as_ref(), split)?;
-    Ok(prepare_folder(&folder, out.as_ref(), options)?)
+    let (root, out) = (root.as_ref(), out.as_ref());
+    let reader = SplitReader::open(root, split, &options.split)?;
+    refuse_to_overwrite(out, reader.paths().iter().chain(&options.transform_file))?;
+    Ok(write_split(&reader, &root.join(&split.name), out, options)?)
 }
 
-fn prepare_folder(folder: &Folder, out: &Path, options: &PrepareOptions) -> Result<PrepareReport> {
-    let (count, points) = (folder.len(), options.split.points);
-    let features = options.features()?;
-    refuse_to_overwrite(out, folder.paths().chain(options.transform_file.clone()))?;
+fn write_split(
+    reader: &SplitReader<'_>,
+    path: &Path,
+    out: &Path,
+    options: &PrepareOptions,
+) -> Result<PrepareReport> {
+    let (count, geometry) = (reader.len(), &reader.geometry);
+    // Without a field, the shapes are only guesses.
+    if count == 0 {
+        return Ok(PrepareReport::new(
+            CheckReport::of(reader, Vec::new()),
+            None,
+        ));
+    }
+    let features = options.features(geometry)?;
 
     let mut plan = Plan::new(out).with_checksums();
-    let listed = serde_json::json!(folder.names());
-    plan.metadata(names::NAMES_KEY, listed.to_string());
-    let transform_slots = TransformSlots::new(&mut plan, points)?;
-    let [inputs, targets, masks] = names::ARRAYS.map(|name| plan.tensor(name, &[count, points]));
-    let arrays = [inputs?, targets?, masks?];
+    describe(&mut plan, &reader.names, geometry);
+    let statistics = Statistics::plan(&mut plan, options, geometry)?;
+    let [input_size, size, _] = geometry.sizes();
+    if input_size != size || !statistics.has_transform() {
+        plan.require_version_2();
+    }
+    let slot = |role: Role| {
+        let shape = [count, geometry.shape(role).values()];
+        plan.tensor(names::ARRAYS[role as usize], &shape)
+    };
+    let [inputs, targets, masks] = Role::ALL.map(slot);
+    let slots = [inputs?, targets?, masks?];
     let features = match features {
         Some(table) => Some((plan.tensor(names::COORDINATES, table.shape())?, table)),
         None => None,
     };
     let output = plan.create()?;
 
-    let packer = Packer {
-        folder,
-        options: &options.split,
-        output: &output,
-        arrays,
-    };
-    let check = packer.pack()?;
+    let check = pack(reader, &options.split, &output, slots)?;
     if !check.passed() {
         return Ok(PrepareReport::new(check, None));
     }
-    let transform = match &options.transform {
-        Some(transform) => transform.clone(),
-        None => fit(&packer, count, points).in_file(&folder.path)?,
+    let written = slots.map(|slot| Written(&output, slot));
+    let tables = Tables {
+        arrays: written.each_ref(),
+        fields: count,
+        geometry,
     };
-    transform_slots.write(&output, &transform)?;
+    let transform = statistics.write(&output, &tables).in_file(path)?;
     if let Some((slot, table)) = features {
-        write_table(&output, slot, &table)?;
+        write_array(&output, slot, &table)?;
     }
     output.commit()?;
-    Ok(PrepareReport::new(check, Some(transform)))
+    Ok(PrepareReport::new(check, transform))
 }
 
-/// Moves a folder's fields to their places in the output.
-struct Packer<'a> {
-    folder: &'a Folder,
-    options: &'a SplitOptions,
-    output: &'a TensorOutput,
-    arrays: [Slot<f32>; 3],
-}
-
-impl Packer<'_> {
-    fn pack(&self) -> Result<CheckReport> {
-        let (count, points) = (self.folder.len(), self.options.points);
-        let tracker = self.options.monitor.start(Unit::Items, Some(count as u64));
-        let step = BLOCK.div_ceil(points).min(count.max(1));
-        let pack_from = |rows: &mut Result<Rows>, first: usize| {
-            let rows = rows.as_mut().map_err(|error| error.clone())?;
-            self.pack_block(first..count.min(first + step), rows, &tracker)
-        };
-        let blocks = (0..count)
-            .into_par_iter()
-            .step_by(step)
-            .map_init(|| Rows::new(step, points), pack_from)
-            .collect::<Result<Vec<_>>>()?;
-
-        let mut report = CheckReport::new();
-        report.add_split(self.folder, blocks.into_iter().flatten());
-        Ok(report)
+fn describe(plan: &mut Plan, field_names: &[String], geometry: &Geometry) {
+    plan.metadata(names::NAMES_KEY, serde_json::json!(field_names).to_string());
+    for role in [Role::Input, Role::Target] {
+        record_shape(plan, role, geometry.known_shape(role));
     }
+    if geometry.is_masked {
+        plan.metadata(names::MASKED_KEY, "true".to_owned());
+    }
+}
 
-    fn pack_block(
-        &self,
-        files: Range<usize>,
-        rows: &mut Rows,
-        tracker: &Tracker,
-    ) -> Result<Vec<Inspection>> {
-        let points = self.options.points;
-        let mut inspections = Vec::with_capacity(files.len());
-        for (row, file) in files.clone().enumerate() {
-            let row = rows
-                .as_mut()
-                .map(|array| &mut array[row * points..][..points]);
-            inspections.push(inspect(self.folder, file, self.options, row));
-            tracker.advance(1)?;
-        }
+/// Checks the fields, and moves each block of sound ones to its place in the output.
+fn pack(
+    reader: &SplitReader<'_>,
+    options: &SplitOptions,
+    output: &TensorOutput,
+    slots: [Slot<f32>; 3],
+) -> Result<CheckReport> {
+    let tracker = options
+        .monitor
+        .start(Unit::Items, Some(reader.len() as u64));
+    let sizes = reader.geometry.sizes();
+    let inspections = scan(reader, options, &tracker, |fields, inspections, rows| {
         if inspections.iter().all(Inspection::passed) {
-            for (slot, values) in self.arrays.into_iter().zip(&rows.0) {
-                self.output
-                    .write(slot, files.start * points, &values[..files.len() * points])?;
+            for ((slot, values), size) in slots.into_iter().zip(rows).zip(sizes) {
+                output.write(slot, fields.start * size, values)?;
             }
         }
-        Ok(inspections)
-    }
+        Ok(())
+    })?;
+    Ok(CheckReport::of(reader, inspections))
 }
 
-/// The targets come back from the output, which the page cache usually still holds.
-impl Targets for Packer<'_> {
+/// An array that comes back from the output, which the page cache usually still holds.
+struct Written<'a>(&'a TensorOutput, Slot<f32>);
+
+impl Table for Written<'_> {
     type Value = f32;
 
     fn fetch(&self, range: Range<usize>) -> Result<Cow<'_, [f32]>> {
         let mut values = vec![0.0; range.len()];
-        self.output
-            .read(self.arrays[Role::Target as usize], range.start, &mut values)?;
+        self.0.read(self.1, range.start, &mut values)?;
         Ok(Cow::Owned(values))
     }
 }

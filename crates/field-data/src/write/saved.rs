@@ -3,13 +3,13 @@
 use std::path::Path;
 
 use core_tensor::Result;
-use core_tensor::ndarray::ArrayRef2;
+use core_tensor::ndarray::{ArrayRef, ArrayRef2, Dimension};
 use core_tensor::support::require_positive;
 use rayon::prelude::*;
 
 use super::tensor_output::{Plan, Slot, TensorOutput};
-use crate::model::names;
-use crate::{BalancedSchedule, Monitor, Queries, TargetTransform, Unit};
+use crate::model::{Role, names};
+use crate::{BalancedSchedule, FieldShape, Monitor, Normaliser, Queries, TargetTransform, Unit};
 
 impl TargetTransform {
     /// Writes `target_mean` and `target_std` to a safetensors file.
@@ -18,7 +18,23 @@ impl TargetTransform {
     /// The file cannot be written. An earlier one is then intact.
     pub fn save(&self, path: impl AsRef<Path>) -> crate::Result<()> {
         let mut plan = Plan::new(path.as_ref());
+        record_shape(&mut plan, Role::Target, self.shape.as_ref());
         let slots = TransformSlots::new(&mut plan, self.mean().len())?;
+        let output = plan.create()?;
+        slots.write(&output, self)?;
+        Ok(output.commit()?)
+    }
+}
+
+impl Normaliser {
+    /// Writes `input_offset` and `input_scale`, or `target_offset` and `target_scale`, to a
+    /// safetensors file.
+    ///
+    /// # Errors
+    /// The file cannot be written. An earlier one is then intact.
+    pub fn save(&self, path: impl AsRef<Path>) -> crate::Result<()> {
+        let mut plan = Plan::new(path.as_ref());
+        let slots = NormaliserSlots::new(&mut plan, self.role, self.offset().shape())?;
         let output = plan.create()?;
         slots.write(&output, self)?;
         Ok(output.commit()?)
@@ -83,18 +99,48 @@ pub fn save_coordinate_features(
     let mut plan = Plan::new(path.as_ref());
     let slot = plan.tensor(names::COORDINATES, features.shape())?;
     let output = plan.create()?;
-    write_table(&output, slot, features)?;
+    write_array(&output, slot, features)?;
     Ok(output.commit()?)
 }
 
-pub(super) fn write_table(
+pub(super) fn write_array<D: Dimension>(
     output: &TensorOutput,
     slot: Slot<f32>,
-    table: &ArrayRef2<f32>,
+    array: &ArrayRef<f32, D>,
 ) -> Result<()> {
-    match table.as_slice() {
+    match array.as_slice() {
         Some(values) => output.write(slot, 0, values),
-        None => output.write(slot, 0, &table.iter().copied().collect::<Vec<_>>()),
+        None => output.write(slot, 0, &array.iter().copied().collect::<Vec<_>>()),
+    }
+}
+
+pub(super) fn record_shape(plan: &mut Plan, role: Role, shape: Option<&FieldShape>) {
+    let (keys, Some(shape)) = (names::of(role), shape) else {
+        return;
+    };
+    plan.metadata(keys.shape, serde_json::json!(shape.lengths()).to_string());
+    if let Some(axis) = shape.channel_axis() {
+        plan.metadata(keys.channel_axis, axis.to_string());
+    }
+}
+
+pub(super) struct NormaliserSlots {
+    offset: Slot<f32>,
+    scale: Slot<f32>,
+}
+
+impl NormaliserSlots {
+    pub(super) fn new(plan: &mut Plan, role: Role, shape: &[usize]) -> Result<Self> {
+        let names = names::of(role);
+        Ok(Self {
+            offset: plan.tensor(names.offset, shape)?,
+            scale: plan.tensor(names.scale, shape)?,
+        })
+    }
+
+    pub(super) fn write(&self, output: &TensorOutput, normaliser: &Normaliser) -> Result<()> {
+        write_array(output, self.offset, &normaliser.offset())?;
+        write_array(output, self.scale, &normaliser.scale())
     }
 }
 

@@ -50,6 +50,11 @@ impl Plan {
         self
     }
 
+    /// Marks a file that a reader of version 1 could not use.
+    pub(super) fn require_version_2(&mut self) {
+        self.layout.metadata(names::VERSION_KEY, "2");
+    }
+
     pub(super) fn metadata(&mut self, key: &'static str, value: String) {
         if let Some(checksums) = &mut self.checksums {
             checksums.insert(key, checksum(value.as_bytes()));

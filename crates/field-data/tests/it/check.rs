@@ -209,7 +209,7 @@ fn impossible_requests_are_errors() {
     assert_fails(
         run(&["absent"], options()),
         ErrorKind::Io,
-        "absent: the split's folder is missing",
+        "absent: the split is missing",
     );
     assert_fails(
         run(&["train", "train"], options()),

@@ -100,7 +100,7 @@ fn a_link_to_nowhere_is_unreadable() {
     assert_fails(
         report.require_readable(),
         ErrorKind::Malformed,
-        "starting with s/b.npz",
+        "read: s/b.npz",
     );
 }
 

@@ -156,9 +156,9 @@ fn a_transform_file_is_validated() {
         2.0
     );
     assert_fails(
-        open(Tensor::scalar(2.0), "version", "2"),
+        open(Tensor::scalar(2.0), "version", "3"),
         ErrorKind::Unsupported,
-        "version 2",
+        "version 3",
     );
     assert_fails(
         open(Tensor::scalar(0.0), "version", "1"),

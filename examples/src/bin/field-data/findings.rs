@@ -1,7 +1,10 @@
 //! The text of a check's report.
 
 use assay_examples::{Table, left, right, words};
-use field_data::{CheckReport, Finding, FindingKind};
+use field_data::{CheckReport, FieldShape, Finding, FindingKind};
+
+const STACK_HINT: &str =
+    "a file of many fields is a stack: name the file as the split, not its folder";
 
 /// The flag that may help with each kind of finding.
 const HINTS: [(FindingKind, &str); 4] = [
@@ -15,7 +18,7 @@ const HINTS: [(FindingKind, &str); 4] = [
     ),
     (
         FindingKind::Shape,
-        "--points sets the size of a field, and --convert flattens it",
+        "--points and --input-points set the size of one field, and --convert takes it in any shape",
     ),
     (
         FindingKind::MaskValues,
@@ -35,12 +38,20 @@ pub(crate) fn text(report: &CheckReport) -> String {
         .map(|table| format!("{table}\n"))
         .collect();
     lines.push(words::verdict(report.passed()).to_owned());
-    for (kind, hint) in HINTS {
-        if report.findings().iter().any(|found| found.kind() == kind) {
-            lines.push(format!("hint: {hint}"));
-        }
-    }
+    lines.extend(hints(report).map(|hint| format!("hint: {hint}")));
     lines.join("\n")
+}
+
+fn hints(report: &CheckReport) -> impl Iterator<Item = &'static str> {
+    let all = || report.findings().iter().chain(report.warnings());
+    let was_found = move |kind| all().any(|found| found.kind() == kind);
+    // More points would make a whole stack one field, and hide its leaks.
+    let is_stack = was_found(FindingKind::Stacked);
+    let helps = move |kind| was_found(kind) && !(is_stack && kind == FindingKind::Shape);
+    let flags = HINTS.into_iter().filter(move |&(kind, _)| helps(kind));
+    flags
+        .map(|(_, hint)| hint)
+        .chain(is_stack.then_some(STACK_HINT))
 }
 
 fn listing(heading: &str, findings: &[Finding]) -> Table {
@@ -52,12 +63,21 @@ fn listing(heading: &str, findings: &[Finding]) -> Table {
 }
 
 fn totals(report: &CheckReport) -> Table {
-    let mut table = Table::new([
+    let mut columns = vec![
         left("split"),
         right("fields"),
         right("findings"),
         right("warnings"),
-    ]);
+    ];
+    if report
+        .splits()
+        .iter()
+        .any(|split| split.target_shape().is_some())
+    {
+        columns.extend([left("input"), left("target")]);
+    }
+    let mut table = Table::new(columns);
+    let shape = |shape: Option<&FieldShape>| shape.map_or("-".to_owned(), FieldShape::to_string);
     for split in report.splits() {
         let count = |findings: &[Finding]| {
             let own = findings
@@ -70,6 +90,8 @@ fn totals(report: &CheckReport) -> Table {
             words::count(split.names().len()),
             count(report.findings()),
             count(report.warnings()),
+            shape(split.input_shape()),
+            shape(split.target_shape()),
         ]);
     }
     table

@@ -4,31 +4,39 @@ use std::path::PathBuf;
 
 use assay_examples::{Common, Verdict};
 use core_tensor::Result;
-use field_data::{PrepareOptions, SplitSpec};
+use field_data::{Normalisation, PrepareOptions, SplitSpec};
 
 use crate::findings;
-use crate::split_flags::SplitFlags;
+use crate::split_flags::{FORMS, SplitFlags};
 
-/// Check a split, and pack it with its target transform into one safetensors file
+/// Check a split, and pack it with its statistics into one safetensors file
 #[derive(clap::Args)]
-#[command(after_help = "\
+#[command(after_help = format!("{FORMS}
+
 Examples:
   field-data prepare data train=800 --fourier-order 8 --out train.safetensors
-  field-data prepare data test --transform-from train.safetensors --out test.safetensors")]
+  field-data prepare data test --transform-from train.safetensors --out test.safetensors
+  field-data prepare data flow.h5 --keys 'u[:, :10],u[:, 10]' --channel-axis 1 --normalise-inputs channel --out flow.safetensors"))]
 pub(crate) struct Args {
-    /// The folder that holds a folder for each split
+    /// The folder that holds the splits
     root: PathBuf,
-    /// The split, with the number of files that it must hold
+    /// The split, with the number of fields that it must hold
     #[arg(value_name = "SPLIT[=COUNT]")]
     split: SplitSpec,
     /// The file to write
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
-    /// Add coordinate features of this order; the points must form a square
+    /// Add coordinate features of this order; a folder's flat fields are taken for squares
     #[arg(long, value_name = "K", allow_negative_numbers = true)]
     fourier_order: Option<usize>,
-    /// Copy mean and deviation from an earlier output instead of fitting them
-    #[arg(long, value_name = "FILE")]
+    /// Fit and store a normaliser for the inputs: channel, global, point, min-max or well
+    #[arg(long, value_name = "KIND", alias = "normalize-inputs")]
+    normalise_inputs: Option<Normalisation>,
+    /// Fit and store a normaliser for the targets, of the same kinds
+    #[arg(long, value_name = "KIND", alias = "normalize-targets")]
+    normalise_targets: Option<Normalisation>,
+    /// Copy the transform and the normalisers from an earlier output instead of fitting them
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["normalise_inputs", "normalise_targets"])]
     transform_from: Option<PathBuf>,
     #[command(flatten)]
     files: SplitFlags,
@@ -52,6 +60,12 @@ impl Args {
         let mut options = PrepareOptions::new().split_options(self.files.options()?);
         if let Some(order) = self.fourier_order {
             options = options.fourier_order(order);
+        }
+        if let Some(kind) = self.normalise_inputs {
+            options = options.normalise_inputs(kind);
+        }
+        if let Some(kind) = self.normalise_targets {
+            options = options.normalise_targets(kind);
         }
         if let Some(path) = &self.transform_from {
             options = options.transform_from(path)?;

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use assay_examples::words::counted;
 use assay_examples::{Common, Verdict, progress_bar};
 use core_tensor::Result;
-use field_data::{BalancedSchedule, tune_queries};
+use field_data::{BalancedSchedule, Generator, tune_queries_with};
 use serde_json::json;
 
 /// Draw the fields and points to train or tune on, as NumPy draws them
@@ -32,7 +32,7 @@ Example:
         request: Request,
         /// The seed; an epoch's generator starts from seed + epoch
         #[arg(long, value_name = "S")]
-        seed: u64,
+        seed: u128,
         /// The epoch, or the first of them, counted from 0
         #[arg(long, value_name = "E", default_value_t = 0)]
         epoch: u64,
@@ -52,7 +52,7 @@ Example:
         request: Request,
         /// The seed
         #[arg(long, value_name = "S", default_value_t = 0)]
-        seed: u64,
+        seed: u128,
     },
 }
 
@@ -99,7 +99,8 @@ impl Schedule {
                 epochs,
             } => {
                 let schedule =
-                    BalancedSchedule::new(request.fields, request.points, request.total, seed)?;
+                    BalancedSchedule::new(request.fields, request.points, request.total, 0)?
+                        .seed(seed);
                 let progress = progress_bar("drawing");
                 match epochs {
                     Some(count) => schedule.save_epochs(&request.out, epoch, count, &progress)?,
@@ -108,7 +109,9 @@ impl Schedule {
                 Ok((request, epochs))
             }
             Self::Tune { request, seed } => {
-                let queries = tune_queries(request.fields, request.points, request.total, seed)?;
+                let generator = &mut Generator::new(seed);
+                let queries =
+                    tune_queries_with(request.fields, request.points, request.total, generator)?;
                 queries.save(&request.out)?;
                 Ok((request, None))
             }

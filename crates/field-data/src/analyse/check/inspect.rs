@@ -1,16 +1,23 @@
 //! The checks that need only one field.
 
-use crate::model::{Role, first_non_finite, first_where};
-use crate::read::{Folder, Mismatch, RowsMut, read_field};
+use std::ops::Range;
+
+use super::fingerprint::Fingerprint;
+use crate::model::{Geometry, Role, first_non_finite, first_where};
+use crate::read::{Flaw, Flaws, RowsMut, SplitReader, take_fields};
 use crate::{Finding, FindingKind, SplitOptions};
 
-/// What one file showed.
+/// What one field showed.
 #[derive(Default)]
 pub(crate) struct Inspection {
     pub(super) findings: Vec<Finding>,
     pub(super) warnings: Vec<Finding>,
     /// Whether input and target are sound, so that other fields can be compared with them.
     pub(super) has_values: bool,
+    pub(super) fingerprint: Option<Fingerprint>,
+    pub(super) target_is_input: bool,
+    /// How many values of the target were NaN outside the mask.
+    pub(super) filled: usize,
 }
 
 impl Inspection {
@@ -19,44 +26,53 @@ impl Inspection {
     }
 }
 
-/// A finding that does not know its file and array yet.
-struct Flaw {
-    kind: FindingKind,
-    index: Option<usize>,
-    message: String,
-}
-
-/// Reads a file into `rows` and checks it.
-pub(crate) fn inspect(
-    folder: &Folder,
-    file: usize,
+/// Reads one of the reader's blocks into `rows`, and checks each of its fields.
+pub(crate) fn inspect_block(
+    reader: &SplitReader<'_>,
+    fields: Range<usize>,
     options: &SplitOptions,
-    mut rows: RowsMut<'_>,
-) -> Inspection {
-    let mut inspection = Inspection::default();
-    let mismatches = match read_field(folder, file, options, &mut rows) {
-        Ok(mismatches) => mismatches,
-        Err(error) => {
-            let finding = folder.finding(FindingKind::Unreadable, file, error.message());
-            inspection.findings.push(finding);
-            return inspection;
+    rows: &mut RowsMut<'_>,
+) -> Vec<Inspection> {
+    let outcomes = reader.read(fields.clone(), rows.each_mut().map(|array| &mut **array));
+    let mut rest = rows.each_mut().map(|array| &mut **array);
+    let sizes = reader.geometry.sizes();
+    let each = |(field, outcome): (usize, core_tensor::Result<Flaws>)| {
+        let row = take_fields(&mut rest, 1, sizes);
+        match outcome {
+            Ok(flaws) => inspect(reader, field, flaws, options, row),
+            Err(error) => Inspection {
+                findings: vec![reader.finding(FindingKind::Unreadable, field, error.message())],
+                ..Inspection::default()
+            },
         }
     };
+    fields.zip(outcomes).map(each).collect()
+}
 
-    inspection.has_values = true;
-    for ((role, values), mismatch) in Role::ALL.into_iter().zip(rows).zip(mismatches) {
-        let Some(key) = options.key(role) else {
+fn inspect(
+    reader: &SplitReader<'_>,
+    field: usize,
+    flaws: Flaws,
+    options: &SplitOptions,
+    mut row: RowsMut<'_>,
+) -> Inspection {
+    let mut inspection = Inspection {
+        has_values: true,
+        ..Inspection::default()
+    };
+    if options.nan_outside_mask && flaws.iter().all(Option::is_none) {
+        let has_mask = reader.keys[Role::Mask as usize].is_some();
+        inspection.filled = fill_outside_mask(&reader.geometry, has_mask, &mut row);
+    }
+    for ((role, values), flaw) in Role::ALL.into_iter().zip(&row).zip(flaws) {
+        let Some(key) = &reader.keys[role as usize] else {
             continue;
         };
         let locate = |flaw: Flaw| {
-            folder
-                .finding(flaw.kind, file, &flaw.message)
-                .in_array(key, flaw.index)
+            let finding = reader.finding(flaw.kind, field, &flaw.message);
+            finding.in_array(key, flaw.index)
         };
-        match mismatch
-            .map(Flaw::from)
-            .or_else(|| bad_value(role, values, options))
-        {
+        match flaw.or_else(|| bad_value(role, values, options)) {
             Some(flaw) => {
                 inspection.findings.push(locate(flaw));
                 inspection.has_values &= role == Role::Mask;
@@ -66,14 +82,40 @@ pub(crate) fn inspect(
                 .extend(all_zero(role, values).map(locate)),
         }
     }
+    inspection.target_is_input = inspection.has_values && row[0] == row[1];
     inspection
 }
 
+/// Turns each NaN where the mask is 0 into 0, and counts those of the target.
+fn fill_outside_mask(geometry: &Geometry, has_mask: bool, row: &mut RowsMut<'_>) -> usize {
+    let [input, target, mask] = row;
+    // A target without any value has diverged, and stays a finding.
+    if !has_mask && !target.iter().all(|value| value.is_nan()) {
+        for (weight, value) in mask.iter_mut().zip(&**target) {
+            *weight = f32::from(!value.is_nan());
+        }
+    }
+    let fill = |role, values: &mut [f32]| {
+        let Some(mask_index) = geometry.mask_index(role) else {
+            return 0;
+        };
+        let values = values.iter_mut().enumerate();
+        let outside =
+            values.filter(|(index, value)| value.is_nan() && mask[mask_index(*index)] == 0.0);
+        let mut count = 0;
+        for (_, value) in outside {
+            *value = 0.0;
+            count += 1;
+        }
+        count
+    };
+    fill(Role::Input, input);
+    fill(Role::Target, target)
+}
+
 fn bad_value(role: Role, values: &[f32], options: &SplitOptions) -> Option<Flaw> {
-    let flaw = |kind, index: usize, complaint| Flaw {
-        kind,
-        index: Some(index),
-        message: format!("{} is {complaint}", values[index]),
+    let flaw = |kind, index: usize, complaint| {
+        Flaw::new(kind, format!("{} is {complaint}", values[index])).at(index)
     };
     if let Some(index) = first_non_finite(values) {
         return Some(flaw(FindingKind::NonFinite, index, "not finite"));
@@ -92,24 +134,5 @@ fn all_zero(role: Role, values: &[f32]) -> Option<Flaw> {
         Role::Mask => (FindingKind::EmptyMask, "the mask is all zero"),
     };
     let is_zero = values.iter().all(|&value| value == 0.0);
-    is_zero.then(|| Flaw {
-        kind,
-        index: None,
-        message: message.to_owned(),
-    })
-}
-
-impl From<Mismatch> for Flaw {
-    fn from(mismatch: Mismatch) -> Self {
-        let (kind, message) = match mismatch {
-            Mismatch::Missing(message) => (FindingKind::MissingArray, message),
-            Mismatch::DType(message) => (FindingKind::DType, message),
-            Mismatch::Shape(message) => (FindingKind::Shape, message),
-        };
-        Self {
-            kind,
-            index: None,
-            message,
-        }
-    }
+    is_zero.then(|| Flaw::new(kind, message))
 }

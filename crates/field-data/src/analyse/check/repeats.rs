@@ -1,119 +1,90 @@
-//! Fields that occur twice. Only a hash of each is kept; a match is confirmed by reading both again.
+//! Fields that occur twice, in one split or in two.
 
 use std::collections::HashMap;
-use std::hash::{BuildHasher, Hasher};
-
-use core_tensor::Result;
-use rayon::prelude::*;
 
 use super::Inspection;
-use crate::read::{Folder, Rows, read_field};
-use crate::{Finding, FindingKind, SplitOptions};
+use super::fingerprint::{Fingerprint, Hash};
+use crate::read::SplitReader;
+use crate::{Finding, FindingKind};
 
-/// A file among those of all splits. Earlier ones compare as less.
-#[derive(Clone, Copy, PartialEq, PartialOrd)]
+/// A field among those of all splits.
+#[derive(Clone, Copy)]
 struct Place {
     split: usize,
-    file: usize,
+    field: usize,
 }
 
-pub(super) struct Fingerprints<'a> {
-    folders: &'a [Folder],
-    options: &'a SplitOptions,
-    hasher: foldhash::quality::FixedState,
-    /// The files with each fingerprint, in order.
-    seen: HashMap<u64, Vec<Place>>,
+/// What the splits so far have held.
+pub(super) struct Repeats<'a> {
+    readers: &'a [SplitReader<'a>],
+    /// The first field with each fingerprint.
+    fields: HashMap<Fingerprint, Place>,
+    /// The first field with each input, and its target. An input that has had two targets, such as
+    /// a geometry that all fields share, says nothing about a field and has no entry but `None`.
+    inputs: HashMap<Hash, Option<(Place, Hash)>>,
 }
 
-impl<'a> Fingerprints<'a> {
-    pub(super) fn new(folders: &'a [Folder], options: &'a SplitOptions) -> Self {
+impl<'a> Repeats<'a> {
+    pub(super) fn new(readers: &'a [SplitReader<'a>]) -> Self {
         Self {
-            folders,
-            options,
-            hasher: Default::default(),
-            seen: HashMap::new(),
+            readers,
+            fields: HashMap::new(),
+            inputs: HashMap::new(),
         }
     }
 
-    /// Hashes input and target, after turning their negative zeros into the zeros they equal.
-    pub(super) fn of(&self, rows: &mut Rows) -> u64 {
-        let mut hasher = self.hasher.build_hasher();
-        for values in &mut rows.0[..2] {
-            values.iter_mut().for_each(|value| *value += 0.0);
-            hasher.write(bytemuck::cast_slice(values));
-        }
-        hasher.finish()
-    }
-
-    /// Remembers the files of the next split, and notes its leaks and duplicates.
-    pub(super) fn add_split(
-        &mut self,
-        split: usize,
-        fingerprints: &[Option<u64>],
-        inspections: &mut [Inspection],
-    ) -> Result<()> {
-        for (file, fingerprint) in fingerprints.iter().enumerate() {
-            if let Some(fingerprint) = *fingerprint {
-                self.seen
-                    .entry(fingerprint)
-                    .or_default()
-                    .push(Place { split, file });
+    /// Notes the leaks and duplicates of the next split, and remembers its fields.
+    pub(super) fn add_split(&mut self, split: usize, inspections: &mut [Inspection]) {
+        let mut own = HashMap::new();
+        for (field, inspection) in inspections.iter_mut().enumerate() {
+            if let Some(fingerprint) = inspection.fingerprint {
+                let place = Place { split, field };
+                let first = *own.entry(fingerprint).or_insert(place);
+                if inspection.passed() {
+                    self.note(place, first, fingerprint, inspection);
+                }
             }
         }
-        let files = (inspections, fingerprints).into_par_iter().enumerate();
-        files.try_for_each(|(file, (inspection, fingerprint))| match fingerprint {
-            Some(fingerprint) if inspection.passed() => {
-                self.note_repeats(Place { split, file }, &self.seen[fingerprint], inspection)
-            }
-            _ => Ok(()),
-        })
+        for (fingerprint, place) in own {
+            self.fields.entry(fingerprint).or_insert(place);
+            let entry = self.inputs.entry(fingerprint.input);
+            let seen = entry.or_insert(Some((place, fingerprint.target)));
+            seen.take_if(|(_, target)| *target != fingerprint.target);
+        }
     }
 
-    fn note_repeats(
+    /// `first` is the first field of the same split with this fingerprint.
+    fn note(
         &self,
         place: Place,
-        alike: &[Place],
+        first: Place,
+        fingerprint: Fingerprint,
         inspection: &mut Inspection,
-    ) -> Result<()> {
-        let earlier = &alike[..alike.partition_point(|&other| other < place)];
-        let (earlier_splits, own_split) =
-            earlier.split_at(earlier.partition_point(|other| other.split < place.split));
-        if let Some(original) = self.first_equal(place, earlier_splits)? {
+    ) {
+        const EQUAL: &str = "input and target equal those of";
+        if let Some(&original) = self.fields.get(&fingerprint) {
             inspection
                 .findings
-                .push(self.finding(FindingKind::Leak, place, original));
+                .push(self.finding(FindingKind::Leak, place, EQUAL, original));
+        } else if let Some(&Some((original, _))) = self.inputs.get(&fingerprint.input) {
+            let claim = "the target differs, but the input equals that of";
+            inspection.warnings.insert(
+                0,
+                self.finding(FindingKind::SameInput, place, claim, original),
+            );
         }
-        if let Some(original) = self.first_equal(place, own_split)? {
+        if first.field != place.field {
             inspection
                 .warnings
-                .insert(0, self.finding(FindingKind::Duplicate, place, original));
+                .insert(0, self.finding(FindingKind::Duplicate, place, EQUAL, first));
         }
-        Ok(())
     }
 
-    fn first_equal(&self, place: Place, candidates: &[Place]) -> Result<Option<Place>> {
-        for &candidate in candidates {
-            if self.read(place)?.0[..2] == self.read(candidate)?.0[..2] {
-                return Ok(Some(candidate));
-            }
-        }
-        Ok(None)
-    }
-
-    fn read(&self, place: Place) -> Result<Rows> {
-        let folder = &self.folders[place.split];
-        let mut rows = Rows::new(1, self.options.points)?;
-        read_field(folder, place.file, self.options, &mut rows.as_mut())
-            .map_err(|error| error.with_path(folder.path.join(folder.name(place.file))))?;
-        Ok(rows)
-    }
-
-    fn finding(&self, kind: FindingKind, place: Place, original: Place) -> Finding {
-        let folder = &self.folders[original.split];
-        let same_as = format!("{}/{}", folder.spec.name, folder.name(original.file));
-        let message = format!("input and target equal those of {same_as}");
-        self.folders[place.split]
-            .finding(kind, place.file, &message)
-            .with_same_as(same_as)
+    fn finding(&self, kind: FindingKind, place: Place, claim: &str, original: Place) -> Finding {
+        let reader = &self.readers[original.split];
+        let same_as = format!("{}/{}", reader.spec.name, reader.names[original.field]);
+        let message = format!("{claim} {same_as}");
+        let finding = self.readers[place.split].finding(kind, place.field, &message);
+        finding.with_same_as(same_as)
     }
 }

@@ -2,21 +2,22 @@
 
 use std::fmt::{self, Display};
 
-use core_tensor::support::{natural_key, words};
+use core_tensor::support::words;
 use core_tensor::{Error, ErrorKind, Result};
 use serde::{Serialize, Serializer};
 
-use super::Inspection;
-use crate::read::Folder;
-use crate::{Finding, FindingKind};
+use super::{Inspection, whole_split};
+use crate::model::Role;
+use crate::read::SplitReader;
+use crate::{FieldShape, Finding, FindingKind};
 
 /// How many findings an error's message spells out.
 const FINDINGS_IN_MESSAGE: usize = 5;
 
 /// Everything that was found in one or more splits.
 ///
-/// No list is cut short: a file adds at most three entries to each. The order is by split, then
-/// by file, then input, target, mask.
+/// No list is cut short: a field adds only a few entries to each. The order is by split, then
+/// by field, then input, target, mask.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct CheckReport {
     passed: bool,
@@ -26,13 +27,17 @@ pub struct CheckReport {
     warnings: Vec<Finding>,
 }
 
-/// The files of one split.
+/// The fields of one split.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct SplitListing {
     #[serde(skip)]
     name: String,
     count: usize,
     names: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    input_shape: Option<FieldShape>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    target_shape: Option<FieldShape>,
 }
 
 impl CheckReport {
@@ -70,8 +75,10 @@ impl CheckReport {
         let Some(first) = self.unreadable().next() else {
             return Ok(());
         };
-        let files = words::counted(self.unreadable().count(), "file");
-        let message = format!("{files} could not be read, starting with {first}");
+        let mut message = format!("not all could be read: {first}");
+        if let Some(more) = words::and_more(self.unreadable().count() - 1) {
+            message = format!("{message}; {more}");
+        }
         Err(Error::malformed(message).into())
     }
 
@@ -80,7 +87,7 @@ impl CheckReport {
         findings.filter(|finding| finding.kind() == FindingKind::Unreadable)
     }
 
-    pub(crate) fn new() -> Self {
+    pub(super) fn new() -> Self {
         Self {
             passed: true,
             splits: Vec::new(),
@@ -89,23 +96,44 @@ impl CheckReport {
         }
     }
 
-    pub(crate) fn add_split(
+    /// The report of one split alone.
+    pub(crate) fn of(reader: &SplitReader<'_>, inspections: Vec<Inspection>) -> Self {
+        let mut report = Self::new();
+        report.add_split(reader, &[], inspections);
+        report
+    }
+
+    pub(super) fn add_split(
         &mut self,
-        folder: &Folder,
-        inspections: impl IntoIterator<Item = Inspection>,
+        reader: &SplitReader<'_>,
+        earlier: &[SplitReader<'_>],
+        inspections: Vec<Inspection>,
     ) {
-        let names = folder.names();
-        self.findings.extend(wrong_count(folder));
-        self.warnings.extend(surprising_order(folder, &names));
+        self.findings.extend(whole_split::wrong_count(reader));
+        self.findings.extend_from_slice(&reader.findings);
+        self.warnings.extend_from_slice(&reader.warnings);
+        self.warnings
+            .extend(whole_split::other_grid(reader, earlier));
+        self.warnings
+            .extend(whole_split::warnings(reader, &inspections));
         for inspection in inspections {
             self.findings.extend(inspection.findings);
             self.warnings.extend(inspection.warnings);
         }
         self.passed = self.findings.is_empty();
+        let shape = |role| {
+            reader
+                .geometry
+                .known_shape(role)
+                .filter(|_| reader.len() > 0)
+                .cloned()
+        };
         self.splits.push(SplitListing {
-            name: folder.spec.name.clone(),
-            count: names.len(),
-            names,
+            name: reader.spec.name.clone(),
+            count: reader.len(),
+            names: reader.names.clone(),
+            input_shape: shape(Role::Input),
+            target_shape: shape(Role::Target),
         });
     }
 
@@ -148,49 +176,20 @@ impl SplitListing {
         &self.name
     }
 
-    /// The names of its files, bad ones included. A name's place is its field's index.
+    /// The names of its fields, bad ones included. A name's place is its field's index.
     pub fn names(&self) -> &[String] {
         &self.names
     }
-}
 
-fn wrong_count(folder: &Folder) -> Option<Finding> {
-    let message = match (folder.len(), folder.spec.count) {
-        (found, Some(expected)) if found != expected => {
-            format!("expected {expected} .npz files, found {found}")
-        }
-        (0, _) => "the folder holds no .npz files".to_owned(),
-        _ => return None,
-    };
-    Some(Finding::new(FindingKind::Count, &folder.spec.name, message))
-}
+    /// The shape of one input, unless the fields are flat or none could be read.
+    pub fn input_shape(&self) -> Option<&FieldShape> {
+        self.input_shape.as_ref()
+    }
 
-fn surprising_order(folder: &Folder, names: &[String]) -> Option<Finding> {
-    let first = names
-        .windows(2)
-        .position(|pair| is_out_of_order(&pair[0], &pair[1]))?;
-    let message = format!(
-        "{} comes before {}: fields are numbered in the order of their names as text",
-        names[first],
-        names[first + 1]
-    );
-    Some(Finding::new(
-        FindingKind::NameOrder,
-        &folder.spec.name,
-        message,
-    ))
-}
-
-/// Whether the first difference between two names is a number that is greater in the earlier one.
-fn is_out_of_order(earlier: &str, later: &str) -> bool {
-    let is_same_kind = |a: &u8, b: &u8| a.is_ascii_digit() == b.is_ascii_digit();
-    let [earlier, later] = [earlier, later].map(|name| name.as_bytes().chunk_by(is_same_kind));
-    let difference = earlier
-        .zip(later)
-        .find(|(a, b)| natural_key(a) != natural_key(b));
-    difference.is_some_and(|(a, b)| {
-        a[0].is_ascii_digit() && b[0].is_ascii_digit() && natural_key(a) > natural_key(b)
-    })
+    /// The shape of one target, unless the fields are flat or none could be read.
+    pub fn target_shape(&self) -> Option<&FieldShape> {
+        self.target_shape.as_ref()
+    }
 }
 
 fn by_name<S: Serializer>(splits: &[SplitListing], serializer: S) -> Result<S::Ok, S::Error> {

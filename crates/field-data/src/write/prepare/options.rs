@@ -3,23 +3,49 @@
 use std::path::{Path, PathBuf};
 
 use core_tensor::ndarray::Array2;
-use core_tensor::support::InFile;
 use core_tensor::{Error, Result};
 
-use crate::{SplitOptions, TargetTransform, coordinate_features};
+use crate::model::{Geometry, Role};
+use crate::read::open_statistics;
+use crate::{Normalisation, Normaliser, SplitOptions, TargetTransform, coordinate_features};
 
 /// The options of [`prepare`](crate::prepare). By default it fits the transform to the split's own
-/// targets and writes no coordinate features.
+/// targets, and writes no normalisers and no coordinate features.
+///
+/// ```
+/// use field_data::{Normalisation, PrepareOptions};
+///
+/// let for_training = PrepareOptions::new().normalise_targets(Normalisation::Channel);
+/// let for_testing = PrepareOptions::new().transform_from("tests/fixtures/v1/prepared.safetensors")?;
+/// # Ok::<(), field_data::Error>(())
+/// ```
 #[derive(Clone, Debug, Default)]
 pub struct PrepareOptions {
     pub(super) split: SplitOptions,
     fourier_order: Option<usize>,
-    pub(super) transform: Option<TargetTransform>,
+    pub(super) transform: TransformChoice,
+    /// For inputs, and for targets.
+    pub(super) normalisers: [Option<NormaliserChoice>; 2],
     pub(super) transform_file: Option<PathBuf>,
 }
 
+#[derive(Clone, Debug, Default)]
+pub(super) enum TransformChoice {
+    #[default]
+    Fit,
+    Given(TargetTransform),
+    /// The file that gave the statistics had only normalisers.
+    Absent,
+}
+
+#[derive(Clone, Debug)]
+pub(super) enum NormaliserChoice {
+    Fit(Normalisation),
+    Given(Box<Normaliser>),
+}
+
 impl PrepareOptions {
-    /// Options that fit the transform and write no coordinate features.
+    /// Options that fit the transform and add nothing else.
     pub fn new() -> Self {
         Self::default()
     }
@@ -31,7 +57,8 @@ impl PrepareOptions {
         self
     }
 
-    /// Adds the [`coordinate_features`] of this order. The number of points must be a square.
+    /// Adds the [coordinate features](crate::FieldShape::coordinate_features) of this order for the
+    /// targets' grid. A folder's flat fields are taken for squares.
     #[must_use]
     pub fn fourier_order(mut self, order: usize) -> Self {
         self.fourier_order = Some(order);
@@ -41,45 +68,55 @@ impl PrepareOptions {
     /// Stores this transform instead of fitting one, as tune and test splits should.
     #[must_use]
     pub fn transform(mut self, transform: TargetTransform) -> Self {
-        self.transform = Some(transform);
-        self.transform_file = None;
+        self.transform = TransformChoice::Given(transform);
         self
     }
 
-    /// Stores the transform of an earlier output instead of fitting one. That file cannot then be
-    /// the output.
+    /// Fits a [`Normaliser`] to the inputs, and stores it.
+    #[must_use]
+    pub fn normalise_inputs(mut self, normalisation: Normalisation) -> Self {
+        self.normalisers[Role::Input as usize] = Some(NormaliserChoice::Fit(normalisation));
+        self
+    }
+
+    /// Fits a [`Normaliser`] to the targets, and stores it.
+    #[must_use]
+    pub fn normalise_targets(mut self, normalisation: Normalisation) -> Self {
+        self.normalisers[Role::Target as usize] = Some(NormaliserChoice::Fit(normalisation));
+        self
+    }
+
+    /// Stores the transform and the normalisers of an earlier output instead of fitting any. That
+    /// file cannot then be the output.
+    ///
+    /// The transform serves only its own grid. On another, a normaliser for the targets must serve
+    /// in its place, and the output has no transform.
     ///
     /// # Errors
-    /// The file is unreadable, or holds no valid transform.
+    /// The file is unreadable, or holds neither a valid transform nor a normaliser.
     pub fn transform_from(mut self, path: impl AsRef<Path>) -> crate::Result<Self> {
-        self.transform = Some(TargetTransform::open(&path)?);
+        let (transform, normalisers) = open_statistics(path.as_ref())?;
+        self.transform = transform.map_or(TransformChoice::Absent, TransformChoice::Given);
+        self.normalisers =
+            normalisers.map(|found| found.map(Box::new).map(NormaliserChoice::Given));
         self.transform_file = Some(path.as_ref().to_owned());
         Ok(self)
     }
 
-    pub(super) fn validate(&self) -> Result<()> {
-        self.split.validate()?;
-        let Some(transform) = &self.transform else {
-            return Ok(());
-        };
-        let fits = transform.require_points(self.split.points);
-        match &self.transform_file {
-            Some(path) => fits.in_file(path),
-            None => fits,
-        }
-    }
-
-    pub(super) fn features(&self) -> Result<Option<Array2<f32>>> {
+    pub(super) fn features(&self, geometry: &Geometry) -> Result<Option<Array2<f32>>> {
         let Some(order) = self.fourier_order else {
             return Ok(None);
         };
-        let points = self.split.points;
-        let grid = points.isqrt();
-        if grid * grid != points {
+        if let Some(shape) = geometry.known_shape(Role::Target) {
+            return Ok(Some(shape.coordinate_features(order)?));
+        }
+        let points = geometry.target.values();
+        let side = points.isqrt();
+        if side * side != points {
             return Err(Error::invalid_argument(format_args!(
-                "coordinate features need a square grid, but {points} points are not a square"
+                "flat fields of {points} points are not a square; give their shape for coordinate features"
             )));
         }
-        Ok(Some(coordinate_features(grid, order)?))
+        Ok(Some(coordinate_features(side, order)?))
     }
 }

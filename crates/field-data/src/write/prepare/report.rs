@@ -30,12 +30,12 @@ impl PrepareReport {
         &self.check
     }
 
-    /// The file name of each field.
+    /// The name of each field.
     pub fn names(&self) -> &[String] {
         self.check.splits()[0].names()
     }
 
-    /// The transform that was stored, if the file was written.
+    /// The transform that was stored, if the file was written and has one.
     pub fn transform(&self) -> Option<&TargetTransform> {
         self.transform.as_ref()
     }
@@ -44,14 +44,21 @@ impl PrepareReport {
 /// Prints one line: what was written, or else the [`CheckReport`]'s line.
 impl Display for PrepareReport {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Some(transform) = &self.transform else {
+        if !self.passed() {
             return write!(f, "{}", self.check);
-        };
+        }
         write!(
             f,
-            "prepared {} of {}; target standard deviation {}",
-            words::counted(self.names().len(), "field"),
-            words::counted(transform.mean().len(), "point"),
+            "prepared {}",
+            words::counted(self.names().len(), "field")
+        )?;
+        let Some(transform) = &self.transform else {
+            return f.write_str(" with the given normalisers and no target transform");
+        };
+        let points = words::counted(transform.mean().len(), "point");
+        write!(
+            f,
+            " of {points}; target standard deviation {}",
             transform.std()
         )
     }
