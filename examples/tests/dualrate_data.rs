@@ -62,7 +62,9 @@ impl Sandbox {
 #[test]
 fn every_help_has_an_example() {
     let sandbox = Sandbox::new();
-    for command in ["", "cache", "check", "fit", "render", "batch", "epoch"] {
+    for command in [
+        "", "cache", "check", "list", "fit", "render", "batch", "plan", "epoch", "score",
+    ] {
         sandbox
             .run(&format!("{command} --help"), 0)
             .says(&["Example"]);
@@ -267,4 +269,75 @@ fn an_epoch_is_the_same_if_no_thread_can_start() {
     // No stack of this size can be mapped.
     let mut alone = sandbox.command("export RUST_MIN_STACK=4611686018427387904", epoch);
     assert_eq!(alone.ends_with(0).json(), sandbox.run(epoch, 0).json());
+}
+
+#[test]
+fn cache_keeps_going_and_ends_with_the_worst_status() {
+    let (sandbox, cache) = (
+        Sandbox::new(),
+        "cache $DATA/scenes more --out cache --keep-going",
+    );
+    let scene = fs::read_to_string(common::data("dualrate-data/scenes/scene_0.jsonl")).unwrap();
+    fs::create_dir(sandbox.path("more")).unwrap();
+    fs::write(
+        sandbox.path("more/unfit.jsonl"),
+        scene.replace(r#""frame": 2,"#, r#""frame": 9,"#),
+    )
+    .unwrap();
+    sandbox
+        .run(cache, 1)
+        .says(&["unfit.jsonl", "6 scenes", "1 failed"]);
+
+    fs::write(sandbox.path("more/empty.jsonl"), "").unwrap();
+    let printed = sandbox.run(&format!("{cache} --skip-existing --json"), 2);
+    assert!(printed.stderr.contains("unfit.jsonl") && printed.stderr.contains("empty.jsonl"));
+    assert_eq!(printed.json()["skipped"], 6);
+}
+
+#[test]
+fn a_list_of_chosen_scenes_splits_the_cache() {
+    let sandbox = Sandbox::new();
+    // The sample scenes have 2, 3, 5, 4, 2 and 3 objects.
+    sandbox.run("list cache --objects 4- > large.txt", 0);
+    assert_eq!(sandbox.read("large.txt"), b"scene_2.npz\nscene_3.npz\n");
+    let plan = |choice| {
+        sandbox
+            .run(
+                &format!("plan cache LOADER --batch-size 3 --json {choice}"),
+                0,
+            )
+            .json()
+    };
+    assert_eq!(plan("--include large.txt"), plan("--objects 4-5"));
+    assert_eq!(plan("--exclude large.txt")["batch_count"], 2);
+    sandbox
+        .run("list cache --exclude-type no_such", 2)
+        .says(&["no scene has the type"]);
+    sandbox
+        .run("fit cache --max-scenes 2", 0)
+        .says(&["of 2 scenes"]);
+}
+
+#[test]
+fn check_prints_a_profile() {
+    let printed = Sandbox::new().run("check cache --tokenizer $DATA --max-ctx-tokens 900", 0);
+    // Each of six scenes has contexts that end at the frames from 3 to 14.
+    printed.says(&[
+        "frames per scene",
+        "of 72 contexts",
+        "most extreme",
+        "PASSED",
+    ]);
+}
+
+#[test]
+fn score_passes_a_finite_rollout_and_fails_a_diverged_one() {
+    let sandbox = Sandbox::new();
+    let same = sandbox.run(
+        "score cache/scene_1.npz $DATA/scenes/scene_1.jsonl --json",
+        0,
+    );
+    assert_eq!(same.json()["mean"]["position_mse"], 0.0);
+    let diverged = "score $DATA/faulty/exploded.npz cache/scene_1.npz";
+    sandbox.run(diverged, 1).says(&["not finite in frame 12"]);
 }

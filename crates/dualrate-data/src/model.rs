@@ -2,7 +2,9 @@
 
 mod decimal;
 mod frame;
+mod labels;
 mod problem;
+mod rollout;
 mod scene;
 mod soundness;
 mod state;
@@ -10,7 +12,9 @@ mod statistics;
 
 pub(crate) use decimal::{Decimal, Fixed};
 pub(crate) use frame::{Frame, Motion, shows_rotation};
+pub(crate) use labels::Labels;
 pub use problem::Problem;
+pub(crate) use problem::require_all_read;
 pub use scene::Scene;
 pub(crate) use scene::wrong_array;
 pub(crate) use soundness::{require_finite_results, require_static_width};

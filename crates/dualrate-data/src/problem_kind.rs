@@ -11,7 +11,8 @@ use serde::{Serialize, Serializer};
 pub enum ProblemKind {
     /// The file is damaged or cannot be opened.
     Unreadable,
-    /// An array is missing, or has the wrong shape or type.
+    /// An array is missing, or has the wrong shape or type; or a scene file's frames are
+    /// misnumbered, or have other objects than its header.
     Schema,
     /// There are too few frames to draw a sample.
     TooShort,

@@ -1,11 +1,12 @@
-//! Caches simulated scenes, serves an epoch with a restart in the middle, and finds unfit scenes.
+//! Caches simulated scenes, serves an epoch with a restart in the middle, scores a rollout, and
+//! finds unfit scenes.
 
 use std::path::Path;
 
 use core_tensor::Result;
 use dualrate_data::{
     CacheOptions, CheckOptions, Dataset, EpochOptions, FitOptions, Loader, LoaderOptions,
-    Tokenizer, build_cache, check, fit,
+    ScoreOptions, Tokenizer, build_cache, check, fit, score,
 };
 
 const PAD_ID: u32 = 0;
@@ -25,6 +26,7 @@ pub(crate) fn run(data: &Path, scratch: &Path) -> Result<()> {
     let options = LoaderOptions::new().max_ctx_tokens(MAX_TOKENS).seed(7);
     let loader = Loader::new(dataset, tokenizer.clone(), statistics, PAD_ID, &options)?;
     serve_with_a_restart(&loader)?;
+    score_a_rollout(&loader)?;
 
     // One of these scenes has blown up, and another has too many objects for the token budget.
     let options = CheckOptions::new()
@@ -54,5 +56,20 @@ fn serve_with_a_restart(loader: &Loader) -> Result<()> {
         let files: Vec<_> = batch.samples().iter().map(|sample| sample.file()).collect();
         println!("  after a restart: {}", files.join(", "));
     }
+    Ok(())
+}
+
+/// The model here always predicts the mean step.
+fn score_a_rollout(loader: &Loader) -> Result<()> {
+    const PROMPT_FRAMES: usize = 4;
+
+    let truth = loader.dataset().scene(0)?;
+    let mut rollout = truth.prefix(PROMPT_FRAMES)?;
+    let prediction = vec![[0.0; 6]; truth.object_count()];
+    while rollout.frame_count() < truth.frame_count() {
+        rollout.push_prediction(loader.statistics(), &prediction)?;
+    }
+    let options = ScoreOptions::new().start_frame(PROMPT_FRAMES);
+    println!("  {}", score(&rollout, &truth, &options)?);
     Ok(())
 }

@@ -25,7 +25,9 @@ libfuzzer_sys::fuzz_target!(|input: (u8, i64, [f64; 6], &str)| {
     let mut scene = Scene::new(header, &[id], &features, [0.0; 2], 1.0).unwrap();
     scene.push_frame(&[state]).unwrap();
 
-    let options = ContextOptions::new().max_ctx_tokens(usize::MAX);
+    let options = ContextOptions::new()
+        .max_ctx_tokens(usize::MAX)
+        .allow_non_finite(true);
     let context = |tokenizer: &Tokenizer| tokenizer.context(&scene, 0, &options).unwrap();
     assert_eq!(context(fast), context(&fast.clone().without_fast_path()));
 });

@@ -6,6 +6,8 @@ use core_tensor::{Error, Result};
 
 use super::CheckReport;
 use super::first_width::FirstWidth;
+use super::moments::SceneMoments;
+use super::profile::{Profiler, SceneProfile};
 use super::tokenize::Budget;
 use crate::{ContextOptions, Dataset, Problem, ProblemKind, Scene, Tokenizer};
 
@@ -66,12 +68,24 @@ impl Default for CheckOptions {
 
 /// What one scene shows by itself.
 struct Findings {
-    /// `None` if the scene could not be read.
-    static_width: Option<usize>,
+    /// The number of static features and the profile, if the scene could be read.
+    measures: Option<(usize, SceneProfile)>,
     faults: Vec<Error>,
 }
 
-/// Reads every scene and reports each kind of problem that it has, damaged files included.
+/// Reads every scene and reports each kind of problem that it has, damaged files included. The
+/// report also has a [profile](CheckReport::profile) of the scenes.
+///
+/// ```
+/// use dualrate_data::{CheckOptions, Dataset, Tokenizer, check};
+///
+/// let dataset = Dataset::open("tests/fixtures/cache")?;
+/// let tokenizer = Tokenizer::open("tests/fixtures/tokenizers/qwen.json")?;
+/// let report = check(&dataset, &CheckOptions::new().tokenizer(tokenizer))?;
+/// assert_eq!(report.to_string(), "FAILED: 1 of 5 scenes (1 too_short)");
+/// assert_eq!(dataset.without(report.failed_scenes())?.len(), 4);
+/// # Ok::<(), dualrate_data::Error>(())
+/// ```
 ///
 /// # Errors
 /// `min_ctx_frames` is 0, the tokenizer fails, or the work is cancelled. Bad data is no error.
@@ -80,15 +94,17 @@ pub fn check(dataset: &Dataset, options: &CheckOptions) -> crate::Result<CheckRe
     let examine = |index| match dataset.scene(index) {
         Ok(scene) => examine(&scene, options),
         Err(error) => Ok(Findings {
-            static_width: None,
+            measures: None,
             faults: vec![error.into()],
         }),
     };
     let mut problems = Vec::new();
     let mut first_width = FirstWidth::default();
+    let mut profiler = Profiler::default();
     let record = |index, findings: Result<Findings>| {
         let mut findings = findings.in_file(dataset.path(index))?;
-        if let Some(width) = findings.static_width {
+        if let Some((width, profile)) = findings.measures {
+            profiler.add(index, profile);
             let outcome = first_width.require(dataset, index, width);
             findings.faults.extend(outcome.err());
         }
@@ -99,7 +115,9 @@ pub fn check(dataset: &Dataset, options: &CheckOptions) -> crate::Result<CheckRe
         Ok(())
     };
     for_each_in_order(dataset.len(), &options.monitor, examine, record)?;
-    Ok(CheckReport::new(dataset.len(), problems))
+    let warnings = profiler.warnings(dataset);
+    let profile = profiler.finish(dataset, options.min_ctx_frames);
+    Ok(CheckReport::new(dataset.len(), problems, warnings, profile))
 }
 
 fn examine(scene: &Scene, options: &CheckOptions) -> Result<Findings> {
@@ -108,17 +126,25 @@ fn examine(scene: &Scene, options: &CheckOptions) -> Result<Findings> {
 
     let mut faults: Vec<_> = scene.faults(min_frames).collect();
     faults.extend(scene.finite_gravity_dt().err());
-    faults.extend((0..step_count).find_map(|index| scene.finite_steps(index).err()));
+    let mut profile = SceneProfile::of(scene);
+    match SceneMoments::of(scene) {
+        Ok(moments) => profile.moments = moments,
+        Err(fault) => faults.push(fault),
+    }
     if let Some(tokenizer) = &options.tokenizer {
         let context_ends = options.min_ctx_frames - 1..step_count;
-        let budget = Budget::new(tokenizer, scene, options.max_ctx_tokens);
-        match budget.and_then(|budget| budget.require_each_fits(scene, context_ends)) {
-            Err(error) if ProblemKind::of(&error).is_none() => return Err(error),
-            outcome => faults.extend(outcome.err()),
+        match Budget::new(tokenizer, scene, options.max_ctx_tokens) {
+            Ok(budget) => {
+                let (frames, overflow) = budget.frames_per_context(scene, context_ends)?;
+                profile.context_frames = frames;
+                faults.extend(overflow);
+            }
+            Err(fault) if ProblemKind::of(&fault).is_some() => faults.push(fault),
+            Err(error) => return Err(error),
         }
     }
     Ok(Findings {
-        static_width: Some(scene.static_width()),
+        measures: Some((scene.static_width(), profile)),
         faults,
     })
 }

@@ -5,9 +5,9 @@ use core_tensor::io::Monitor;
 use core_tensor::support::{for_each_in_order, in_file};
 
 use super::first_width::FirstWidth;
-use super::moments::Moments;
-use crate::model::state_features;
-use crate::{Dataset, Scene, Statistics};
+use super::moments::SceneMoments;
+use super::spread::Spread;
+use crate::{Dataset, FitReport, Statistics};
 
 /// One step needs two frames.
 const MIN_FRAMES: usize = 2;
@@ -32,54 +32,56 @@ impl FitOptions {
     }
 }
 
-#[derive(Debug, Default)]
-struct Totals {
-    states: Moments,
-    steps: Moments,
-}
-
 /// The mean and population standard deviation of every object's state and step, over every frame
 /// that has a successor. A standard deviation below 1e-6 becomes 1.
 ///
-/// The result is the same, bit for bit, on any number of threads.
+/// The result is the same, bit for bit, on any number of threads. [`fit_with_report`] gives the same
+/// numbers, and also warns of scenes that ruin them.
 ///
 /// # Errors
 /// The first scene that cannot be read or has a [`ProblemKind`](crate::ProblemKind), or
 /// cancellation.
 pub fn fit(dataset: &Dataset, options: &FitOptions) -> crate::Result<Statistics> {
+    Ok(fit_with_report(dataset, options)?.statistics)
+}
+
+/// Does what [`fit`] does, and warns of data that would ruin the scaling.
+///
+/// ```
+/// use dualrate_data::{Dataset, FitOptions, fit_with_report};
+///
+/// let report = fit_with_report(&Dataset::open("tests/fixtures/cache")?, &FitOptions::new())?;
+/// for warning in report.warnings() {
+///     eprintln!("warning: {warning}");
+/// }
+/// println!("{report}: {:?}", report.statistics().delta_std());
+/// # Ok::<(), dualrate_data::Error>(())
+/// ```
+///
+/// # Errors
+/// The first scene that cannot be read or has a [`ProblemKind`](crate::ProblemKind), or
+/// cancellation.
+pub fn fit_with_report(dataset: &Dataset, options: &FitOptions) -> crate::Result<FitReport> {
     let measure = |index| -> Result<_> {
         let scene = dataset.scene(index)?;
-        Ok((scene.static_width(), Totals::of(&scene)?))
+        scene.require_sound(MIN_FRAMES)?;
+        Ok((scene.static_width(), SceneMoments::of(&scene)?))
     };
-    let mut totals = Totals::default();
+    let mut spread = Spread::default();
     let mut first_width = FirstWidth::default();
-    let add = |index, measured: Result<(usize, Totals)>| {
+    let add = |index, measured: Result<(usize, SceneMoments)>| {
         in_file(dataset.path(index), || {
-            let (width, scene) = measured?;
-            totals.states.merge(&scene.states);
-            totals.steps.merge(&scene.steps);
+            let (width, moments) = measured?;
+            spread.add(index, &moments);
             first_width.require(dataset, index, width)
         })
     };
     for_each_in_order(dataset.len(), &options.monitor, measure, add)?;
 
-    let count = Some(totals.states.count);
-    let (state, delta) = (totals.states.scale(), totals.steps.scale());
-    Ok(Statistics::from_scales(count, state, delta)?)
-}
-
-impl Totals {
-    fn of(scene: &Scene) -> Result<Self> {
-        scene.require_sound(MIN_FRAMES)?;
-        let mut totals = Self::default();
-        for index in 0..scene.frame_count() - 1 {
-            let states = scene.narrow_states(index);
-            let states: Vec<_> = states.iter().copied().map(state_features).collect();
-            totals.states.merge(&Moments::of(&states));
-            totals
-                .steps
-                .merge(&Moments::of(&scene.finite_steps(index)?));
-        }
-        Ok(totals)
-    }
+    let SceneMoments { states, steps } = spread.total;
+    Ok(FitReport {
+        statistics: Statistics::from_scales(Some(states.count), states.scale(), steps.scale())?,
+        scenes: dataset.len(),
+        warnings: spread.warnings(dataset),
+    })
 }

@@ -3,14 +3,15 @@
 use std::collections::BTreeMap;
 use std::fmt::{self, Display};
 
-use core_tensor::Error;
 use core_tensor::support::words;
 use serde::Serialize;
 
-use crate::model::FORMAT_VERSION;
-use crate::{Problem, ProblemKind};
+use crate::model::{FORMAT_VERSION, require_all_read};
+use crate::{CacheProfile, Problem, ProblemKind};
 
-/// The problems of a dataset. It lists them all, since it is also the list of scenes to leave out.
+/// The problems of a dataset, and its profile.
+///
+/// It lists all the problems, since it is also the list of scenes to leave out.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct CheckReport {
     version: u8,
@@ -18,10 +19,17 @@ pub struct CheckReport {
     scenes: usize,
     counts: BTreeMap<ProblemKind, usize>,
     problems: Vec<Problem>,
+    warnings: Vec<String>,
+    profile: CacheProfile,
 }
 
 impl CheckReport {
-    pub(super) fn new(scenes: usize, problems: Vec<Problem>) -> Self {
+    pub(super) fn new(
+        scenes: usize,
+        problems: Vec<Problem>,
+        warnings: Vec<String>,
+        profile: CacheProfile,
+    ) -> Self {
         let mut counts = BTreeMap::new();
         for problem in &problems {
             *counts.entry(problem.kind()).or_default() += 1;
@@ -32,6 +40,8 @@ impl CheckReport {
             scenes,
             counts,
             problems,
+            warnings,
+            profile,
         }
     }
 
@@ -67,25 +77,18 @@ impl CheckReport {
     /// # Errors
     /// A problem is of the kind [`ProblemKind::Unreadable`]. The message names the files.
     pub fn require_all_read(&self) -> crate::Result<()> {
-        let is_unreadable = |problem: &&Problem| problem.kind() == ProblemKind::Unreadable;
-        let files = self
-            .problems
-            .iter()
-            .filter(is_unreadable)
-            .map(Problem::file);
-        let count = files.clone().count();
-        if count == 0 {
-            return Ok(());
-        }
-        let (all, files) = (
-            words::counted(self.scenes, "file"),
-            words::listed(files, count),
-        );
-        let message = format!(
-            "{} of {all} could not be read: {files}",
-            words::count(count)
-        );
-        Err(Error::malformed(message).into())
+        Ok(require_all_read(&self.problems)?)
+    }
+
+    /// A sentence for each thing that does not stop an epoch but may spoil it: data that would ruin
+    /// the scaling, and scenes that are shorter than most. Warnings do not fail the check.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
+    }
+
+    /// What the scenes hold.
+    pub fn profile(&self) -> &CacheProfile {
+        &self.profile
     }
 }
 

@@ -6,18 +6,21 @@
 //! kept and copied.
 
 mod alphabet;
+mod bpe;
+mod bpe_file;
 mod context;
 mod engine;
 mod frame_pieces;
 mod header_pieces;
-mod hugging_face;
 mod piece_table;
 mod rule;
 mod steps;
 mod template;
 mod tokenizer;
 mod tokenizer_file;
+mod vocabulary;
 
 pub(super) use context::Budget;
 pub use context::{Context, ContextOptions};
 pub use tokenizer::Tokenizer;
+pub(crate) use tokenizer_file::Checksums;

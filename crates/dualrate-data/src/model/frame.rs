@@ -50,7 +50,7 @@ impl Frame<'_> {
         description == self.description() && pairs.all(|(a, b)| a == b || print_alike(a, b))
     }
 
-    fn description(&self) -> String {
+    pub(crate) fn description(&self) -> String {
         format!("Frame {}: {}.", self.number, Motion::of(&self.states))
     }
 }

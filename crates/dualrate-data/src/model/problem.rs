@@ -2,7 +2,8 @@
 
 use std::fmt::{self, Display};
 
-use core_tensor::{Error, escape_controls};
+use core_tensor::support::words;
+use core_tensor::{Error, ErrorKind, Result, escape_controls};
 use serde::Serialize;
 
 use crate::ProblemKind;
@@ -21,14 +22,18 @@ impl Problem {
             Some(position) => format!("{position}: {}", error.message()),
             None => error.message().to_owned(),
         };
+        let broadly = match error.kind() {
+            ErrorKind::FailedCheck => ProblemKind::Schema,
+            _ => ProblemKind::Unreadable,
+        };
         Self {
             file,
-            kind: ProblemKind::of(error).unwrap_or(ProblemKind::Unreadable),
+            kind: ProblemKind::of(error).unwrap_or(broadly),
             message,
         }
     }
 
-    /// The scene's name in its dataset.
+    /// The scene's name in its dataset, or the path of an input of a cache.
     pub fn file(&self) -> &str {
         &self.file
     }
@@ -41,6 +46,20 @@ impl Problem {
     /// The first place where the fault occurs, and the values found there.
     pub fn message(&self) -> &str {
         &self.message
+    }
+}
+
+/// Refuses a verdict on files that were never read.
+pub(crate) fn require_all_read(problems: &[Problem]) -> Result<()> {
+    let is_unreadable = |problem: &&Problem| problem.kind == ProblemKind::Unreadable;
+    let files = problems.iter().filter(is_unreadable).map(Problem::file);
+    match files.clone().count() {
+        0 => Ok(()),
+        count => Err(Error::malformed(format_args!(
+            "{} could not be read: {}",
+            words::counted(count, "file"),
+            words::listed(files, count)
+        ))),
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::ops::Range;
+use std::sync::Arc;
 
 use core_tensor::{DType, Error, Result, Tensor};
 
@@ -35,6 +36,7 @@ const FRAMES_PER_SECOND: f64 = 60.0;
 #[derive(Clone, Debug, PartialEq)]
 pub struct Scene {
     pub(crate) header_text: String,
+    pub(crate) header_record: HeaderRecord,
     pub(crate) ids: Vec<i128>,
     pub(crate) static_features: Vec<f32>,
     pub(crate) static_width: usize,
@@ -42,6 +44,17 @@ pub struct Scene {
     pub(crate) dt: f64,
     pub(crate) frame_count: usize,
     pub(crate) states: States,
+}
+
+/// The first line of the scene file that a scene was read from, if any, which has more detail than
+/// the header text. It is kept only to be written back, and makes no two scenes unequal.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct HeaderRecord(pub(crate) Option<Arc<[u8]>>);
+
+impl PartialEq for HeaderRecord {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
 }
 
 impl Scene {
@@ -86,6 +99,7 @@ impl Scene {
         };
         Ok(Self {
             header_text,
+            header_record: HeaderRecord::default(),
             ids,
             static_features: features.to_f32()?.into_owned(),
             static_width,
@@ -127,7 +141,10 @@ impl Scene {
         }
     }
 
-    /// Appends a frame, as a live rollout does. A scene of float32 states rounds it to float32.
+    /// Appends a frame. A scene of float32 states rounds it to float32.
+    ///
+    /// Any values are kept, so that they can be looked at; [`check`](Self::check) refuses the unfit.
+    /// A rollout should use [`push_prediction`](Self::push_prediction).
     ///
     /// # Errors
     /// There is not one state for each object, or a limit of size is exceeded.

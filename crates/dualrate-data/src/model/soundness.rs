@@ -7,6 +7,16 @@ use super::{COLUMNS, Frame, Scene, delta_features};
 use crate::ProblemKind;
 
 impl Scene {
+    /// Makes sure that the scene's values are fit for a model, as [`check`](crate::check) does for a
+    /// whole dataset. It asks for no number of frames.
+    ///
+    /// # Errors
+    /// The scene has no objects, a number that is not finite as float32, an id twice, or a time step
+    /// that is not positive. [`Error::problem`](crate::Error::problem) tells which.
+    pub fn check(&self) -> crate::Result<()> {
+        Ok(self.require_sound(0)?)
+    }
+
     /// The scene's first fault of each kind that shows without a tokenizer or another scene.
     pub(crate) fn faults(&self, min_frames: usize) -> impl Iterator<Item = Error> + use<> {
         let outcomes = [

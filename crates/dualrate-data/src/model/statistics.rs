@@ -10,7 +10,8 @@ use super::{COLUMNS, FORMAT_VERSION, delta_features, state_features};
 
 /// The normaliser: a mean and a standard deviation for each column of states and of steps.
 ///
-/// It serialises as the statistics file. Every operation on states rounds to float32.
+/// It serialises as the statistics file. Every operation on states rounds to float32, as the
+/// batches do, except for [`next_state_f64`](Self::next_state_f64).
 ///
 /// ```
 /// use dualrate_data::Statistics;
@@ -111,6 +112,15 @@ impl Statistics {
     pub fn next_state(&self, current: [f32; 6], prediction: [f32; 6]) -> [f32; 6] {
         let step = self.denormalize_delta(prediction);
         array::from_fn(|column| current[column] + step[column])
+    }
+
+    /// The state that follows `current`, in float64. Use this for a rollout: from 1024 up, float32
+    /// cannot hold the four decimals that a frame's text shows.
+    pub fn next_state_f64(&self, current: [f64; 6], prediction: [f64; 6]) -> [f64; 6] {
+        // The targets were scaled with these numbers as float32.
+        let [mean, std] =
+            [self.delta.mean, self.delta.std].map(|row| row.map(|x| f64::from(x as f32)));
+        array::from_fn(|i| current[i] + (prediction[i] * std[i] + mean[i]))
     }
 }
 

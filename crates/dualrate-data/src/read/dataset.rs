@@ -3,12 +3,13 @@
 use std::borrow::Cow;
 use std::collections::HashSet;
 use std::ffi::OsStr;
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use core_tensor::random::Generator;
 use core_tensor::support::{
-    InFile, in_file, list_folder, refuse_to_overwrite, require_positive, strip_suffix_in_any_case,
+    in_file, list_folder, refuse_to_overwrite, require_positive, strip_suffix_in_any_case, words,
 };
 use core_tensor::{Error, Result, TensorFile};
 
@@ -45,12 +46,14 @@ impl Dataset {
                 name: file.name.into(),
                 in_memory: None,
             });
-        let dataset = Self::new(
-            folder.into(),
-            entries.collect(),
-            "the folder holds no .npz files",
-        );
-        Ok(dataset.in_file(folder)?)
+        let entries: Vec<_> = entries.collect();
+        if entries.is_empty() {
+            return Err(no_cache_files(folder).into());
+        }
+        Ok(Self {
+            folder: folder.into(),
+            entries: Arc::new(entries),
+        })
     }
 
     /// Takes scenes from memory, in the given order. Their names stand where file names would.
@@ -68,16 +71,24 @@ impl Dataset {
         Ok(dataset?)
     }
 
-    /// Leaves out the named scenes and renumbers the rest. A name that matches none is ignored.
+    /// Leaves out the named scenes and renumbers the rest. A name that matches none is ignored. Of
+    /// a path, only the file's name counts.
     ///
     /// # Errors
     /// No scene is left.
     pub fn without<N: AsRef<str>>(self, names: impl IntoIterator<Item = N>) -> crate::Result<Self> {
-        let names: Vec<N> = names.into_iter().collect();
-        let names: HashSet<&str> = names.iter().map(AsRef::as_ref).collect();
-        let mut entries = Arc::unwrap_or_clone(self.entries);
-        entries.retain(|entry| !names.contains(&*entry.name.to_string_lossy()));
-        Ok(Self::new(self.folder, entries, "every scene is left out")?)
+        let names = self.name_set(names);
+        Ok(self.retain(|_, name| !names.contains(name))?)
+    }
+
+    /// Keeps only the named scenes, in the dataset's order, and renumbers them. A name that matches
+    /// none is ignored. Of a path, only the file's name counts.
+    ///
+    /// # Errors
+    /// No scene is left.
+    pub fn only<N: AsRef<str>>(self, names: impl IntoIterator<Item = N>) -> crate::Result<Self> {
+        let names = self.name_set(names);
+        Ok(self.retain(|_, name| names.contains(name))?)
     }
 
     /// Keeps at most `max_scenes` scenes, in their order: those that come first in NumPy's
@@ -165,6 +176,36 @@ impl Dataset {
         self.folder.join(&*self.entries[index].name)
     }
 
+    /// A scene's header text and its number of objects, without its states.
+    pub(super) fn header(&self, index: usize) -> Result<(String, usize)> {
+        if let Some(scene) = &self.entries[index].in_memory {
+            return Ok((scene.header_text().to_owned(), scene.object_count()));
+        }
+        let path = self.path(index);
+        in_file(&path, || {
+            let file = TensorFile::open(&path)?;
+            Ok((npz::read_header_text(&file)?, npz::read_ids(&file)?.len()))
+        })
+    }
+
+    /// Keeps the scenes whose index and name pass a test.
+    pub(super) fn retain(self, is_kept: impl Fn(usize, &str) -> bool) -> Result<Self> {
+        let numbered = Arc::unwrap_or_clone(self.entries).into_iter().enumerate();
+        let kept = numbered.filter(|(index, entry)| is_kept(*index, &entry.name.to_string_lossy()));
+        let entries = kept.map(|(_, entry)| entry).collect();
+        Self::new(self.folder, entries, "every scene is left out")
+    }
+
+    fn name_set<N: AsRef<str>>(&self, names: impl IntoIterator<Item = N>) -> HashSet<String> {
+        // The name of a scene in memory is no path, even if it looks like one.
+        let has_files = self.entries[0].in_memory.is_none();
+        let own_name = |name: N| match Path::new(name.as_ref()).file_name() {
+            Some(file) if has_files => file.to_string_lossy().into_owned(),
+            _ => name.as_ref().to_owned(),
+        };
+        names.into_iter().map(own_name).collect()
+    }
+
     fn new(folder: PathBuf, entries: Vec<Entry>, why_empty: &str) -> Result<Self> {
         if entries.is_empty() {
             return Err(Error::not_found(why_empty));
@@ -172,4 +213,22 @@ impl Dataset {
         let entries = Arc::new(entries);
         Ok(Self { folder, entries })
     }
+}
+
+/// The Python script takes the folder above the splits, so that is a likely mistake.
+fn no_cache_files(folder: &Path) -> Error {
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    let subfolders = entries.filter(|entry| entry.path().is_dir());
+    let mut names: Vec<_> = subfolders
+        .map(|entry| entry.file_name().display().to_string())
+        .collect();
+    names.retain(|name| !name.starts_with('.'));
+    names.sort_unstable();
+
+    let mut message = "the folder holds no .npz files".to_owned();
+    if !names.is_empty() {
+        let names = words::listed(&names, names.len());
+        message += &format!("; its subfolders are not searched, so give one of them: {names}");
+    }
+    Error::not_found(message).with_path(folder)
 }

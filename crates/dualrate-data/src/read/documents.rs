@@ -74,7 +74,8 @@ impl Statistics {
     }
 }
 
-/// Reads names for [`Dataset::without`](crate::Dataset::without): from a
+/// Reads names for [`Dataset::without`](crate::Dataset::without) or
+/// [`Dataset::only`](crate::Dataset::only): from a
 /// [`CheckReport`](crate::CheckReport) saved as JSON, or from a text with one name on each line.
 ///
 /// # Errors

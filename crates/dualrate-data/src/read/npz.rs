@@ -66,7 +66,7 @@ fn read_values<T: Element + Default>(array: &StoredTensor) -> Result<Vec<T>> {
     Ok(values)
 }
 
-fn read_ids(file: &TensorFile) -> Result<Vec<i128>> {
+pub(super) fn read_ids(file: &TensorFile) -> Result<Vec<i128>> {
     let ids = read_suitable(file, "ids", "integers of shape [N]", |dtype, shape| {
         dtype.is_integer() && shape.len() == 1
     })?;
@@ -93,7 +93,7 @@ fn read_scalar(file: &TensorFile, name: &str) -> Result<f64> {
     Ok(scalar.to_f64()?[0])
 }
 
-fn read_header_text(file: &TensorFile) -> Result<String> {
+pub(super) fn read_header_text(file: &TensorFile) -> Result<String> {
     let array = read_suitable(file, "header_text", "one string", |dtype, shape| {
         dtype.is_text() && is_single(shape)
     })?;

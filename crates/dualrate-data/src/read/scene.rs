@@ -44,7 +44,7 @@ fn read_either(reader: &mut dyn Read) -> Result<Scene> {
     let mut whole = start.chain(reader);
 
     if start == ZIP_MAGIC {
-        let bytes = limits::ARCHIVE_BYTES.read_to_end(whole)?;
+        let bytes = limits::CACHE_FILE_BYTES.read_to_end(whole)?;
         return npz::read_scene(&TensorFile::from_bytes(bytes)?);
     }
     let mut scene = SceneReader::new(&mut whole, Precision::F64)?;

@@ -1,18 +1,28 @@
-//! Finds the scene files of a cache, and names their cache files.
+//! Finds the scene files and archives from which a cache is built.
 
-use std::collections::HashMap;
-use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use core_tensor::support::{InFile, search_folder, strip_suffix_in_any_case};
-use core_tensor::{Error, Result};
+use core_tensor::{Error, Result, escape_controls};
 
-/// All the scene files that some paths name or hold.
+use super::archive::starts_as_archive;
+use super::scene_names::is_scene_name;
+
+const ARCHIVE_SUFFIXES: [&str; 3] = [".tar.gz", ".tgz", ".tar"];
+
+/// A scene file, or an archive of them.
+#[derive(Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Input {
+    pub(crate) path: PathBuf,
+    pub(crate) is_archive: bool,
+}
+
+/// All the inputs that some paths name or hold.
 #[derive(Debug, Default)]
 pub(crate) struct SceneFiles {
-    /// Sorted. No two have the same cache file.
-    pub(crate) files: Vec<PathBuf>,
+    /// Sorted.
+    pub(crate) inputs: Vec<Input>,
     pub(crate) warnings: Vec<String>,
 }
 
@@ -25,54 +35,61 @@ impl SceneFiles {
         for path in paths {
             found.add(path).in_file(path)?;
         }
-        found.files.sort_unstable();
-        refuse_clashes(&found.files)?;
+        found.inputs.sort_unstable();
         Ok(found)
     }
 
     fn add(&mut self, path: &Path) -> Result<()> {
-        if !fs::metadata(path)?.is_dir() {
-            self.files.push(path.to_owned());
-            return Ok(());
+        let metadata = fs::metadata(path)?;
+        if metadata.is_dir() {
+            return self.add_folder(path);
         }
-        let found = search_folder(path, is_scene_name)?;
+        let name = path.to_string_lossy();
+        // A pipe cannot be looked into and then read again.
+        let is_in_doubt = metadata.is_file() && !is_scene_name(&name);
+        self.inputs.push(Input {
+            path: path.to_owned(),
+            is_archive: is_archive_name(&name) || is_in_doubt && starts_as_archive(path),
+        });
+        Ok(())
+    }
+
+    fn add_folder(&mut self, folder: &Path) -> Result<()> {
+        let found = search_folder(folder, |name| is_scene_name(name) || is_archive_name(name))?;
         if found.files.is_empty() {
-            let message = "the folder holds no .jsonl or .jsonl.gz files";
+            let message = "the folder holds no .jsonl or .jsonl.gz files, and no .tar.gz archives";
             return Err(Error::not_found(message));
         }
-        self.files.extend(found.files);
         self.warnings.extend(found.warnings);
+        for path in &found.files {
+            let name = path.to_string_lossy();
+            let stem = archive_stem(&name);
+            if stem.is_some_and(|stem| is_unpacked(Path::new(stem), &found.files)) {
+                self.warnings.push(format!(
+                    "{} was not read, since the folder of its name beside it holds scenes",
+                    escape_controls(&name)
+                ));
+                continue;
+            }
+            let (path, is_archive) = (path.clone(), stem.is_some());
+            self.inputs.push(Input { path, is_archive });
+        }
         Ok(())
     }
 }
 
-/// `STEM.npz`, with the very bytes of a stem that is not UTF-8.
-pub(crate) fn cache_name(input: &Path) -> OsString {
-    let name = Path::new(input.file_name().unwrap_or_default());
-    let stem = Path::new(name.file_stem().unwrap_or_default());
-    let is_gzipped_scene = strip_suffix_in_any_case(&name.to_string_lossy(), ".jsonl.gz").is_some();
-    let mut name = match stem.file_stem() {
-        Some(inner) if is_gzipped_scene => inner.to_owned(),
-        _ => stem.into(),
-    };
-    name.push(".npz");
-    name
+fn archive_stem(name: &str) -> Option<&str> {
+    let mut suffixes = ARCHIVE_SUFFIXES.into_iter();
+    suffixes.find_map(|suffix| strip_suffix_in_any_case(name, suffix))
 }
 
-fn is_scene_name(name: &str) -> bool {
-    let name = strip_suffix_in_any_case(name, ".gz").unwrap_or(name);
-    strip_suffix_in_any_case(name, ".jsonl").is_some()
+fn is_archive_name(name: &str) -> bool {
+    archive_stem(name).is_some()
 }
 
-fn refuse_clashes(inputs: &[PathBuf]) -> Result<()> {
-    let mut owners = HashMap::with_capacity(inputs.len());
-    for input in inputs {
-        if let Some(earlier) = owners.insert(cache_name(input), input) {
-            let (earlier, name) = (earlier.display(), cache_name(input));
-            let name = name.display();
-            let message = format!("this file and {earlier} would both be written to {name}");
-            return Err(Error::invalid_argument(message).with_path(input));
-        }
-    }
-    Ok(())
+/// Whether some of the sorted `files` are scenes below `folder`.
+fn is_unpacked(folder: &Path, files: &[PathBuf]) -> bool {
+    let later = &files[files.partition_point(|file| file.as_path() < folder)..];
+    let mut below = later.iter().take_while(|file| file.starts_with(folder));
+    below.any(|file| is_scene_name(&file.to_string_lossy()))
 }

@@ -4,6 +4,8 @@ use core_tensor::Tensor;
 
 use crate::{ResumePoint, SampleInfo};
 
+const TICK_NAMES: [&str; 3] = ["tick_state", "tick_delta", "tick_mask"];
+
 /// B samples, padded to the longest context (L ids) and the fullest scene (N objects).
 ///
 /// Its tensors are row-major and cheap to clone.
@@ -17,12 +19,16 @@ pub struct Batch {
     pub(super) obj_mask: Tensor,
     pub(super) gravity_dt: Tensor,
     pub(super) position_ids: Option<Tensor>,
+    /// In the order of [`TICK_NAMES`].
+    pub(super) tick: Option<[Tensor; 3]>,
     pub(super) samples: Vec<SampleInfo>,
     pub(super) resume_point: Option<ResumePoint>,
+    pub(crate) batch_count: Option<usize>,
+    pub(crate) is_annotated: bool,
 }
 
 impl Batch {
-    /// The contexts, padded on the left with the pad id: int64, B × L.
+    /// The contexts, padded with the pad id, by default on the left: int64, B × L.
     pub fn input_ids(&self) -> &Tensor {
         &self.input_ids
     }
@@ -64,9 +70,18 @@ impl Batch {
     }
 
     /// All the tensors, under the Python script's names and in its order.
+    ///
+    /// Then come those that the options ask for. [`tick_targets`](crate::LoaderOptions::tick_targets)
+    /// adds three, for the K = `tick_k` frames from each context's newest on: `tick_state` and
+    /// `tick_delta` (float32, B × K × N × 6) are their `cur_state` and `target_delta`, and `tick_mask`
+    /// (bool, B × K) is false where the scene has ended.
     pub fn tensors(&self) -> impl Iterator<Item = (&'static str, &Tensor)> {
         let optional = self.position_ids().map(|ids| ("position_ids", ids));
-        self.standard_tensors().into_iter().chain(optional)
+        let tick = TICK_NAMES.into_iter().zip(self.tick.iter().flatten());
+        self.standard_tensors()
+            .into_iter()
+            .chain(optional)
+            .chain(tick)
     }
 
     pub(super) fn standard_tensors(&self) -> [(&'static str, &Tensor); 7] {

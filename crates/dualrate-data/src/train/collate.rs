@@ -5,64 +5,69 @@ use std::iter;
 use core_tensor::support::{InFile, reserve};
 use core_tensor::{Element, Error, Result, Tensor};
 
-use super::sample::Sample;
-use super::source::Source;
+use super::sample::{Features, Sample};
 use crate::model::require_static_width;
-use crate::{Batch, limits};
+use crate::{Batch, LoaderOptions, limits};
 
-impl Source {
-    pub(super) fn collate(&self, samples: Vec<Sample>) -> Result<Batch> {
-        let width = self.common_static_width(&samples)?;
-        let text = TextRows::new(&samples, self.options.pad_to_multiple_of);
-        let objects = ObjectRows::new(&samples);
-        let ids = |sample: &Sample, row: &mut Vec<i64>| {
-            row.extend(sample.context.input_ids().iter().map(|&id| i64::from(id)));
-        };
-        let ones = |s: &Sample, row: &mut Vec<i64>| row.extend(iter::repeat_n(1, s.info.tokens()));
-        let places = |s: &Sample, row: &mut Vec<i64>| row.extend(0..s.info.tokens() as i64);
-        // All the room is taken first, so that a batch beyond memory fails before any is filled.
-        let (id_room, mask_room) = (text.room()?, text.room()?);
-        let place_room = self.options.position_ids.then(|| text.room()).transpose()?;
-        let position_ids = place_room.map(|room| text.stack(room, 0, places));
-        let gravity_dt = samples.iter().flat_map(|s| s.gravity_dt).collect();
+pub(super) fn collate(samples: Vec<Sample>, pad_id: u32, options: &LoaderOptions) -> Result<Batch> {
+    let width = common_static_width(&samples)?;
+    let (text, objects) = (TextRows::new(&samples, options), ObjectRows::new(&samples));
+    let ids = |sample: &Sample, row: &mut Vec<i64>| {
+        row.extend(sample.context.input_ids().iter().map(|&id| i64::from(id)));
+    };
+    let ones = |s: &Sample, row: &mut Vec<i64>| row.extend(iter::repeat_n(1, s.info.tokens()));
+    let places = |s: &Sample, row: &mut Vec<i64>| row.extend(0..s.info.tokens() as i64);
 
-        Ok(Batch {
-            input_ids: text.stack(id_room, self.pad_id.into(), ids)?,
-            attention_mask: text.stack(mask_room, 0, ones)?,
-            cur_state: objects.stack(6, |sample| sample.cur_state.as_flattened())?,
-            target_delta: objects.stack(6, |sample| sample.target_delta.as_flattened())?,
-            static_features: objects.stack(width, |sample| &sample.static_features)?,
-            obj_mask: objects.mask()?,
-            gravity_dt: Tensor::from_vec([samples.len(), 3], gravity_dt)?,
-            position_ids: position_ids.transpose()?,
-            samples: samples.into_iter().map(|sample| sample.info).collect(),
-            resume_point: None,
-        })
-    }
+    // All the room is taken first, so that a batch beyond memory fails before any is filled.
+    let (id_room, mask_room) = (text.room()?, text.room()?);
+    let place_room = options.position_ids.then(|| text.room()).transpose()?;
+    let position_ids = place_room.map(|room| text.stack(room, 0, places));
+    let tick = options.tick_targets.then(|| objects.tick(options.tick_k));
+    let gravity_dt = samples.iter().flat_map(|s| s.gravity_dt).collect();
 
-    fn common_static_width(&self, samples: &[Sample]) -> Result<usize> {
-        let Some(first) = samples.first() else {
-            return Err(Error::invalid_argument("a batch needs at least one index"));
-        };
-        for sample in samples {
-            require_static_width(sample.static_width, first.static_width, first.info.file())
-                .in_file(self.dataset.path(sample.info.index()))?;
-        }
-        Ok(first.static_width)
-    }
+    Ok(Batch {
+        input_ids: text.stack(id_room, pad_id.into(), ids)?,
+        attention_mask: text.stack(mask_room, 0, ones)?,
+        cur_state: objects.stack(6, |sample| sample.current.states.as_flattened())?,
+        target_delta: objects.stack(6, |sample| sample.current.steps.as_flattened())?,
+        static_features: objects.stack(width, |sample| &sample.static_features)?,
+        obj_mask: objects.mask()?,
+        gravity_dt: Tensor::from_vec([samples.len(), 3], gravity_dt)?,
+        position_ids: position_ids.transpose()?,
+        tick: tick.transpose()?,
+        samples: samples.into_iter().map(|sample| sample.info).collect(),
+        resume_point: None,
+        batch_count: None,
+        is_annotated: options.annotate,
+    })
 }
 
-/// Rows with a value for each token, padded on the left.
+fn common_static_width(samples: &[Sample]) -> Result<usize> {
+    let Some(first) = samples.first() else {
+        return Err(Error::invalid_argument("a batch needs at least one index"));
+    };
+    for sample in samples {
+        require_static_width(sample.static_width, first.static_width, first.info.file())
+            .in_file(&sample.path)?;
+    }
+    Ok(first.static_width)
+}
+
+/// Rows with a value for each token.
 struct TextRows<'a> {
+    pads_right: bool,
     samples: &'a [Sample],
     len: usize,
 }
 
 impl<'a> TextRows<'a> {
-    fn new(samples: &'a [Sample], multiple: usize) -> Self {
+    fn new(samples: &'a [Sample], options: &LoaderOptions) -> Self {
         let longest = samples.iter().map(|s| s.info.tokens()).max().unwrap_or(0);
-        let len = longest.next_multiple_of(multiple);
-        Self { samples, len }
+        Self {
+            pads_right: options.pad_right,
+            samples,
+            len: longest.next_multiple_of(options.pad_to_multiple_of),
+        }
     }
 
     fn room(&self) -> Result<Vec<i64>> {
@@ -76,8 +81,12 @@ impl<'a> TextRows<'a> {
         append: impl Fn(&Sample, &mut Vec<i64>),
     ) -> Result<Tensor> {
         for sample in self.samples {
-            values.extend(iter::repeat_n(padding, self.len - sample.info.tokens()));
+            let end = values.len() + self.len;
+            if !self.pads_right {
+                values.resize(end - sample.info.tokens(), padding);
+            }
             append(sample, &mut values);
+            values.resize(end, padding);
         }
         Tensor::from_vec([self.samples.len(), self.len], values)
     }
@@ -103,6 +112,33 @@ impl<'a> ObjectRows<'a> {
                 values.extend(iter::repeat_n(0.0, padding));
             }
         })
+    }
+
+    /// The states, the steps and the mask of the `frames` frames that each context serves.
+    fn tick(&self, frames: usize) -> Result<[Tensor; 3]> {
+        let stack = |rows: fn(&Features) -> &[[f32; 6]]| {
+            build(
+                &[self.samples.len(), frames, self.len, 6],
+                |values: &mut Vec<f32>| {
+                    for sample in self.samples {
+                        for frame in 0..frames {
+                            let end = values.len() + self.len * 6;
+                            values.extend(
+                                sample.tick.get(frame).map_or(&[][..], rows).as_flattened(),
+                            );
+                            values.resize(end, 0.0);
+                        }
+                    }
+                },
+            )
+        };
+        let (states, steps) = (stack(|frame| &frame.states)?, stack(|frame| &frame.steps)?);
+        let mask = build(&[self.samples.len(), frames], |values| {
+            for sample in self.samples {
+                values.extend((0..frames).map(|frame| frame < sample.tick.len()));
+            }
+        })?;
+        Ok([states, steps, mask])
     }
 
     fn mask(&self) -> Result<Tensor> {

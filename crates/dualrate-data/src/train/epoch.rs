@@ -28,6 +28,7 @@ pub struct Epoch {
 
 impl Epoch {
     pub(super) fn new(source: Arc<Source>, plan: Plan, start: ResumePoint) -> Result<Self> {
+        plan.require_batches()?;
         let (first, count) = (start.next_batch(), plan.batch_count());
         if first > count {
             return Err(Error::invalid_argument(format_args!(
@@ -79,6 +80,7 @@ impl Epoch {
         self.prefetcher = Some(prefetcher);
         self.point = self.point.at_batch(number + 1);
         batch.resume_point = Some(self.resume_point());
+        batch.batch_count = Some(self.batch_count());
         Ok(batch)
     }
 }

@@ -3,7 +3,7 @@
 use core_tensor::support::require_positive;
 use core_tensor::{Error, Result};
 
-use crate::ContextOptions;
+use crate::{ContextOptions, limits};
 
 /// How a [`Loader`](crate::Loader) draws samples and lays out batches.
 #[derive(Clone, Debug)]
@@ -15,6 +15,10 @@ pub struct LoaderOptions {
     pub(super) deterministic: bool,
     pub(super) position_ids: bool,
     pub(super) pad_to_multiple_of: usize,
+    pub(super) pad_right: bool,
+    pub(super) samples_per_scene: usize,
+    pub(super) tick_targets: bool,
+    pub(super) annotate: bool,
 }
 
 impl LoaderOptions {
@@ -31,6 +35,10 @@ impl LoaderOptions {
             deterministic: false,
             position_ids: false,
             pad_to_multiple_of: 1,
+            pad_right: false,
+            samples_per_scene: 1,
+            tick_targets: false,
+            annotate: false,
         }
     }
 
@@ -94,7 +102,57 @@ impl LoaderOptions {
         self
     }
 
+    /// Pads the rows of ids on the right, for attention kernels that give NaN for padding on the
+    /// left. A context's last id is then at the place before its [`tokens`](crate::SampleInfo::tokens).
+    #[must_use]
+    pub fn pad_right(mut self, pad_right: bool) -> Self {
+        self.pad_right = pad_right;
+        self
+    }
+
+    /// How many samples an epoch draws from each scene. The default is 1, and more give a steadier
+    /// validation figure.
+    ///
+    /// With K of them, the indices of [`Loader::plan`](crate::Loader::plan) and
+    /// [`Loader::batch`](crate::Loader::batch) count samples: index i is draw i mod K from scene
+    /// i / K. Draw 0 is the sample that the default gives.
+    #[must_use]
+    pub fn samples_per_scene(mut self, samples: usize) -> Self {
+        self.samples_per_scene = samples;
+        self
+    }
+
+    /// Adds the states and targets of all the [`tick_k`](Self::tick_k) frames that a context serves,
+    /// so that they share one pass of the language model. See
+    /// [`Batch::tensors`](crate::Batch::tensors).
+    #[must_use]
+    pub fn tick_targets(mut self, wanted: bool) -> Self {
+        self.tick_targets = wanted;
+        self
+    }
+
+    /// Adds the epoch's `batch_count`, and each sample's `scenario_type`, to the metadata of a batch
+    /// that is saved or streamed.
+    #[must_use]
+    pub fn annotate(mut self, wanted: bool) -> Self {
+        self.annotate = wanted;
+        self
+    }
+
+    pub(super) fn warnings(&self) -> Vec<String> {
+        let (budget, multiple) = (self.context.max_ctx_tokens, self.pad_to_multiple_of);
+        match budget.checked_next_multiple_of(multiple) {
+            Some(longest) if longest > budget => vec![format!(
+                "the budget of {budget} tokens is no multiple of {multiple}, so padding can make \
+                 a row {longest} ids long"
+            )],
+            _ => Vec::new(),
+        }
+    }
+
     pub(super) fn validate(&self) -> Result<()> {
+        require_positive("samples_per_scene", self.samples_per_scene)?;
+        limits::SCENE_SAMPLES.check(self.samples_per_scene)?;
         require_positive("min_ctx_frames", self.min_ctx_frames)?;
         require_positive("tick_k", self.tick_k)?;
         require_positive("pad_to_multiple_of", self.pad_to_multiple_of)?;

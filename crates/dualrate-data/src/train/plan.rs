@@ -3,7 +3,7 @@
 use std::fmt::{self, Display};
 use std::str::FromStr;
 
-use core_tensor::support::require_positive;
+use core_tensor::support::{require_positive, words};
 use core_tensor::{Error, Result};
 
 use super::source::{Source, generator};
@@ -119,6 +119,23 @@ impl EpochOptions {
         self
     }
 
+    /// The option that has left out the whole of a rank's `share` of `count` samples. An uneven tail
+    /// leaves out nothing, even if it gives some ranks none.
+    fn why_no_batches(&self, count: usize, share: usize) -> Option<String> {
+        if share > 0 {
+            let (share, size) = (words::counted(share, "sample"), self.batch_size);
+            return Some(format!(
+                "this rank has {share}, and drop_last (--drop-last) leaves out a batch of fewer than {size}"
+            ));
+        }
+        let (count, ranks) = (words::counted(count, "sample"), self.world_size);
+        (self.tail == Tail::Drop).then(|| {
+            format!(
+                "{ranks} ranks share {count}, and --tail drop leaves out what does not go round"
+            )
+        })
+    }
+
     fn validate(&self) -> Result<()> {
         require_positive("the batch size", self.batch_size)?;
         require_positive("the world size", self.world_size)?;
@@ -143,6 +160,7 @@ impl Default for EpochOptions {
 #[derive(Debug)]
 pub(super) struct Plan {
     indices: Vec<usize>,
+    why_empty: Option<String>,
     batch_size: usize,
     pub(super) rank: usize,
     pub(super) world_size: usize,
@@ -152,9 +170,9 @@ pub(super) struct Plan {
 impl Plan {
     pub(super) fn new(source: &Source, options: &EpochOptions) -> Result<Self> {
         options.validate()?;
-        let count = source.dataset.len();
+        let count = source.sample_count();
         let order = if options.shuffle {
-            generator([ORDER_STREAM, source.options.seed, options.epoch]).permutation(count)
+            generator([ORDER_STREAM, source.options().seed, options.epoch]).permutation(count)
         } else {
             (0..count).collect()
         };
@@ -165,17 +183,29 @@ impl Plan {
         };
         let places = (options.rank..len).step_by(options.world_size);
         let mut indices: Vec<_> = places.map(|place| order[place % count]).collect();
+        let share = indices.len();
         if options.drop_last {
-            indices.truncate(indices.len() - indices.len() % options.batch_size);
+            indices.truncate(share - share % options.batch_size);
         }
+        let why_empty = indices
+            .is_empty()
+            .then(|| options.why_no_batches(count, share));
         let threads = options.threads.unwrap_or_else(rayon::current_num_threads);
         Ok(Self {
             indices,
+            why_empty: why_empty.flatten(),
             batch_size: options.batch_size,
             rank: options.rank,
             world_size: options.world_size,
             threads: threads.min(MAX_THREADS),
         })
+    }
+
+    pub(super) fn require_batches(&self) -> Result<()> {
+        match &self.why_empty {
+            Some(why) => Err(Error::invalid_argument(why).context("the epoch has no batches")),
+            None => Ok(()),
+        }
     }
 
     pub(super) fn batch_count(&self) -> usize {

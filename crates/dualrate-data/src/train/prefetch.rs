@@ -114,7 +114,9 @@ impl Job {
         let indices = self.plan.batch(number).into_iter();
         let wanted = indices.take_while(|_| is_wanted());
         let samples = wanted.map(|index| self.source.sample(self.epoch, index));
-        self.source.collate(samples.collect::<Result<_>>()?)
+        self.source
+            .collator
+            .collate(samples.collect::<Result<_>>()?)
     }
 
     fn work(

@@ -77,7 +77,7 @@ impl EpochReport {
     }
 
     /// zlib's CRC-32 of the little-endian bytes of every batch's [tensors](Batch::tensors), in
-    /// order and without `position_ids`.
+    /// order and without those that an option adds.
     pub fn crc32(&self) -> u32 {
         self.crc32
     }

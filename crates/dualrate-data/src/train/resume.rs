@@ -10,6 +10,7 @@ use crc32fast::Hasher;
 use serde::{Deserialize, Serialize};
 
 use super::source::Source;
+use crate::analyse::Checksums;
 use crate::model::FORMAT_VERSION;
 use crate::read::{parse_versioned, read_text};
 use crate::{EpochOptions, limits};
@@ -82,13 +83,14 @@ impl ResumePoint {
         Self::new(self.epoch, next_batch, self.fingerprint)
     }
 
-    pub(super) fn require_taken_with(&self, now: &Fingerprint) -> Result<()> {
+    pub(super) fn require_taken_with(&self, now: &Fingerprint, tokenizer: Checksums) -> Result<()> {
         check_version(self.version, FORMAT_VERSION, "resume point")?;
         let then = &self.fingerprint;
+        let is_same_tokenizer = [now.tokenizer, tokenizer.of_whole_text].contains(&then.tokenizer);
         let parts = [
             (then.scenes != now.scenes, "the scene names"),
             (then.settings != now.settings, "the settings"),
-            (then.tokenizer != now.tokenizer, "the tokenizer"),
+            (!is_same_tokenizer, "the tokenizer"),
             (then.statistics != now.statistics, "the statistics"),
         ];
         let changed = parts.into_iter().filter(|&(differs, _)| differs);
@@ -108,7 +110,7 @@ impl Fingerprint {
         Self {
             scenes: scenes_checksum(source),
             settings: settings_checksum(source, plan),
-            tokenizer: source.tokenizer.checksum(),
+            tokenizer: source.collator.tokenizer.checksums().of_settled_text,
             statistics: statistics_checksum(source),
         }
     }
@@ -125,7 +127,7 @@ fn scenes_checksum(source: &Source) -> u32 {
 
 /// Covers whatever changes the samples of a step, taken over all ranks, or their layout.
 fn settings_checksum(source: &Source, plan: &EpochOptions) -> u32 {
-    let options = &source.options;
+    let options = source.options();
     let numbers: [u128; 11] = [
         options.min_ctx_frames as u128,
         options.tick_k as u128,
@@ -134,18 +136,28 @@ fn settings_checksum(source: &Source, plan: &EpochOptions) -> u32 {
         options.deterministic.into(),
         options.position_ids.into(),
         options.pad_to_multiple_of as u128,
-        source.pad_id.into(),
+        source.collator.pad_id.into(),
         plan.batch_size as u128 * plan.world_size as u128,
         plan.shuffle.into(),
         plan.drop_last.into(),
     ];
     let text = numbers.map(|number| number.to_string()).join(" ");
-    crc32fast::hash(format!("{text} {}", plan.tail).as_bytes())
+    let mut text = format!("{text} {}", plan.tail);
+    if options.pad_right {
+        text += " pad_right";
+    }
+    if options.tick_targets {
+        text += " tick_targets";
+    }
+    if options.samples_per_scene != 1 {
+        text += &format!(" samples_per_scene={}", options.samples_per_scene);
+    }
+    crc32fast::hash(text.as_bytes())
 }
 
 /// Covers the numbers as they are used, in float32.
 fn statistics_checksum(source: &Source) -> u32 {
-    let statistics = &source.statistics;
+    let statistics = &source.collator.statistics;
     let columns = [
         statistics.state_mean(),
         statistics.state_std(),

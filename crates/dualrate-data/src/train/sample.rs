@@ -1,19 +1,12 @@
 //! One training example: a moment of a scene, and a context that may be some frames old.
 
-use std::ops::Range;
+use std::path::PathBuf;
 
 use core_tensor::Result;
-use core_tensor::random::Generator;
-use core_tensor::support::in_file;
 use serde::Serialize;
 
-use super::LoaderOptions;
-use super::source::{Source, generator};
 use crate::model::require_finite_results;
-use crate::{Context, Scene};
-
-/// Keeps the draws of samples apart from those of an epoch's order.
-const SAMPLE_STREAM: u64 = 1;
+use crate::{Context, LoaderOptions, Scene, Statistics, Tokenizer};
 
 /// Where a row of a batch came from. Frames are given by their index, from 0.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -27,6 +20,8 @@ pub struct SampleInfo {
     frames: usize,
     tokens: usize,
     objects: usize,
+    #[serde(skip)]
+    scenario_type: Option<String>,
 }
 
 /// A row of a batch, before padding.
@@ -34,11 +29,37 @@ pub struct SampleInfo {
 pub(super) struct Sample {
     pub(super) info: SampleInfo,
     pub(super) context: Context,
-    pub(super) cur_state: Vec<[f32; 6]>,
-    pub(super) target_delta: Vec<[f32; 6]>,
+    pub(super) path: PathBuf,
+    pub(super) current: Features,
+    /// For each frame that the context serves, if the options ask for them.
+    pub(super) tick: Vec<Features>,
     pub(super) static_features: Vec<f32>,
     pub(super) static_width: usize,
     pub(super) gravity_dt: [f32; 3],
+}
+
+/// One frame's rows of `cur_state` and of `target_delta`.
+#[derive(Debug)]
+pub(super) struct Features {
+    pub(super) states: Vec<[f32; 6]>,
+    pub(super) steps: Vec<[f32; 6]>,
+}
+
+/// The frames of a sample, which [`SampleInfo`] explains.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Draw {
+    pub(super) t: usize,
+    pub(super) delta: usize,
+    pub(super) ctx_end: usize,
+}
+
+/// The scene of a sample.
+#[derive(Debug)]
+pub(super) struct Origin {
+    pub(super) index: usize,
+    pub(super) name: String,
+    /// What an error should name.
+    pub(super) path: PathBuf,
 }
 
 impl SampleInfo {
@@ -86,30 +107,36 @@ impl SampleInfo {
     pub fn objects(&self) -> usize {
         self.objects
     }
+
+    /// The scene's [scenario type](Scene::scenario_type), by which a validation figure can be split.
+    pub fn scenario_type(&self) -> Option<&str> {
+        self.scenario_type.as_deref()
+    }
 }
 
-impl Source {
-    pub(super) fn sample(&self, epoch: u64, index: usize) -> Result<Sample> {
-        let scene = self.dataset.scene(index)?;
-        in_file(self.dataset.path(index), || {
-            self.sample_of(&scene, epoch, index)
-        })
-    }
-
-    fn sample_of(&self, scene: &Scene, epoch: u64, index: usize) -> Result<Sample> {
-        let options = &self.options;
-        scene.require_sound(options.min_ctx_frames.saturating_add(2))?;
-
-        let mut random = sample_generator(options, epoch, index);
-        let t = draw(&mut random, options.min_ctx_frames..scene.frame_count() - 1)?;
-        let delta = draw(&mut random, 0..options.tick_k)?;
-        let ctx_end = t.saturating_sub(delta).max(options.min_ctx_frames - 1);
-
-        let [cur_state, target_delta] = self.features(scene, t)?;
-        let context = self.tokenizer.context(scene, ctx_end, &options.context)?;
+impl Sample {
+    pub(super) fn new(
+        scene: &Scene,
+        Draw { t, delta, ctx_end }: Draw,
+        origin: Origin,
+        tokenizer: &Tokenizer,
+        statistics: &Statistics,
+        options: &LoaderOptions,
+    ) -> Result<Self> {
+        let features = |index| Features::new(scene, index, statistics);
+        let current = features(t)?;
+        let tick_len = if options.tick_targets {
+            options.tick_k
+        } else {
+            0
+        };
+        let tick = (ctx_end..scene.frame_count() - 1)
+            .take(tick_len)
+            .map(features);
+        let context = tokenizer.context(scene, ctx_end, &options.context)?;
         let info = SampleInfo {
-            index,
-            file: self.dataset.name(index).into_owned(),
+            index: origin.index,
+            file: origin.name,
             t,
             delta,
             ctx_end,
@@ -117,41 +144,40 @@ impl Source {
             frames: context.frames().len(),
             tokens: context.input_ids().len(),
             objects: scene.object_count(),
+            scenario_type: scene.scenario_type().map(str::to_owned),
         };
-        Ok(Sample {
+        Ok(Self {
             info,
             context,
-            cur_state,
-            target_delta,
+            path: origin.path,
+            current,
+            tick: tick.collect::<Result<_>>()?,
             static_features: scene.static_features().to_vec(),
             static_width: scene.static_width(),
             gravity_dt: scene.finite_gravity_dt()?,
         })
     }
+}
 
-    /// The rows of `cur_state` and of `target_delta`.
-    fn features(&self, scene: &Scene, t: usize) -> Result<[Vec<[f32; 6]>; 2]> {
-        let (current, next) = (scene.narrow_states(t), scene.narrow_states(t + 1));
-        let normalize = |(&current, &next)| {
-            let state = self.statistics.normalize_state(current);
-            (state, self.statistics.normalize_delta(current, next))
+impl Features {
+    /// The steps from the newest frame are zeros.
+    fn new(scene: &Scene, index: usize, statistics: &Statistics) -> Result<Self> {
+        let current = scene.narrow_states(index);
+        let states: Vec<_> = current
+            .iter()
+            .map(|&state| statistics.normalize_state(state))
+            .collect();
+        let steps = if index + 1 < scene.frame_count() {
+            let next = scene.narrow_states(index + 1);
+            let pairs = current.iter().zip(next.iter());
+            pairs
+                .map(|(&state, &next)| statistics.normalize_delta(state, next))
+                .collect()
+        } else {
+            vec![[0.0; 6]; states.len()]
         };
-        let pairs = current.iter().zip(next.iter());
-        let (states, steps): (Vec<_>, Vec<_>) = pairs.map(normalize).unzip();
-        require_finite_results("cur_state", t, &states)?;
-        require_finite_results("target_delta", t, &steps)?;
-        Ok([states, steps])
+        require_finite_results("cur_state", index, &states)?;
+        require_finite_results("target_delta", index, &steps)?;
+        Ok(Self { states, steps })
     }
-}
-
-fn sample_generator(options: &LoaderOptions, epoch: u64, index: usize) -> Generator {
-    if options.deterministic {
-        return Generator::new(u128::from(options.seed) + index as u128);
-    }
-    generator([SAMPLE_STREAM, options.seed, epoch, index as u64])
-}
-
-/// The limit on frames and the check of `tick_k` keep both ends within `i64`.
-fn draw(random: &mut Generator, range: Range<usize>) -> Result<usize> {
-    Ok(random.integers(range.start as i64..range.end as i64)? as usize)
 }

@@ -14,8 +14,18 @@ const METADATA_KEY: &str = "dualrate";
 #[derive(Serialize)]
 struct Metadata<'a> {
     version: u8,
-    samples: &'a [SampleInfo],
+    samples: Vec<SampleMetadata<'a>>,
     resume_point: Option<&'a ResumePoint>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    batch_count: Option<usize>,
+}
+
+#[derive(Serialize)]
+struct SampleMetadata<'a> {
+    #[serde(flatten)]
+    info: &'a SampleInfo,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    scenario_type: Option<&'a str>,
 }
 
 impl Batch {
@@ -30,10 +40,15 @@ impl Batch {
     }
 
     fn to_safetensors(&self) -> Result<SafetensorsWriter> {
+        let samples = self.samples().iter().map(|info| SampleMetadata {
+            info,
+            scenario_type: info.scenario_type().filter(|_| self.is_annotated),
+        });
         let metadata = Metadata {
             version: FORMAT_VERSION,
-            samples: self.samples(),
+            samples: samples.collect(),
             resume_point: self.resume_point(),
+            batch_count: self.batch_count.filter(|_| self.is_annotated),
         };
         let metadata = serde_json::to_string(&metadata).map_err(io::Error::from)?;
         let mut writer = SafetensorsWriter::new().metadata(METADATA_KEY, metadata);

@@ -3,10 +3,10 @@
 use std::io::{Cursor, Write};
 use std::path::Path;
 
-use core_tensor::Error;
 use core_tensor::io::AtomicFile;
 use core_tensor::ndarray::ArrayViewD;
 use core_tensor::support::InFile;
+use core_tensor::{Error, Result};
 use ndarray_npy::npy::header::{Header, Layout};
 use ndarray_npy::{WritableElement, WriteNpyExt};
 use zip::write::SimpleFileOptions;
@@ -28,10 +28,11 @@ impl Scene {
     /// The file cannot be written, or an id does not fit int64.
     pub fn save(&self, path: impl AsRef<Path>) -> crate::Result<()> {
         let path = path.as_ref();
-        let bytes = self.to_npz().map_err(Error::unsupported).in_file(path)?;
-        let mut file = AtomicFile::create(path)?;
-        file.write_all(&bytes)?;
-        Ok(file.commit()?)
+        Ok(write_whole(path, &self.npz_bytes().in_file(path)?)?)
+    }
+
+    pub(super) fn npz_bytes(&self) -> Result<Vec<u8>> {
+        self.to_npz().map_err(Error::unsupported)
     }
 
     fn to_npz(&self) -> Outcome<Vec<u8>> {
@@ -55,6 +56,12 @@ impl Scene {
         archive.add("version", &[], &[i64::from(FORMAT_VERSION)])?;
         Ok(archive.0.finish()?.into_inner())
     }
+}
+
+pub(super) fn write_whole(path: &Path, bytes: &[u8]) -> Result<()> {
+    let mut file = AtomicFile::create(path)?;
+    file.write_all(bytes)?;
+    file.commit()
 }
 
 impl Archive {

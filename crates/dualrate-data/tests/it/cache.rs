@@ -16,33 +16,33 @@ use tempfile::TempDir;
 
 use crate::support::{assert_fails, fixture, fixture_text, on_threads};
 
-struct Workspace(TempDir);
+pub(crate) struct Workspace(pub(crate) TempDir);
 
 impl Workspace {
     /// Holds the fixture under each of these names.
-    fn with_inputs(names: &[&str]) -> Self {
+    pub(crate) fn with_inputs(names: &[&str]) -> Self {
         let workspace = Self(tempfile::tempdir().unwrap());
         for name in names {
-            workspace.write(name, &fixture_text("scene.jsonl"));
+            workspace.write(name, fixture_text("scene.jsonl"));
         }
         workspace
     }
 
-    fn write(&self, name: &str, text: &str) {
+    pub(crate) fn write(&self, name: &str, text: impl AsRef<[u8]>) {
         let path = self.0.path().join("in").join(name);
         fs::create_dir_all(path.parent().unwrap()).unwrap();
         fs::write(path, text).unwrap();
     }
 
-    fn build(&self, options: &CacheOptions) -> Result<CacheReport> {
+    pub(crate) fn build(&self, options: &CacheOptions) -> Result<CacheReport> {
         build_cache([self.0.path().join("in")], self.out(), options)
     }
 
-    fn out(&self) -> PathBuf {
+    pub(crate) fn out(&self) -> PathBuf {
         self.0.path().join("out")
     }
 
-    fn outputs(&self) -> Vec<String> {
+    pub(crate) fn outputs(&self) -> Vec<String> {
         let files = fs::read_dir(self.out()).into_iter().flatten();
         let names = files.map(|file| file.unwrap().file_name().into_string().unwrap());
         let mut names: Vec<_> = names.collect();
@@ -92,7 +92,7 @@ fn another_description_is_a_mismatch() {
     let workspace = Workspace::with_inputs(&[]);
     workspace.write(
         "a.jsonl",
-        &fixture_text("scene.jsonl").replace("1 of 2", "2 of 2"),
+        fixture_text("scene.jsonl").replace("1 of 2", "2 of 2"),
     );
     let report = workspace.build(&CacheOptions::new()).unwrap();
     assert_eq!(report.text_mismatches(), 1);
@@ -109,7 +109,7 @@ fn unfit_values_fail_at_their_line_and_spare_the_other_files() {
         (r#""objects""#, r#""objects": [], "old""#, NoObjects, 1),
     ] {
         let workspace = Workspace::with_inputs(&["a.jsonl"]);
-        workspace.write("b.jsonl", &fixture_text("scene.jsonl").replace(from, to));
+        workspace.write("b.jsonl", fixture_text("scene.jsonl").replace(from, to));
         let outcome = workspace.build(&CacheOptions::new());
         let error = assert_fails(outcome, ErrorKind::FailedCheck, "b.jsonl");
         assert_eq!(error.problem(), Some(problem));
@@ -201,4 +201,93 @@ fn names_that_are_not_utf8_keep_their_bytes() {
     fs::copy(fixture("scene.jsonl.gz"), path(b"in/sc\xe9ne.jsonl.gz")).unwrap();
     workspace.build(&CacheOptions::new()).unwrap();
     assert!(path(b"out/sc\xe8ne.npz").exists() && path(b"out/sc\xe9ne.npz").exists());
+}
+
+#[test]
+fn keeping_going_converts_the_rest_and_names_each_failure() {
+    let workspace = Workspace::with_inputs(&["b.jsonl", "d.jsonl"]);
+    let options = CacheOptions::new().keep_going(true);
+    let misnumbered = fixture_text("scene.jsonl").replace(r#""frame": 2"#, r#""frame": 3"#);
+    workspace.write("c.jsonl", misnumbered);
+    let unfit = workspace.build(&options).unwrap();
+    assert!(!unfit.passed() && unfit.require_all_read().is_ok());
+
+    workspace.write("a.jsonl", "");
+    let report = workspace.build(&options).unwrap();
+    assert_eq!(
+        report.to_string(),
+        "Cached 2 scenes with 4 frames; 2 failed"
+    );
+    let kinds: Vec<_> = report
+        .failures()
+        .iter()
+        .map(|failure| failure.kind().to_string())
+        .collect();
+    assert_eq!(kinds, ["unreadable", "schema"]);
+    assert_fails(report.require_all_read(), ErrorKind::Malformed, "a.jsonl");
+    assert_eq!(workspace.outputs(), ["b.npz", "d.npz"]);
+}
+
+#[test]
+fn keeping_going_does_not_go_past_a_failed_write() {
+    let workspace = Workspace::with_inputs(&["a.jsonl"]);
+    fs::write(workspace.out(), "a file, and no folder").unwrap();
+    let outcome = workspace.build(&CacheOptions::new().keep_going(true));
+    assert_fails(outcome, ErrorKind::Io, "a.npz");
+}
+
+#[test]
+fn existing_files_are_skipped_unless_they_are_empty() {
+    let workspace = Workspace::with_inputs(&["a.jsonl", "b.jsonl", "c.jsonl"]);
+    fs::create_dir(workspace.out()).unwrap();
+    fs::write(workspace.out().join("a.npz"), "earlier").unwrap();
+    fs::write(workspace.out().join("b.npz"), "").unwrap();
+    let report = workspace
+        .build(&CacheOptions::new().skip_existing(true))
+        .unwrap();
+    assert_eq!((report.scenes(), report.skipped()), (2, 1));
+    assert_eq!(fs::read(workspace.out().join("a.npz")).unwrap(), b"earlier");
+}
+
+#[test]
+fn replacing_another_scene_is_announced_and_the_same_one_is_not() {
+    let workspace = Workspace::with_inputs(&["a.jsonl", "b.jsonl"]);
+    let warnings = || {
+        workspace
+            .build(&CacheOptions::new())
+            .unwrap()
+            .warnings()
+            .concat()
+    };
+    assert_eq!([warnings(), warnings()], ["", ""]);
+    workspace.write(
+        "b.jsonl",
+        fixture_text("scene.jsonl").replace("1.25", "1.75"),
+    );
+    let warning = warnings();
+    assert!(warning.starts_with("replaced 1 cache file") && warning.ends_with(": b.npz"));
+}
+
+#[test]
+fn inputs_of_two_splits_are_named() {
+    let warnings = |inputs: &[&str]| {
+        let options = CacheOptions::new().shard(Shard::new(0, 2).unwrap());
+        Workspace::with_inputs(inputs)
+            .build(&options)
+            .unwrap()
+            .warnings()
+            .concat()
+    };
+    let mixed = warnings(&["train/drop/a.jsonl", "Validation/drop/b.jsonl"]);
+    assert!(
+        mixed.contains("train and of") && mixed.contains("Validation go into one"),
+        "{mixed}"
+    );
+    assert_ne!(warnings(&["train/a.jsonl", "train/val/b.jsonl"]), "");
+    assert_eq!(warnings(&["train/a.jsonl", "train/test.jsonl"]), "");
+    assert_eq!(
+        warnings(&["test/data/train/a.jsonl", "test/data/more/b.jsonl"]),
+        ""
+    );
+    assert_eq!(warnings(&["val/a.jsonl", "test/b.jsonl"]), "");
 }

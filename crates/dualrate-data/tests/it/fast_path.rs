@@ -109,6 +109,7 @@ fn assert_exact(pipeline: Pipeline) {
     let fast = pipeline.load();
     assert_eq!(fast.slow_reason(), None);
     let general = fast.clone().without_fast_path();
+    let library = tokenizers::Tokenizer::from_bytes(pipeline.0.to_string()).unwrap();
 
     // The last columns may be zero, so that some objects rest and some do not spin.
     let state = (prop::array::uniform6(values()), 1..=3_usize).prop_map(|(mut state, pairs)| {
@@ -116,7 +117,8 @@ fn assert_exact(pipeline: Pipeline) {
         state
     });
     let objects = prop::collection::vec((prop_oneof![0..120_i64, any::<i64>()], state), 0..4);
-    let header = r"([0-9]{1,5}|[ -~]|[ \n\r\t]{1,2}|'s|<7>|<\|endoftext\|>|of ){0,25}[é²]{0,1}1?";
+    let header =
+        r"([0-9]{1,5}|[ -~]|[ \n\r\t]{1,2}|'s|aB|/|<7>|<\|endoftext\|>|of ){0,25}[é²]{0,1}1?";
     let mut runner = TestRunner::new(Config {
         cases: 40,
         rng_seed: RngSeed::Fixed(8),
@@ -127,8 +129,16 @@ fn assert_exact(pipeline: Pipeline) {
         let (ids, states): (Vec<_>, Vec<_>) = objects.into_iter().unzip();
         let mut scene = empty_scene(&header, &ids);
         scene.push_frame(&states).unwrap();
-        let context = |t: &Tokenizer| t.context(&scene, 0, &ContextOptions::new()).unwrap();
+        let options = ContextOptions::new().allow_non_finite(true);
+        let context = |t: &Tokenizer| t.context(&scene, 0, &options).unwrap();
         prop_assert_eq!(context(&fast), context(&general));
+
+        let frame = scene.frame_text(0).unwrap() + "\n";
+        let encode = |text: &str| library.encode(text, false).unwrap().get_ids().to_vec();
+        let expected = [&header, &frame, "\nPredict next frame:"]
+            .map(encode)
+            .concat();
+        prop_assert_eq!(context(&fast).input_ids().to_vec(), expected);
         Ok(())
     });
     outcome.unwrap();
@@ -172,6 +182,54 @@ fn exact_for_llama3() {
         byte_level(false, false),
     ];
     assert_exact(Pipeline::split_by(&steps).with("/model/ignore_merges", true));
+}
+
+#[test]
+fn exact_for_a_pattern_that_is_inverted_and_removed() {
+    let steps = [
+        split(&[(r"|\p{N}|", r"|\p{N}{1,3}|")]),
+        byte_level(false, false),
+    ];
+    let inverted = Pipeline::split_by(&steps)
+        .with("/pre_tokenizer/pretokenizers/0/behavior", "Removed")
+        .with("/pre_tokenizer/pretokenizers/0/invert", true);
+    assert_exact(inverted.with_harmless_tokens());
+}
+
+#[test]
+fn exact_for_o200k() {
+    let contraction = "(?i:'s|'t|'re|'ve|'m|'ll|'d)";
+    let (upper, lower) = (
+        r"[\p{Lu}\p{Lt}\p{Lm}\p{Lo}\p{M}]",
+        r"[\p{Ll}\p{Lm}\p{Lo}\p{M}]",
+    );
+    let words = format!(
+        r"{upper}*{lower}+{contraction}?|[^\r\n\p{{L}}\p{{N}}]?{upper}+{lower}*{contraction}?"
+    );
+    let pattern = split(&[
+        (&format!("{contraction}|"), ""),
+        (r"\p{L}+", &words),
+        (r"|\p{N}|", r"|\p{N}{1,3}|"),
+        (r"+[\r\n]*", r"+[\r\n/]*"),
+    ]);
+    assert_exact(Pipeline::split_by(&[pattern, byte_level(false, false)]).with_harmless_tokens());
+}
+
+#[test]
+fn exact_for_gemma() {
+    let split = json!({
+        "type": "Split", "pattern": {"String": " "}, "behavior": "MergedWithPrevious", "invert": false,
+    });
+    let replace = json!({"type": "Replace", "pattern": {"String": " "}, "content": "▁"});
+    let gemma = || {
+        let pipeline = Pipeline::of("metaspace").with("/pre_tokenizer", split.clone());
+        pipeline.with("/normalizer", replace.clone())
+    };
+    assert_exact(gemma().with_harmless_tokens());
+    assert_slow(gemma().with("/normalizer", Value::Null), "pre-tokenizer");
+    assert_slow(gemma().with("/pre_tokenizer/invert", true), "pre-tokenizer");
+    let crossing = Pipeline::of("unsplit").0["model"].take();
+    assert_slow(gemma().with("/model", crossing), "crosses");
 }
 
 #[test]

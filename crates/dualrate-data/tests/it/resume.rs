@@ -5,8 +5,8 @@ use dualrate_data::{
 };
 
 use crate::support::{
-    assert_fails, dataset, fixture, in_memory, indices, loader, options, sound_scene, statistics,
-    tokenizer,
+    assert_fails, dataset, fixture, fixture_text, in_memory, indices, loader, options, sound_scene,
+    statistics, tokenizer,
 };
 
 fn plan() -> EpochOptions {
@@ -89,6 +89,9 @@ fn other_data_or_settings_are_refused() {
         options().deterministic(true),
         options().position_ids(true),
         options().pad_to_multiple_of(8),
+        options().pad_right(true),
+        options().tick_targets(true),
+        options().samples_per_scene(2),
     ] {
         assert_refused(loader(dataset(), &options), plan(), "settings");
     }
@@ -114,4 +117,23 @@ fn a_later_version_is_refused_however_it_was_read() {
     assert_fails(read, ErrorKind::Unsupported, "version 2");
     let resumed = loader.resume(&serde_json::from_value(json).unwrap(), &plan());
     assert_fails(resumed, ErrorKind::Unsupported, "version 2");
+}
+
+#[test]
+fn stored_truncation_and_padding_are_no_change_of_the_tokenizer() {
+    let plain = fixture_text("tokenizers/qwen.json");
+    let after_a_call = plain
+        .replace(r#""truncation":null"#, r#""truncation":{"max_length": 9}"#)
+        .replace(r#""padding":null"#, r#""padding":{"pad_id": 0}"#);
+    assert!(after_a_call.contains("max_length") && after_a_call.contains("pad_id"));
+    let tokenizer = Tokenizer::from_reader(after_a_call.as_bytes()).unwrap();
+    let called = Loader::new(dataset(), tokenizer, statistics(), 0, &options()).unwrap();
+    let point = point_after(1, &loader(dataset(), &options()), &plan());
+    assert_eq!(point_after(1, &called, &plan()), point);
+
+    // Release 0.1 stored the checksum of the whole text.
+    let mut stored = serde_json::to_value(&point).unwrap();
+    stored["fingerprint"]["tokenizer"] = crc32fast::hash(after_a_call.as_bytes()).into();
+    let resumed = called.resume(&serde_json::from_value(stored).unwrap(), &plan());
+    assert_eq!(resumed.unwrap().resume_point(), point);
 }

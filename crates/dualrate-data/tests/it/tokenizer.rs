@@ -114,3 +114,17 @@ fn a_context_stops_at_the_first_frame_that_does_not_fit() {
         ProblemKind::HeaderOverBudget
     );
 }
+
+#[test]
+fn a_folder_gives_its_tokenizer_and_another_file_of_it_is_explained() {
+    let folder = tempfile::tempdir().unwrap();
+    assert_fails(Tokenizer::open(&folder), ErrorKind::Io, "tokenizer.json");
+    let file = fixture_json("tokenizers/qwen.json").to_string();
+    std::fs::write(folder.path().join("tokenizer.json"), file).unwrap();
+    let ids = Tokenizer::open(&folder).unwrap().encode(TEXT).unwrap();
+    assert_eq!(ids, tokenizer().encode(TEXT).unwrap());
+
+    let config = br#"{"tokenizer_class": "GPT2Tokenizer", "padding": true}"#;
+    let mistaken = Tokenizer::from_reader(&config[..]);
+    assert_fails(mistaken, ErrorKind::Malformed, "give the tokenizer.json");
+}

@@ -2,15 +2,17 @@
 
 use std::path::PathBuf;
 
-use assay_examples::{Common, Verdict, progress_bar, warn, words};
+use assay_examples::{Common, Verdict, note, progress_bar, warn, words};
 use core_tensor::Result;
 use dualrate_data::{CacheOptions, Precision, Shard, build_cache};
 
 /// Turn the simulator's scene files into a cache of .npz files
 #[derive(Debug, clap::Args)]
-#[command(after_help = "Example:\n  dualrate-data cache scenes/train --out cache/train")]
+#[command(
+    after_help = "Example:\n  dualrate-data cache packed/train --out cache/train --keep-going"
+)]
 pub(crate) struct Args {
-    /// Scene files, or folders to search at any depth for .jsonl and .jsonl.gz
+    /// Scene files, tar archives of them, or folders to search for .jsonl, .jsonl.gz and .tar.gz
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
 
@@ -25,6 +27,14 @@ pub(crate) struct Args {
     /// Do only part K of N, counting from 0, as one job of an array
     #[arg(long, value_name = "K/N", default_value_t)]
     shard: Shard,
+
+    /// Convert the other scenes when one fails, and name every failure
+    #[arg(long)]
+    keep_going: bool,
+
+    /// Pass over the scenes whose cache file exists
+    #[arg(long)]
+    skip_existing: bool,
 }
 
 #[derive(Clone, Copy, Debug, clap::ValueEnum)]
@@ -42,6 +52,8 @@ impl Args {
         let options = CacheOptions::new()
             .precision(precision)
             .shard(self.shard)
+            .keep_going(self.keep_going)
+            .skip_existing(self.skip_existing)
             .monitor(progress_bar("caching"));
         let report = build_cache(&self.paths, &self.out, &options)?;
 
@@ -54,6 +66,10 @@ impl Args {
                 words::counted(report.frames(), "frame")
             )]);
         }
-        Ok(Verdict::Passed)
+        for failure in report.failures() {
+            note(format_args!("error: {failure}"));
+        }
+        report.require_all_read()?;
+        Ok(report.passed().into())
     }
 }

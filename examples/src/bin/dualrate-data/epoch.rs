@@ -6,9 +6,9 @@ use std::path::PathBuf;
 
 use assay_examples::{Common, Verdict, note, progress_bar, stdout, warn, words};
 use core_tensor::{Error, Result};
-use dualrate_data::{BatchFolder, BatchStream, Epoch, EpochReport, Loader, ResumePoint, Unit};
+use dualrate_data::{BatchFolder, BatchStream, Epoch, EpochReport, Loader, Unit};
 
-use crate::loader_args::{LoaderArgs, PlanArgs, warn_of_empty_contexts, with_advice};
+use crate::loader_args::{EpochArgs, warn_of_empty_contexts, with_advice};
 
 /// Build one rank's batches of an epoch, and checksum, save or stream them
 #[derive(Debug, clap::Args)]
@@ -21,18 +21,7 @@ Example:
 )]
 pub(crate) struct Args {
     #[command(flatten)]
-    loader: LoaderArgs,
-
-    #[command(flatten)]
-    plan: PlanArgs,
-
-    /// Skip the first K batches, without reading their scenes
-    #[arg(long, value_name = "K", default_value_t = 0)]
-    start_batch: usize,
-
-    /// Go on from a batch's resume_point, saved as JSON; refused if the data has changed
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["start_batch", "epoch"])]
-    resume: Option<PathBuf>,
+    epoch: EpochArgs,
 
     /// Write each batch here as a safetensors file
     #[arg(long, value_name = "DIR")]
@@ -41,6 +30,10 @@ pub(crate) struct Args {
     /// Write the batches to stdout as length-prefixed safetensors, and the summary to stderr
     #[arg(long)]
     stream: bool,
+
+    /// Print no summary; warnings and errors still appear
+    #[arg(long, conflicts_with = "json")]
+    quiet: bool,
 }
 
 impl Args {
@@ -49,30 +42,30 @@ impl Args {
             let message = "--stream writes binary data; pipe it into a program or a file";
             return Err(Error::invalid_argument(message));
         }
-        let loader = self.loader.open(None)?;
-        let report = deliver(&self, &loader, start(&self, &loader)?)?;
+        let (loader, epoch) = self.epoch.open()?;
+        let report = deliver(&self, &loader, epoch)?;
         // Freeing a large vocabulary token by token takes as long as hundreds of samples.
         mem::forget(loader);
 
-        if !self.stream {
-            common.show(&report, || describe(&report))?;
-        } else if common.json {
-            note(serde_json::to_string_pretty(&report).map_err(io::Error::from)?);
-        } else {
-            note(describe(&report));
+        if !self.quiet {
+            summarise(&self, common, &report)?;
         }
         warn_of_empty_contexts(report.empty_contexts(), report.samples());
         Ok(Verdict::Passed)
     }
 }
 
-fn start(args: &Args, loader: &Loader) -> Result<Epoch> {
-    let options = args.plan.options(args.loader.epoch);
-    let Some(path) = &args.resume else {
-        return Ok(loader.epoch(&options.start_batch(args.start_batch))?);
-    };
-    let resumed = loader.resume(&ResumePoint::open(path)?, &options);
-    resumed.map_err(|error| Error::from(error).with_path(path))
+/// A stream takes standard output, so its summary goes to standard error.
+fn summarise(args: &Args, common: &Common, report: &EpochReport) -> Result<()> {
+    if !args.stream {
+        return common.show(report, || describe(report));
+    }
+    if common.json {
+        note(serde_json::to_string_pretty(report).map_err(io::Error::from)?);
+    } else {
+        note(describe(report));
+    }
+    Ok(())
 }
 
 fn deliver(args: &Args, loader: &Loader, epoch: Epoch) -> Result<EpochReport> {

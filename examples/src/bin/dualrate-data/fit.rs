@@ -2,11 +2,11 @@
 
 use std::path::PathBuf;
 
-use assay_examples::{Common, Table, Verdict, left, progress_bar, right, words};
+use assay_examples::{Common, Table, Verdict, left, progress_bar, right, warn};
 use core_tensor::Result;
-use dualrate_data::{FitOptions, Statistics, fit};
+use dualrate_data::{FitOptions, Statistics, fit_with_report};
 
-use crate::loader_args::DatasetArgs;
+use crate::dataset_args::DatasetArgs;
 
 const COLUMNS: [&str; 6] = ["x", "y", "vx", "vy", "angle", "angular velocity"];
 
@@ -20,22 +20,32 @@ pub(crate) struct Args {
     /// Write the statistics file here
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
+
+    /// Use only M scenes, chosen by the seed
+    #[arg(long, value_name = "M")]
+    max_scenes: Option<usize>,
+
+    /// Chooses those scenes, as it does for `epoch`
+    #[arg(long, value_name = "N", default_value_t = 0, requires = "max_scenes")]
+    seed: u64,
 }
 
 impl Args {
     pub(crate) fn run(self, common: &Common) -> Result<Verdict> {
-        let dataset = self.dataset.open(self.out.as_deref())?;
+        let mut dataset = self.dataset.open(self.out.as_deref())?;
+        if let Some(max_scenes) = self.max_scenes {
+            dataset = dataset.subset(max_scenes, self.seed)?;
+        }
         let options = FitOptions::new().monitor(progress_bar("fitting"));
-        let statistics = fit(&dataset, &options)?;
+        let report = fit_with_report(&dataset, &options)?;
         if let Some(path) = &self.out {
-            statistics.save(path)?;
+            report.statistics().save(path)?;
         }
 
-        common.show(&statistics, || {
-            let rows = words::counted(statistics.count().unwrap_or_default(), "row");
-            let scenes = words::counted(dataset.len(), "scene");
-            format!("{}\n\nFitted to {rows} of {scenes}", table(&statistics))
+        common.show(&report, || {
+            format!("{}\n\n{report}", table(report.statistics()))
         })?;
+        warn(report.warnings());
         Ok(Verdict::Passed)
     }
 }

@@ -3,29 +3,21 @@
 use std::path::{Path, PathBuf};
 
 use assay_examples::{note, warn};
-use core_tensor::support::refuse_to_overwrite;
+use core_tensor::support::{InFile, refuse_to_overwrite};
 use core_tensor::{Error, Result};
 use dualrate_data::{
-    ContextOptions, Dataset, EpochOptions, Loader, LoaderOptions, ProblemKind, Statistics, Tail,
-    Tokenizer, read_scene_names,
+    ContextOptions, Epoch, EpochOptions, Loader, LoaderOptions, ProblemKind, ResumePoint,
+    Statistics, Tail, Tokenizer,
 };
 
-#[derive(Debug, clap::Args)]
-pub(crate) struct DatasetArgs {
-    /// Folder of .npz files, one for each scene
-    dir: PathBuf,
-
-    /// Leave out the scenes in a report from `check --json`, or in a list of file names
-    #[arg(long, value_name = "FILE")]
-    exclude: Option<PathBuf>,
-}
+use crate::dataset_args::DatasetArgs;
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct LoaderArgs {
     #[command(flatten)]
     dataset: DatasetArgs,
 
-    /// The model's tokenizer.json
+    /// The model's tokenizer.json, or its folder
     #[arg(long, value_name = "FILE")]
     tokenizer: PathBuf,
 
@@ -33,7 +25,7 @@ pub(crate) struct LoaderArgs {
     #[arg(long, value_name = "FILE")]
     stats: PathBuf,
 
-    /// Token id that pads contexts on the left
+    /// Token id that pads contexts; for a model without one, such as GPT-2, its end of text
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
     pad_id: u32,
 
@@ -80,6 +72,22 @@ pub(crate) struct LoaderArgs {
     /// Round the length of the rows of ids up to a multiple of N
     #[arg(long, value_name = "N", default_value_t = 1)]
     pad_to_multiple_of: usize,
+
+    /// Pad the rows of ids on the right, and not on the left
+    #[arg(long)]
+    pad_right: bool,
+
+    /// Draw K samples from each scene in an epoch
+    #[arg(long, value_name = "K", default_value_t = 1)]
+    samples_per_scene: usize,
+
+    /// Add the states and targets of all the frames that a context serves
+    #[arg(long)]
+    tick_targets: bool,
+
+    /// Add batch_count, and each sample's scenario_type, to a batch's metadata
+    #[arg(long)]
+    annotate: bool,
 }
 
 #[derive(Debug, clap::Args)]
@@ -110,27 +118,39 @@ pub(crate) struct PlanArgs {
     drop_last: bool,
 }
 
-impl DatasetArgs {
-    /// Opens the scenes, for a command that may write the file `out`.
-    pub(crate) fn open(&self, out: Option<&Path>) -> Result<Dataset> {
-        let all = Dataset::open(&self.dir)?;
-        if let Some(out) = out {
-            all.check_output(out)?;
-            refuse_to_overwrite(out, &self.exclude)?;
-        }
-        let Some(list) = &self.exclude else {
-            return Ok(all);
+/// The arguments of the commands that go through an epoch.
+#[derive(Debug, clap::Args)]
+pub(crate) struct EpochArgs {
+    #[command(flatten)]
+    loader: LoaderArgs,
+
+    #[command(flatten)]
+    plan: PlanArgs,
+
+    /// Skip the first K batches, without reading their scenes
+    #[arg(long, value_name = "K", default_value_t = 0)]
+    start_batch: usize,
+
+    /// Go on from a batch's resume_point, saved as JSON; refused if the file names, settings,
+    /// tokenizer or statistics have changed
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["start_batch", "epoch"])]
+    resume: Option<PathBuf>,
+}
+
+impl EpochArgs {
+    pub(crate) fn open(&self) -> Result<(Loader, Epoch)> {
+        let loader = self.loader.open(None)?;
+        let options = self.plan.options(self.loader.epoch);
+        let epoch = match &self.resume {
+            Some(path) => loader
+                .resume(&ResumePoint::open(path)?, &options)
+                .in_file(path)?,
+            None => loader.epoch(&options.start_batch(self.start_batch))?,
         };
-        let (names, count) = (read_scene_names(list)?, all.len());
-        let kept = all.without(&names)?;
-        let left_out = count - kept.len();
-        if left_out < names.len() {
-            warn([format!(
-                "only {left_out} of the {} names to exclude match a file",
-                names.len()
-            )]);
+        if epoch.batch_count() == 0 {
+            warn(["this rank has no batches, as there are fewer samples than ranks"]);
         }
-        Ok(kept)
+        Ok((loader, epoch))
     }
 }
 
@@ -138,7 +158,8 @@ impl LoaderArgs {
     /// Opens the loader, for a command that may write the file `out`.
     pub(crate) fn open(&self, out: Option<&Path>) -> Result<Loader> {
         if let Some(out) = out {
-            refuse_to_overwrite(out, [&self.tokenizer, &self.stats])?;
+            let in_folder = self.tokenizer.join("tokenizer.json");
+            refuse_to_overwrite(out, [&self.tokenizer, &in_folder, &self.stats])?;
         }
         let mut dataset = self.dataset.open(out)?;
         if let Some(max_scenes) = self.max_scenes {
@@ -158,8 +179,13 @@ impl LoaderArgs {
             .deterministic(self.deterministic)
             .allow_empty_context(self.allow_empty_context)
             .position_ids(self.position_ids)
-            .pad_to_multiple_of(self.pad_to_multiple_of);
+            .pad_to_multiple_of(self.pad_to_multiple_of)
+            .pad_right(self.pad_right)
+            .samples_per_scene(self.samples_per_scene)
+            .tick_targets(self.tick_targets)
+            .annotate(self.annotate);
         let loader = Loader::new(dataset, tokenizer, statistics, self.pad_id, &options)?;
+        warn(loader.warnings());
         Ok(loader)
     }
 }

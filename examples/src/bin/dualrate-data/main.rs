@@ -3,10 +3,14 @@
 mod batch;
 mod cache;
 mod check;
+mod dataset_args;
 mod epoch;
 mod fit;
+mod list;
 mod loader_args;
+mod plan;
 mod render;
+mod score;
 
 use std::process::ExitCode;
 
@@ -26,7 +30,7 @@ Example:
   dualrate-data epoch cache/train --tokenizer tokenizer.json --stats stats.json \\
       --pad-id 0 --batch-size 8
 
-Exit status: 0 done, 1 a scene is unfit for training, 2 could not run."
+Exit status: 0 done, 1 a scene is unfit for training or a rollout has diverged, 2 could not run."
 )]
 struct Cli {
     #[command(subcommand)]
@@ -40,10 +44,13 @@ struct Cli {
 enum Command {
     Cache(cache::Args),
     Check(check::Args),
+    List(list::Args),
     Fit(fit::Args),
     Render(render::Args),
     Batch(batch::Args),
+    Plan(plan::Args),
     Epoch(epoch::Args),
+    Score(score::Args),
 }
 
 fn main() -> ExitCode {
@@ -51,9 +58,12 @@ fn main() -> ExitCode {
     run(&common, || match command {
         Command::Cache(args) => args.run(&common),
         Command::Check(args) => args.run(&common),
+        Command::List(args) => args.run(&common),
         Command::Fit(args) => args.run(&common),
         Command::Render(args) => args.run(&common),
         Command::Batch(args) => args.run(&common),
+        Command::Plan(args) => args.run(&common),
         Command::Epoch(args) => args.run(&common),
+        Command::Score(args) => args.run(&common),
     })
 }

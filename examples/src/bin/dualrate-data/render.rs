@@ -27,7 +27,7 @@ pub(crate) struct Args {
     #[arg(long, value_name = "I", requires = "tokenizer")]
     context: Option<usize>,
 
-    /// The model's tokenizer.json
+    /// The model's tokenizer.json, or its folder
     #[arg(long, value_name = "FILE", requires = "context")]
     tokenizer: Option<PathBuf>,
 
@@ -74,7 +74,8 @@ fn print_context(
 ) -> Result<()> {
     let options = ContextOptions::new()
         .max_ctx_tokens(args.max_ctx_tokens)
-        .allow_empty_context(true);
+        .allow_empty_context(true)
+        .allow_non_finite(true);
     let context = Tokenizer::open(tokenizer)?.context(scene, end, &options);
     let context = context.in_file(&args.scene)?;
     let (text, ids, frames) = (context.text(scene)?, context.input_ids(), context.frames());

@@ -1,5 +1,6 @@
 //! The prompt for one moment of a scene: its header and as many recent frames as fit.
 
+use std::collections::VecDeque;
 use std::ops::Range;
 
 use core_tensor::{Error, Result};
@@ -12,7 +13,8 @@ use crate::{ProblemKind, Scene};
 #[derive(Clone, Debug)]
 pub struct ContextOptions {
     pub(crate) max_ctx_tokens: usize,
-    pub(crate) allow_empty_context: bool,
+    allow_empty_context: bool,
+    allow_non_finite: bool,
 }
 
 /// The ids of a header, some consecutive frames and the closing prompt.
@@ -44,6 +46,7 @@ impl ContextOptions {
         Self {
             max_ctx_tokens: Self::DEFAULT_MAX_CTX_TOKENS,
             allow_empty_context: false,
+            allow_non_finite: false,
         }
     }
 
@@ -59,6 +62,14 @@ impl ContextOptions {
     #[must_use]
     pub fn allow_empty_context(mut self, allow: bool) -> Self {
         self.allow_empty_context = allow;
+        self
+    }
+
+    /// Whether a context may hold NaN or infinity, in order to look at it. By default that is an
+    /// error, since the text would call an object at rest whose velocity is NaN.
+    #[must_use]
+    pub fn allow_non_finite(mut self, allow: bool) -> Self {
+        self.allow_non_finite = allow;
         self
     }
 }
@@ -101,7 +112,8 @@ impl Tokenizer {
     ///
     /// # Errors
     /// There is no such frame, the tokenizer fails, or the budget is too small:
-    /// [`ProblemKind::HeaderOverBudget`] or [`ProblemKind::FrameOverBudget`].
+    /// [`ProblemKind::HeaderOverBudget`] or [`ProblemKind::FrameOverBudget`]. A number in the context
+    /// that is not finite, as after a rollout has diverged, gives [`ProblemKind::NonFinite`].
     pub fn context(
         &self,
         scene: &Scene,
@@ -117,6 +129,9 @@ impl Tokenizer {
             let (frame, start) = (scene.frame(index), newest_first.len());
             self.push_frame(&frame, &mut newest_first)?;
             if newest_first.len() <= budget.for_frames {
+                if !options.allow_non_finite {
+                    frame.require_finite()?;
+                }
                 spans.push(start..newest_first.len());
             } else if spans.is_empty() && !options.allow_empty_context {
                 return Err(budget.overflow(&frame, newest_first.len()).into());
@@ -153,17 +168,33 @@ impl<'a> Budget<'a> {
         })
     }
 
-    /// Refuses the first of these frames that would not fit even alone.
-    pub(crate) fn require_each_fits(&self, scene: &Scene, frames: Range<usize>) -> Result<()> {
+    /// How many frames fit the context that ends at each of `ends`, and the problem of the first
+    /// that holds none.
+    pub(crate) fn frames_per_context(
+        &self,
+        scene: &Scene,
+        ends: Range<usize>,
+    ) -> Result<(Vec<usize>, Option<Error>)> {
+        let (mut counts, mut overflow) = (Vec::new(), None);
+        let (mut window, mut used) = (VecDeque::new(), 0);
         let mut ids = Vec::new();
-        for frame in frames.map(|index| scene.frame(index)) {
+        for index in 0..ends.end {
+            let frame = scene.frame(index);
             ids.clear();
             self.tokenizer.push_frame(&frame, &mut ids)?;
-            if ids.len() > self.for_frames {
-                return Err(self.overflow(&frame, ids.len()));
+            window.push_back(ids.len());
+            used += ids.len();
+            while used > self.for_frames {
+                used -= window.pop_front().unwrap_or(used);
+            }
+            if ends.contains(&index) {
+                counts.push(window.len());
+                if window.is_empty() {
+                    overflow.get_or_insert_with(|| self.overflow(&frame, ids.len()));
+                }
             }
         }
-        Ok(())
+        Ok((counts, overflow))
     }
 
     fn overflow(&self, frame: &Frame<'_>, needed: usize) -> Error {

@@ -64,13 +64,13 @@ struct Row {
 }
 
 pub(super) struct FramePieces {
-    engine: Arc<dyn Engine>,
+    engine: Arc<Engine>,
     guard_ids: Vec<u32>,
     rows: Box<[[Row; 2]; LITERALS.len()]>,
 }
 
 impl FramePieces {
-    pub(super) fn new(engine: Arc<dyn Engine>, guard_ids: Vec<u32>) -> Self {
+    pub(super) fn new(engine: Arc<Engine>, guard_ids: Vec<u32>) -> Self {
         Self {
             engine,
             guard_ids,

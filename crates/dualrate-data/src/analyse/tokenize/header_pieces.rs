@@ -19,7 +19,7 @@ const MAX_PIECE_LEN: usize = 256;
 type Memory = RwLock<HashMap<Box<str>, Box<[u32]>>>;
 
 pub(super) struct HeaderPieces {
-    engine: Arc<dyn Engine>,
+    engine: Arc<Engine>,
     guard_ids: Vec<u32>,
     rule: Rule,
     first_pieces: Memory,
@@ -27,7 +27,7 @@ pub(super) struct HeaderPieces {
 }
 
 impl HeaderPieces {
-    pub(super) fn new(engine: Arc<dyn Engine>, guard_ids: Vec<u32>, rule: Rule) -> Self {
+    pub(super) fn new(engine: Arc<Engine>, guard_ids: Vec<u32>, rule: Rule) -> Self {
         Self {
             engine,
             guard_ids,

@@ -5,17 +5,24 @@
 //! in the text. Only pipelines for which this is known are accepted.
 
 use serde_json::Value;
-use tokenizers::models::bpe::BPE;
-use tokenizers::{Model, ModelWrapper, NormalizedString, Normalizer, Tokenizer};
+use tokenizers::{NormalizedString, Normalizer};
 
 use super::alphabet::{Alphabet, METASPACE};
+use super::bpe::Bpe;
+use super::engine::{Engine, Model};
 use super::steps::{kind, steps};
 
-/// The `Split` patterns of Qwen 2 and 3, Llama 3 and Qwen 3.5.
-const KNOWN_PATTERNS: [&str; 3] = [
+/// The `Split` patterns of Qwen 2 and 3, Llama 3, Qwen 3.5 and o200k.
+///
+/// In each, only the branch `\p{N}` can match a digit, and it matches nothing else; so a match
+/// ends with every run of digits. None looks behind, and `(?!\S)` looks ahead only from white
+/// space, so never across such an end. Every ASCII character starts a match: the matches leave no
+/// gaps.
+const KNOWN_PATTERNS: [&str; 4] = [
     r"(?i:'s|'t|'re|'ve|'m|'ll|'d)|[^\r\n\p{L}\p{N}]?\p{L}+|\p{N}| ?[^\s\p{L}\p{N}]+[\r\n]*|\s*[\r\n]+|\s+(?!\S)|\s+",
     r"(?i:'s|'t|'re|'ve|'m|'ll|'d)|[^\r\n\p{L}\p{N}]?\p{L}+|\p{N}{1,3}| ?[^\s\p{L}\p{N}]+[\r\n]*|\s*[\r\n]+|\s+(?!\S)|\s+",
     r"(?i:'s|'t|'re|'ve|'m|'ll|'d)|[^\r\n\p{L}\p{N}]?[\p{L}\p{M}]+|\p{N}| ?[^\s\p{L}\p{M}\p{N}]+[\r\n]*|\s*[\r\n]+|\s+(?!\S)|\s+",
+    r"[^\r\n\p{L}\p{N}]?[\p{Lu}\p{Lt}\p{Lm}\p{Lo}\p{M}]*[\p{Ll}\p{Lm}\p{Lo}\p{M}]+(?i:'s|'t|'re|'ve|'m|'ll|'d)?|[^\r\n\p{L}\p{N}]?[\p{Lu}\p{Lt}\p{Lm}\p{Lo}\p{M}]+[\p{Ll}\p{Lm}\p{Lo}\p{M}]*(?i:'s|'t|'re|'ve|'m|'ll|'d)?|\p{N}{1,3}| ?[^\s\p{L}\p{N}]+[\r\n/]*|\s*[\r\n]+|\s+(?!\S)|\s+",
 ];
 
 /// Stands before a piece, in place of the digit that ended the piece before it. It keeps the
@@ -33,19 +40,22 @@ pub(super) struct Rule {
 
 impl Rule {
     /// The rule, or the reason why there is none.
-    pub(super) fn prove(
-        tokenizer: &Tokenizer,
-        crossing_merge: Option<(String, String)>,
-    ) -> Result<Self, String> {
-        let normalizers = steps(tokenizer.get_normalizer(), "normalizers");
-        let splitters = steps(tokenizer.get_pre_tokenizer(), "pretokenizers");
+    pub(super) fn prove(engine: &Engine) -> Result<Self, String> {
+        let normalizers = steps(engine.normalizer.as_ref(), "normalizers");
+        let mut splitters = steps(engine.splitter.as_ref(), "pretokenizers");
+        let replaces_space = normalizers.iter().any(replaces_spaces);
+        // Gemma splits at spaces after its normaliser has replaced them all, which does nothing.
+        // No normaliser that is accepted below makes a new space of ASCII text.
+        if replaces_space && matches!(&splitters[..], [only] if splits_at_spaces(only)) {
+            splitters.clear();
+        }
         let spellable = if cuts_after_numbers(&splitters) {
             require_each(&normalizers, keeps_ascii)?;
             Alphabet::ALL
         } else if splitters.len() <= 1 && splitters.iter().all(is_metaspace) {
             require_each(&normalizers, |step| keeps_ascii(step) || marks_spaces(step))?;
-            let marks_space = !splitters.is_empty() || normalizers.iter().any(replaces_spaces);
-            spellable_by(plain_bpe(tokenizer, crossing_merge)?, marks_space)
+            let marks_space = !splitters.is_empty() || replaces_space;
+            spellable_by(plain_bpe(&engine.model)?, marks_space)
         } else {
             let names: Vec<_> = splitters.iter().map(kind).collect();
             let names = names.join(", ");
@@ -55,7 +65,7 @@ impl Rule {
         };
         Ok(Self {
             spellable,
-            digit_tokens: digit_tokens(tokenizer),
+            digit_tokens: digit_tokens(engine),
         })
     }
 
@@ -74,10 +84,6 @@ impl Rule {
     }
 }
 
-pub(super) fn crosses_a_cut(left: &str, right: &str) -> bool {
-    left.ends_with(is_digit) && !right.starts_with(is_digit)
-}
-
 fn is_digit(character: char) -> bool {
     character.is_ascii_digit()
 }
@@ -94,10 +100,16 @@ fn cuts_after_numbers(splitters: &[Value]) -> bool {
 
 fn is_known_split(step: &Value) -> bool {
     let pattern = step["pattern"]["Regex"].as_str().unwrap_or_default();
-    kind(step) == "Split"
-        && step["behavior"] == "Isolated"
-        && step["invert"] == false
-        && KNOWN_PATTERNS.contains(&pattern)
+    // Removing what lies between the matches is isolating them, since nothing lies there.
+    let keeps_matches = match step["invert"].as_bool() {
+        Some(true) => step["behavior"] == "Removed",
+        _ => step["behavior"] == "Isolated",
+    };
+    kind(step) == "Split" && keeps_matches && KNOWN_PATTERNS.contains(&pattern)
+}
+
+fn splits_at_spaces(step: &Value) -> bool {
+    kind(step) == "Split" && step["pattern"]["String"] == " " && step["invert"] == false
 }
 
 fn is_metaspace(step: &Value) -> bool {
@@ -126,18 +138,17 @@ fn require_each(normalizers: &[Value], is_harmless: fn(&Value) -> bool) -> Resul
 }
 
 /// The model, if it treats the two sides of a cut independently.
-fn plain_bpe(tokenizer: &Tokenizer, crossing: Option<(String, String)>) -> Result<&BPE, String> {
-    let ModelWrapper::BPE(bpe) = tokenizer.get_model() else {
+fn plain_bpe(model: &Model) -> Result<&Bpe, String> {
+    let Model::Bpe(bpe) = model else {
         return Err("its model is not BPE, and no pre-tokenizer cuts after numbers".to_owned());
     };
-    let has_affix = bpe.continuing_subword_prefix.is_some() || bpe.end_of_word_suffix.is_some();
-    if bpe.ignore_merges || has_affix {
+    if !bpe.is_plain() {
         return Err("its model looks up whole words, or marks their parts".to_owned());
     }
-    if let Some(digit) = (0..10).find(|digit| bpe.token_to_id(&digit.to_string()).is_none()) {
+    if let Some(digit) = (0..10).find(|digit| bpe.vocabulary.id(&digit.to_string()).is_none()) {
         return Err(format!("the digit {digit} is not a token"));
     }
-    match crossing {
+    match &bpe.crossing_merge {
         Some((left, right)) => Err(format!(
             "its merge of {left:?} and {right:?} crosses the end of a number"
         )),
@@ -145,30 +156,25 @@ fn plain_bpe(tokenizer: &Tokenizer, crossing: Option<(String, String)>) -> Resul
     }
 }
 
-fn spellable_by(bpe: &BPE, marks_space: bool) -> Alphabet {
-    let is_token = |token: &str| bpe.token_to_id(token).is_some();
-    let is_byte_token = |byte: u8| bpe.byte_fallback && is_token(&format!("<{byte:#04X}>"));
-    let can_spell = |&byte: &u8| {
-        let text = match byte {
-            b' ' if marks_space => METASPACE.to_string(),
-            _ => char::from(byte).to_string(),
-        };
-        bpe.unk_token.is_some() || is_token(&text) || text.bytes().all(is_byte_token)
+fn spellable_by(bpe: &Bpe, marks_space: bool) -> Alphabet {
+    let can_spell = |&byte: &u8| match byte {
+        b' ' if marks_space => bpe.can_spell(&METASPACE.to_string()),
+        _ => bpe.can_spell(&char::from(byte).to_string()),
     };
     (0..128).filter(can_spell).collect()
 }
 
-fn digit_tokens(tokenizer: &Tokenizer) -> Vec<(Alphabet, String)> {
+fn digit_tokens(engine: &Engine) -> Vec<(Alphabet, String)> {
     let mut found = Vec::new();
-    for token in tokenizer.get_added_tokens_decoder().into_values() {
+    for token in engine.added_tokens() {
         let mut matched = NormalizedString::from(token.content.as_str());
-        if let Some(normalizer) = tokenizer.get_normalizer().filter(|_| token.normalized) {
+        if let Some(normalizer) = engine.normalizer.as_ref().filter(|_| token.normalized) {
             // The normalisers that the rule accepts cannot fail.
             _ = normalizer.normalize(&mut matched);
         }
         let text = matched.get().replace(METASPACE, " ");
         if let Some(alphabet) = Alphabet::of(&text).filter(|_| text.contains(is_digit)) {
-            found.push((alphabet, token.content));
+            found.push((alphabet, token.content.clone()));
         }
     }
     // The reason that is given should not depend on the order of a hash map.

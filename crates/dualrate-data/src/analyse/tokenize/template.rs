@@ -19,7 +19,7 @@ pub(super) struct Template {
 impl Template {
     /// `is_guarded` unless the piece starts a text.
     pub(super) fn new(
-        engine: &dyn Engine,
+        engine: &Engine,
         is_guarded: bool,
         literal: &str,
         digit_count: usize,
@@ -45,7 +45,7 @@ impl Template {
     /// The ids of the piece that has these digits.
     pub(super) fn encode(
         &self,
-        engine: &dyn Engine,
+        engine: &Engine,
         guard_ids: &[u32],
         digits: &str,
     ) -> Option<Vec<u32>> {

@@ -13,7 +13,7 @@ use super::engine::Engine;
 use super::frame_pieces::FramePieces;
 use super::header_pieces::HeaderPieces;
 use super::rule::{GUARD, Rule};
-use super::tokenizer_file;
+use super::tokenizer_file::{self, Checksums};
 use crate::model::Frame;
 use crate::read::read_text;
 use crate::{Scene, limits};
@@ -28,12 +28,23 @@ pub(super) const SUFFIX: &str = "\nPredict next frame:";
 /// pieces, many times faster; [`slow_reason`](Self::slow_reason) tells when it does not.
 ///
 /// Clones are cheap and share the cache.
+///
+/// ```
+/// use dualrate_data::{ContextOptions, Scene, Tokenizer};
+///
+/// let tokenizer = Tokenizer::open("tests/fixtures/tokenizers/qwen.json")?;
+/// let scene = Scene::open("tests/fixtures/scene.jsonl")?;
+/// let context = tokenizer.context(&scene, 1, &ContextOptions::new().max_ctx_tokens(2048))?;
+/// assert_eq!(context.frames(), 0..2);
+/// assert!(context.text(&scene)?.ends_with("Predict next frame:"));
+/// # Ok::<(), dualrate_data::Error>(())
+/// ```
 #[derive(Clone)]
 pub struct Tokenizer {
-    engine: Arc<dyn Engine>,
+    engine: Arc<Engine>,
     pieces: Result<Arc<Pieces>, Arc<str>>,
     suffix_ids: Arc<[u32]>,
-    checksum: u32,
+    checksums: Checksums,
 }
 
 struct Pieces {
@@ -42,13 +53,16 @@ struct Pieces {
 }
 
 impl Tokenizer {
-    /// Reads a `tokenizer.json`.
+    /// Reads a `tokenizer.json`, or the one in a folder that `save_pretrained` wrote.
     ///
     /// # Errors
     /// The file cannot be read or is not a tokenizer, or the tokenizer has BPE dropout.
     pub fn open(path: impl AsRef<Path>) -> crate::Result<Self> {
-        let path = path.as_ref();
-        let file = File::open(path).in_file(path)?;
+        let mut path = path.as_ref().to_owned();
+        if path.is_dir() {
+            path.push("tokenizer.json");
+        }
+        let file = File::open(&path).in_file(&path)?;
         Ok(Self::from_reader(file).in_file(path)?)
     }
 
@@ -61,16 +75,16 @@ impl Tokenizer {
     }
 
     fn parse(json: &str) -> Result<Self> {
-        let (engine, rule) = tokenizer_file::parse(json)?;
-        let engine: Arc<dyn Engine> = Arc::new(engine);
+        let (engine, checksums) = tokenizer_file::parse(json)?;
+        let engine = Arc::new(engine);
         let mut suffix_ids = Vec::new();
         engine.encode(SUFFIX, &mut suffix_ids)?;
-        let pieces = rule.and_then(|rule| Pieces::new(&engine, rule));
+        let pieces = Rule::prove(&engine).and_then(|rule| Pieces::new(&engine, rule));
         Ok(Self {
             engine,
             pieces: pieces.map(Arc::new).map_err(Arc::from),
             suffix_ids: suffix_ids.into(),
-            checksum: crc32fast::hash(json.as_bytes()),
+            checksums,
         })
     }
 
@@ -132,21 +146,20 @@ impl Tokenizer {
         self.engine.has_id(id)
     }
 
-    /// The CRC-32 of the file's text.
-    pub(crate) fn checksum(&self) -> u32 {
-        self.checksum
+    pub(crate) fn checksums(&self) -> Checksums {
+        self.checksums
     }
 }
 
 impl Pieces {
-    fn new(engine: &Arc<dyn Engine>, rule: Rule) -> Result<Self, String> {
+    fn new(engine: &Arc<Engine>, rule: Rule) -> Result<Self, String> {
         if let Some(objection) = rule.objection(FramePieces::alphabet()) {
             return Err(objection);
         }
         let mut guard_ids = Vec::new();
         let encoded = engine.encode(GUARD, &mut guard_ids);
         let frames = FramePieces::new(Arc::clone(engine), guard_ids.clone());
-        if encoded.is_err() || !passes_probe(&**engine, &frames) {
+        if encoded.is_err() || !passes_probe(engine, &frames) {
             return Err("its pieces do not add up to the ids of a trial frame".to_owned());
         }
         let headers = HeaderPieces::new(Arc::clone(engine), guard_ids, rule);
@@ -155,7 +168,7 @@ impl Pieces {
 }
 
 /// A safety net under the rule, in case the library ever changes what a pipeline does.
-fn passes_probe(engine: &dyn Engine, pieces: &FramePieces) -> bool {
+fn passes_probe(engine: &Engine, pieces: &FramePieces) -> bool {
     let states = [
         [400.0, 36.789, -0.5, 0.25, 0.0, 0.0],
         [1.5, 120.0625, 98.7654, -12345.0, -3.125, 10.01],

@@ -1,85 +1,98 @@
 //! Builds a tokenizer from `tokenizer.json`, leaving out what must not touch the ids.
 //!
-//! Truncation, padding, the post-processor and the decoder are ignored. A BPE model is read
-//! straight into its builder: the library's own loader copies it through two document trees, and
-//! panics on a merge that is longer than any token.
-
-use std::fmt;
+//! Truncation, padding, the post-processor and the decoder are ignored.
 
 use core_tensor::support::parse_json;
 use core_tensor::{Error, Result};
-use serde::de::{self, DeserializeOwned, SeqAccess, Visitor};
-use serde::{Deserialize, Deserializer};
+use crc32fast::Hasher;
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
 use serde_json::Value;
 use serde_json::value::RawValue;
-use tokenizers::models::bpe::{BPE, Merges, Vocab};
-use tokenizers::{AddedToken, ModelWrapper, NormalizerWrapper, PreTokenizerWrapper};
+use tokenizers::{AddedToken, ModelWrapper};
 
-use super::hugging_face::guarded;
-use super::rule::{Rule, crosses_a_cut};
+use super::bpe::Bpe;
+use super::bpe_file::BpeFile;
+use super::engine::{Engine, Model, guarded};
 use super::steps::{fatal_flaw, steps};
 
 #[derive(Deserialize)]
-#[serde(expecting = "the JSON object of a tokenizer.json")]
-struct TokenizerFile<'a> {
+#[serde(expecting = "a JSON object")]
+struct TokenizerFile<'a, M> {
+    #[serde(borrow)]
+    truncation: Option<&'a RawValue>,
+    #[serde(borrow)]
+    padding: Option<&'a RawValue>,
     #[serde(default)]
     added_tokens: Vec<AddedToken>,
     normalizer: Option<Value>,
     pre_tokenizer: Option<Value>,
-    #[serde(borrow)]
-    model: &'a RawValue,
+    model: Option<M>,
 }
 
-#[derive(Deserialize)]
-struct BpeFile {
-    /// Older files have no type.
-    r#type: Option<String>,
-    vocab: Vocab,
-    merges: Vec<Merge>,
-    dropout: Option<f64>,
-    unk_token: Option<String>,
-    continuing_subword_prefix: Option<String>,
-    end_of_word_suffix: Option<String>,
-    fuse_unk: Option<bool>,
-    byte_fallback: Option<bool>,
-    ignore_merges: Option<bool>,
+/// CRC-32s of the file, by which a resume point knows its tokenizer.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Checksums {
+    /// With truncation and padding as `null`. transformers stores those of its latest call.
+    pub(crate) of_settled_text: u32,
+    /// The points of release 0.1 hold this one.
+    pub(crate) of_whole_text: u32,
 }
 
-/// Written `["a", "b"]`, or `"a b"` in older files, where `None` is their `#version` line.
-struct Merge(Option<(String, String)>);
-
-/// The tokenizer, and the rule for cutting its input or the reason why there is none.
-pub(super) fn parse(text: &str) -> Result<(tokenizers::Tokenizer, Result<Rule, String>)> {
-    let file: TokenizerFile<'_> = parse_json(text.as_bytes(), "tokenizer.json")?;
-    let (model, crossing_merge) = parse_model(file.model)?;
-    let normalizer: Option<NormalizerWrapper> =
-        parse_steps(file.normalizer, "normalizers").map_err(|e| e.context("normalizer"))?;
-    let splitter: Option<PreTokenizerWrapper> =
-        parse_steps(file.pre_tokenizer, "pretokenizers").map_err(|e| e.context("pre_tokenizer"))?;
-
-    let mut tokenizer = tokenizers::Tokenizer::new(model);
-    let rule = guarded(|| {
-        tokenizer.with_normalizer(normalizer)?;
-        tokenizer.with_pre_tokenizer(splitter);
-        tokenizer.add_tokens(file.added_tokens)?;
-        Ok(Rule::prove(&tokenizer, crossing_merge))
-    })?;
-    Ok((tokenizer, rule))
-}
-
-/// The model, and its first merge that joins a digit to a following non-digit.
-fn parse_model(json: &RawValue) -> Result<(ModelWrapper, Option<(String, String)>)> {
-    let bpe = serde_json::from_str::<BpeFile>(json.get()).ok();
-    let Some(mut bpe) = bpe.filter(|bpe| matches!(bpe.r#type.as_deref(), None | Some("BPE")))
-    else {
-        return match parse_part(json.get()).map_err(|error| error.context("model"))? {
+pub(super) fn parse(text: &str) -> Result<(Engine, Checksums)> {
+    // Most models are BPE, and trying that first reads their text only once.
+    let is_bpe = |model: &BpeFile| matches!(model.r#type.as_deref(), None | Some("BPE"));
+    if let Ok(file) = serde_json::from_str::<TokenizerFile<'_, BpeFile>>(text)
+        && file.model.as_ref().is_some_and(is_bpe)
+    {
+        return file.build(text, |model| Ok(Model::Bpe(Box::new(Bpe::new(model)?))));
+    }
+    let file: TokenizerFile<'_, &RawValue> = parse_json(text.as_bytes(), "tokenizer.json")?;
+    file.build(text, |model| {
+        match parse_part(model.get()).map_err(|error| error.context("model"))? {
             ModelWrapper::BPE(_) => Err(Error::malformed("model: not a valid BPE")),
-            other => Ok((other, None)),
+            other => Ok(Model::Other(Box::new(other))),
+        }
+    })
+}
+
+impl<M> TokenizerFile<'_, M> {
+    fn build(
+        self,
+        text: &str,
+        build_model: impl FnOnce(M) -> Result<Model>,
+    ) -> Result<(Engine, Checksums)> {
+        let model = self.model.ok_or_else(|| {
+            Error::malformed("this file has no `model`; give the tokenizer.json, or its folder")
+        })?;
+        let engine = Engine::new(
+            self.added_tokens,
+            parse_steps(self.normalizer, "normalizers").map_err(|e| e.context("normalizer"))?,
+            parse_steps(self.pre_tokenizer, "pretokenizers")
+                .map_err(|e| e.context("pre_tokenizer"))?,
+            build_model(model)?,
+        )?;
+        let checksums = Checksums {
+            of_settled_text: checksum_with_nulls(text, [self.truncation, self.padding]),
+            of_whole_text: crc32fast::hash(text.as_bytes()),
         };
-    };
-    let merges: Merges = bpe.merges.drain(..).filter_map(|merge| merge.0).collect();
-    let crossing = merges.iter().find(|(a, b)| crosses_a_cut(a, b)).cloned();
-    Ok((bpe.build(merges)?.into(), crossing))
+        Ok((engine, checksums))
+    }
+}
+
+/// The CRC-32 of `text` with `null` in place of some values, which must be slices of it.
+fn checksum_with_nulls(text: &str, values: [Option<&RawValue>; 2]) -> u32 {
+    let mut values: Vec<&str> = values.into_iter().flatten().map(RawValue::get).collect();
+    values.sort_unstable_by_key(|value| value.as_ptr());
+    let (mut hasher, mut done) = (Hasher::new(), 0);
+    for value in values {
+        let start = value.as_ptr().addr() - text.as_ptr().addr();
+        hasher.update(&text.as_bytes()[done..start]);
+        hasher.update(b"null");
+        done = start + value.len();
+    }
+    hasher.update(&text.as_bytes()[done..]);
+    hasher.finalize()
 }
 
 fn parse_steps<T: DeserializeOwned>(part: Option<Value>, sequence_key: &str) -> Result<Option<T>> {
@@ -92,78 +105,4 @@ fn parse_steps<T: DeserializeOwned>(part: Option<Value>, sequence_key: &str) -> 
 
 fn parse_part<T: DeserializeOwned>(json: &str) -> Result<T> {
     guarded(|| Ok(serde_json::from_str(json)?))
-}
-
-impl BpeFile {
-    fn build(self, merges: Merges) -> Result<BPE> {
-        if let Some(dropout) = self.dropout.filter(|&dropout| dropout != 0.0) {
-            return Err(Error::unsupported(format_args!(
-                "BPE dropout of {dropout} would make the ids random; set `dropout` to null"
-            )));
-        }
-        self.require_possible(&merges)?;
-        let mut builder = BPE::builder()
-            .vocab_and_merges(self.vocab, merges)
-            .fuse_unk(self.fuse_unk.unwrap_or_default())
-            .byte_fallback(self.byte_fallback.unwrap_or_default())
-            .ignore_merges(self.ignore_merges.unwrap_or_default());
-        if let Some(token) = self.unk_token {
-            builder = builder.unk_token(token);
-        }
-        if let Some(prefix) = self.continuing_subword_prefix.filter(|p| !p.is_empty()) {
-            builder = builder.continuing_subword_prefix(prefix);
-        }
-        if let Some(suffix) = self.end_of_word_suffix.filter(|s| !s.is_empty()) {
-            builder = builder.end_of_word_suffix(suffix);
-        }
-        guarded(|| builder.build())
-    }
-
-    /// Refuses the merges on which the builder would panic.
-    fn require_possible(&self, merges: &Merges) -> Result<()> {
-        let longest = self.vocab.keys().map(String::len).max().unwrap_or(0);
-        let prefix_len = self
-            .continuing_subword_prefix
-            .as_ref()
-            .map_or(0, String::len);
-        let is_possible = |(left, right): &(String, String)| {
-            let added = right.get(prefix_len..);
-            added.is_some_and(|added| left.len() + added.len() <= longest)
-        };
-        match merges.iter().find(|merge| !is_possible(merge)) {
-            Some((left, right)) => Err(Error::malformed(format_args!(
-                "model: the merge of {left:?} and {right:?} gives no token of the vocabulary"
-            ))),
-            None => Ok(()),
-        }
-    }
-}
-
-impl<'de> Deserialize<'de> for Merge {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_any(MergeVisitor)
-    }
-}
-
-struct MergeVisitor;
-
-impl<'de> Visitor<'de> for MergeVisitor {
-    type Value = Merge;
-
-    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("two tokens")
-    }
-
-    fn visit_str<E: de::Error>(self, text: &str) -> Result<Merge, E> {
-        match text.split_once(' ') {
-            _ if text.starts_with("#version") => Ok(Merge(None)),
-            Some((a, b)) if !b.contains(' ') => Ok(Merge(Some((a.into(), b.into())))),
-            _ => Err(E::invalid_value(de::Unexpected::Str(text), &self)),
-        }
-    }
-
-    fn visit_seq<A: SeqAccess<'de>>(self, tokens: A) -> Result<Merge, A::Error> {
-        let pair = Deserialize::deserialize(de::value::SeqAccessDeserializer::new(tokens))?;
-        Ok(Merge(Some(pair)))
-    }
 }

@@ -2,6 +2,7 @@
 
 use std::fmt::{self, Display};
 
+use core_tensor::support::check_version;
 use core_tensor::{Error, Result, Tensor};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
@@ -9,7 +10,7 @@ use serde_json::value::RawValue;
 
 use super::frame::Point;
 use crate::Scene;
-use crate::model::Fixed;
+use crate::model::{FORMAT_VERSION, Fixed};
 use crate::read::json::{Integer, Number, Printed, parse_line};
 
 const STATIC_WIDTH: usize = 7;
@@ -34,6 +35,15 @@ struct Header {
     difficulty: Printed,
     static_geometry: Option<Vec<Geometry>>,
     constraints: Option<Vec<Constraint>>,
+    dualrate: Option<Extension>,
+}
+
+/// What [`Scene::save_jsonl`] adds for a scene whose own header record is not at hand.
+#[derive(Deserialize)]
+#[serde(expecting = "an object with version and header_text")]
+struct Extension {
+    version: Number,
+    header_text: String,
 }
 
 #[derive(Deserialize)]
@@ -99,12 +109,17 @@ pub(super) fn parse(line: &[u8]) -> Result<Scene> {
     let ids: Vec<i64> = header.objects.iter().map(|object| object.id.0).collect();
     let features = header.objects.iter().flat_map(Object::features).collect();
     let features = Tensor::from_vec([ids.len(), STATIC_WIDTH], features)?;
-    let scene = Scene::new(header.text()?, &ids, &features, [x, y], header.timestep.0);
-    Ok(scene?)
+    let mut scene = Scene::new(header.text()?, &ids, &features, [x, y], header.timestep.0)?;
+    scene.header_record.0 = Some(line.trim_ascii().into());
+    Ok(scene)
 }
 
 impl Header {
     fn text(&self) -> Result<String> {
+        if let Some(extension) = &self.dualrate {
+            check_version(extension.version.0, FORMAT_VERSION, "scene file")?;
+            return Ok(extension.header_text.clone());
+        }
         let Gravity { x, y } = &self.gravity;
         let (description, timestep) = (&self.description, Fixed::<5>(self.timestep.0));
         let mut text = format!("Scene: {description}\nGravity: ({x}, {y})\nTimestep: {timestep}\n");

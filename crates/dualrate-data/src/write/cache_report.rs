@@ -1,0 +1,92 @@
+//! The outcome of building a cache.
+
+use std::fmt::{self, Display};
+
+use core_tensor::support::words;
+use serde::Serialize;
+
+use crate::Problem;
+use crate::model::require_all_read;
+
+/// What [`build_cache`](crate::build_cache) wrote, and what it left out.
+///
+/// Its JSON has `skipped` and `failures` if the options allow them, and `warnings` if there are any.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+pub struct CacheReport {
+    pub(super) scenes: u64,
+    pub(super) frames: u64,
+    pub(super) text_mismatches: u64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) skipped: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) failures: Option<Vec<Problem>>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(super) warnings: Vec<String>,
+}
+
+impl CacheReport {
+    /// The number of files written.
+    pub fn scenes(&self) -> u64 {
+        self.scenes
+    }
+
+    /// The number of frames in them.
+    pub fn frames(&self) -> u64 {
+        self.frames
+    }
+
+    /// The number of frames whose text from the cache is not the simulator's own, which it makes
+    /// from float64 and the record's `description`.
+    pub fn text_mismatches(&self) -> u64 {
+        self.text_mismatches
+    }
+
+    /// The number of scenes that were passed over because their cache file exists.
+    pub fn skipped(&self) -> u64 {
+        self.skipped.unwrap_or_default()
+    }
+
+    /// Every input that was left out under [`keep_going`](crate::CacheOptions::keep_going).
+    pub fn failures(&self) -> &[Problem] {
+        self.failures.as_deref().unwrap_or_default()
+    }
+
+    /// Whether there are no failures.
+    pub fn passed(&self) -> bool {
+        self.failures().is_empty()
+    }
+
+    /// Makes sure that no failure is a damaged file, rather than a scene that is unfit for training.
+    ///
+    /// # Errors
+    /// A failure is of the kind [`Unreadable`](crate::ProblemKind::Unreadable).
+    pub fn require_all_read(&self) -> crate::Result<()> {
+        Ok(require_all_read(self.failures())?)
+    }
+
+    /// A sentence for each thing that the user should look into: inputs of both the training and the
+    /// validation split, cache files that held something else, an archive that gave no scenes, or a
+    /// link that leads nowhere.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
+    }
+}
+
+/// The totals in one line, such as `Cached 6 scenes with 96 frames; 2 failed`.
+impl Display for CacheReport {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let scenes = words::counted(self.scenes, "scene");
+        write!(
+            f,
+            "Cached {scenes} with {}",
+            words::counted(self.frames, "frame")
+        )?;
+        if self.skipped() > 0 {
+            write!(f, "; {} already there", words::count(self.skipped()))?;
+        }
+        if !self.passed() {
+            write!(f, "; {} failed", words::count(self.failures().len()))?;
+        }
+        Ok(())
+    }
+}
