@@ -6,6 +6,7 @@ mod mapping;
 mod node;
 mod numbers;
 mod scalar;
+mod syntax;
 mod warning;
 
 use std::io::Read;
@@ -22,10 +23,6 @@ pub use warning::{ConfigWarning, ConfigWarningKind};
 use node::{Node, Value};
 
 const BYTES: Limit = Limit::new(4 << 20, "bytes (4 MiB) in a configuration");
-/// The parser may hold all tokens of a `[...]` or `{...}` before it gives the first, at over a
-/// hundred bytes each. These characters bound their number.
-const INDICATORS: &[u8] = b",:?[]{}!&*\"'";
-const PUNCTUATION: Limit = Limit::new(400_000, "punctuation marks in a configuration");
 
 /// A YAML mapping with the values that `yaml.safe_load` gives, and its keys in order.
 ///
@@ -60,8 +57,8 @@ impl Config {
     ///
     /// # Errors
     /// The file cannot be read, is not one YAML mapping, has a tag that is not a plain type's, or
-    /// passes a limit: 4 MiB, 400,000 punctuation marks, 100 levels, or a million nodes or 64 MiB
-    /// of text with its aliases expanded.
+    /// passes a limit: 4 MiB, 100 levels, or a million nodes or 64 MiB of text with
+    /// its aliases expanded.
     pub fn open(path: impl AsRef<Path>) -> crate::Result<Self> {
         let path = path.as_ref();
         let config = Self::read(&mut TextReader::open(path)?).in_file(path)?;
@@ -120,10 +117,8 @@ impl Config {
 
     fn parse(text: &str) -> Result<Self> {
         BYTES.check(text.len())?;
-        let indicators = text.bytes().filter(|byte| INDICATORS.contains(byte));
-        PUNCTUATION.check(indicators.count())?;
         require_printable(text)?;
-        let (root, warnings) = compose::compose(text.strip_prefix('\u{feff}').unwrap_or(text))?;
+        let (root, warnings) = compose::compose(text.trim_start_matches('\u{feff}'))?;
         let Some(root) = root else {
             return Err(Error::malformed(
                 "a configuration must be a mapping, but this is empty",
@@ -163,7 +158,7 @@ impl Serialize for Config {
     }
 }
 
-/// YAML forbids control characters, and the parser would take a zero byte for the end of the text.
+/// YAML forbids control characters, and the parser refuses them without naming the line.
 fn require_printable(text: &str) -> Result<()> {
     let is_forbidden = |c: char| c.is_control() && !matches!(c, '\t' | '\n' | '\r' | '\u{85}');
     match text.char_indices().find(|&(_, c)| is_forbidden(c)) {

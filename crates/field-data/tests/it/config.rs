@@ -38,6 +38,9 @@ fn a_block_at_the_end_of_the_file_gains_no_line_break() {
         (">+\n  x\n  场", "x 场"),
         ("|+\n  x\n  ", "x\n"),
         ("|\n  x\n", "x\n"),
+        ("|\n  x\n  ", "x\n"),
+        ("|\n  x\u{2028}  ", "x\u{2028}"),
+        ("|\n  x\n    ", "x\n  "),
         ("|\n  x\n # c", "x\n"),
         ("|\n  x\nb: 1", "x\n"),
     ];
@@ -50,6 +53,31 @@ fn a_block_at_the_end_of_the_file_gains_no_line_break() {
             text,
             "{block:?}"
         );
+    }
+}
+
+/// The values are `yaml.safe_load`'s.
+#[test]
+fn the_syntax_is_pyyamls() {
+    let texts = [
+        ("a: [\n  'x',\n  'y'\n]", json!(["x", "y"])),
+        ("a: [1,\n2]", json!([1, 2])),
+        ("a: {\nb: 1\n}", json!({"b": 1})),
+        ("a: 'x\ny'", json!("x y")),
+        ("a: [1,2]# c", json!([1, 2])),
+        ("a: \"x\"# c", json!("x")),
+        ("a: [-, +]", json!(["-", "+"])),
+        ("b: &k x\na: {*k: 1}", json!({"x": 1})),
+        (
+            "a: {é:[1], c:{d:}, e:, f: g:h}",
+            json!({"é": [1], "c": {"d": null}, "e": null, "f": "g:h"}),
+        ),
+        ("a: x[:, :]! # [!b, c:]", json!("x[:, :]!")),
+        ("a: ['x:[', hi!, \"!,\"]", json!(["x:[", "hi!", "!,"])),
+        ("a: [!<tag:yaml.org,2002:str> 1, b!,]", json!(["1", "b!"])),
+    ];
+    for (text, value) in texts {
+        assert_eq!(json!(parse(text).unwrap())["a"], value, "{text:?}");
     }
 }
 
@@ -182,7 +210,19 @@ fn faults_are_refused_with_their_line() {
         ("a: !!int 1.5", Malformed, "not a valid int"),
         ("a: !!bool maybe", Malformed, "not a valid bool"),
         ("a: 0x_", Malformed, "not a valid int"),
-        ("a: 1\nb: [1", Malformed, "invalid YAML"),
+        ("a: 1\nb: [1", Malformed, "flow sequence from line 2"),
+        ("a: \"b\\", Malformed, "quoted scalar from line 1"),
+        (
+            "a: [!!str, b]",
+            Malformed,
+            "line 1: invalid YAML at column 5",
+        ),
+        (
+            "a: [!<b>, c]",
+            Malformed,
+            "line 1: invalid YAML at column 5",
+        ),
+        ("a: [!b:[c]]", Malformed, "line 1: invalid YAML at column 5"),
         (
             "a: 1\n\0b: 2",
             Malformed,

@@ -3,24 +3,21 @@
 use std::collections::HashMap;
 
 use core_tensor::{Error, Position, Result};
-use saphyr_parser::{Event, Parser, ScalarStyle, ScanError, StrInput, Tag};
+use libyaml_safer::{EventData as Event, ScalarStyle};
 
 use super::mapping::MappingBuilder;
 use super::node::{Node, Value};
+use super::syntax::{Events, require_depth, respace};
 use super::{ConfigWarning, ConfigWarningKind, numbers, scalar};
 
-const MAX_DEPTH: usize = 100;
 const MAX_NODES: usize = 1_000_000;
 const MAX_TEXT_BYTES: usize = 64 << 20;
-/// The parser's number for a node without an anchor.
-const NO_ANCHOR: usize = 0;
 
 /// The only document of `text`, if it has one, and the warnings by line.
 pub(super) fn compose(text: &str) -> Result<(Option<Node>, Vec<ConfigWarning>)> {
-    let text = without_blank_end(text);
+    let text = respace(text)?;
     let mut composer = Composer {
-        open_end: (!text.ends_with(['\n', '\r'])).then(|| text.chars().count()),
-        parser: Parser::new_from_str(text),
+        events: Events::new(&text),
         anchors: HashMap::new(),
         total: Size::default(),
         warnings: Vec::new(),
@@ -28,13 +25,6 @@ pub(super) fn compose(text: &str) -> Result<(Option<Node>, Vec<ConfigWarning>)> 
     let root = composer.stream()?;
     composer.warnings.sort_by_key(|warning| warning.line);
     Ok((root, composer.warnings))
-}
-
-/// Drops a last line of spaces without a line break, which the parser would count as a line.
-fn without_blank_end(text: &str) -> &str {
-    Some(text.trim_end_matches(' '))
-        .filter(|rest| rest.ends_with(['\n', '\r']))
-        .unwrap_or(text)
 }
 
 /// How large some nodes are with their aliases expanded.
@@ -54,26 +44,24 @@ struct Composed {
 }
 
 struct Composer<'a> {
-    parser: Parser<'a, StrInput<'a>>,
-    /// The text's length in characters, if it does not end with a line break.
-    open_end: Option<usize>,
-    /// Only finished nodes are here, so a node cannot contain itself.
-    anchors: HashMap<usize, (Composed, Size)>,
+    events: Events<'a>,
+    /// A node is `None` until it is finished, so it cannot contain itself.
+    anchors: HashMap<String, Option<(Composed, Size)>>,
     total: Size,
     warnings: Vec<ConfigWarning>,
 }
 
-impl<'a> Composer<'a> {
+impl Composer<'_> {
     fn stream(&mut self) -> Result<Option<Node>> {
         let mut root = None;
         loop {
-            match self.next()? {
+            match self.events.next()? {
                 (Event::StreamEnd, _) => return Ok(root),
-                (Event::DocumentStart(_), line) if root.is_some() => {
+                (Event::DocumentStart { .. }, line) if root.is_some() => {
                     let message = "a second document begins; a configuration is a single one";
                     return Err(Error::malformed(message).with_position(Position::Line(line)));
                 }
-                (Event::DocumentStart(_), _) => {
+                (Event::DocumentStart { .. }, _) => {
                     root = self.member(0)?.map(|composed| composed.node)
                 }
                 _ => {}
@@ -81,59 +69,50 @@ impl<'a> Composer<'a> {
         }
     }
 
-    fn next(&mut self) -> Result<(Event<'a>, u64)> {
-        match self.parser.next_event() {
-            Some(Ok((mut event, span))) => {
-                if self.open_end == Some(span.end.index()) {
-                    drop_invented_break(&mut event);
-                }
-                Ok((event, span.start.line() as u64))
-            }
-            Some(Err(error)) => Err(syntax_error(&error)),
-            None => Ok((Event::StreamEnd, 0)),
-        }
-    }
-
     /// The next node inside `depth` collections, or `None` at the end of the innermost.
     fn member(&mut self, depth: usize) -> Result<Option<Composed>> {
-        let (event, line) = self.next()?;
+        let (event, line) = self.events.next()?;
         self.node(event, line, depth)
             .map_err(|error| error.with_position(Position::Line(line)))
     }
 
-    fn node(&mut self, event: Event<'a>, line: u64, depth: usize) -> Result<Option<Composed>> {
+    fn node(&mut self, event: Event, line: u64, depth: usize) -> Result<Option<Composed>> {
         let before = self.total;
         let (composed, anchor) = match event {
-            Event::Alias(anchor) => return self.alias(anchor, line, depth).map(Some),
-            Event::Scalar(text, style, anchor, tag) => {
-                (self.scalar(&text, style, tag.as_deref(), line)?, anchor)
-            }
-            Event::SequenceStart(anchor, tag) => {
+            Event::Alias { anchor } => return self.alias(&anchor, line, depth).map(Some),
+            Event::Scalar {
+                anchor,
+                tag,
+                value,
+                style,
+                ..
+            } => (self.scalar(&value, style, tag.as_deref(), line)?, anchor),
+            Event::SequenceStart { anchor, tag, .. } => {
                 self.open(tag.as_deref(), "seq", "a list", depth)?;
+                self.anchors.extend(anchor.clone().map(|name| (name, None)));
                 (self.list(line, depth + 1)?, anchor)
             }
-            Event::MappingStart(anchor, tag) => {
+            Event::MappingStart { anchor, tag, .. } => {
                 self.open(tag.as_deref(), "map", "a mapping", depth)?;
+                self.anchors.extend(anchor.clone().map(|name| (name, None)));
                 (self.mapping(line, depth + 1)?, anchor)
             }
             _ => return Ok(None),
         };
-        if anchor != NO_ANCHOR {
+        if let Some(anchor) = anchor {
             let size = Size {
                 nodes: self.total.nodes - before.nodes,
                 text_bytes: self.total.text_bytes - before.text_bytes,
             };
-            self.anchors.insert(anchor, (composed.clone(), size));
+            self.anchors.insert(anchor, Some((composed.clone(), size)));
         }
         Ok(Some(composed))
     }
 
-    fn alias(&mut self, anchor: usize, line: u64, depth: usize) -> Result<Composed> {
-        let Some((mut composed, size)) = self.anchors.get(&anchor).cloned() else {
-            return Err(Error::malformed(
-                "an alias refers to a node that contains it",
-            ));
-        };
+    fn alias(&mut self, anchor: &str, line: u64, depth: usize) -> Result<Composed> {
+        let (mut composed, size) = (self.anchors.get(anchor).cloned())
+            .ok_or_else(|| Error::malformed("an alias is undefined: no anchor has its name"))?
+            .ok_or_else(|| Error::malformed("an alias refers to a node that contains it"))?;
         require_depth(depth + composed.height)?;
         self.grow(size)?;
         composed.node.line = line;
@@ -144,7 +123,7 @@ impl<'a> Composer<'a> {
         &mut self,
         text: &str,
         style: ScalarStyle,
-        tag: Option<&Tag>,
+        tag: Option<&str>,
         line: u64,
     ) -> Result<Composed> {
         self.grow(Size {
@@ -152,7 +131,7 @@ impl<'a> Composer<'a> {
             text_bytes: text.len(),
         })?;
         let (value, is_bare) = match scalar::standard_name(tag, "a scalar")? {
-            Some(name) => (scalar::construct(&name, text)?, false),
+            Some(name) => (scalar::construct(name, text)?, false),
             None if style == ScalarStyle::Plain || tag.is_some() => (scalar::resolve(text)?, true),
             None => (Value::Text(text.into()), false),
         };
@@ -165,8 +144,8 @@ impl<'a> Composer<'a> {
     }
 
     /// Checks the start of a collection, whose only possible tag is `!!own_tag`.
-    fn open(&mut self, tag: Option<&Tag>, own_tag: &str, place: &str, depth: usize) -> Result<()> {
-        if let Some(name) = scalar::standard_name(tag, place)?.filter(|name| name != own_tag) {
+    fn open(&mut self, tag: Option<&str>, own_tag: &str, place: &str, depth: usize) -> Result<()> {
+        if let Some(name) = scalar::standard_name(tag, place)?.filter(|&name| name != own_tag) {
             return Err(scalar::unsupported(&format!("!!{name}"), place));
         }
         require_depth(depth + 1)?;
@@ -263,42 +242,4 @@ impl Composed {
             _ => None,
         }
     }
-}
-
-/// The parser ends a block scalar with a line break even if the file has none. PyYAML does not.
-fn drop_invented_break(event: &mut Event<'_>) {
-    if let Event::Scalar(text, ScalarStyle::Literal | ScalarStyle::Folded, ..) = event
-        && text.ends_with('\n')
-    {
-        text.to_mut().pop();
-    }
-}
-
-fn require_depth(depth: usize) -> Result<()> {
-    if depth > MAX_DEPTH {
-        return Err(too_deep());
-    }
-    Ok(())
-}
-
-fn too_deep() -> Error {
-    Error::limit_exceeded(format_args!(
-        "the configuration is nested deeper than the limit of {MAX_DEPTH} levels"
-    ))
-}
-
-fn syntax_error(error: &ScanError) -> Error {
-    let (cause, place) = (error.info(), error.marker());
-    let error = match cause {
-        // The parser looks ahead, and may meet its own limit before we meet ours.
-        "recursion limit exceeded" => too_deep(),
-        _ if cause.contains("unknown anchor") => {
-            Error::malformed("an alias is undefined: no anchor has its name")
-        }
-        _ => Error::malformed(format_args!(
-            "invalid YAML at column {}: {cause}",
-            place.col() + 1
-        )),
-    };
-    error.with_position(Position::Line(place.line() as u64))
 }

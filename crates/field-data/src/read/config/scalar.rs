@@ -1,7 +1,6 @@
 //! Which type a scalar has: by its tag, or else by YAML 1.1's rules as PyYAML applies them.
 
 use core_tensor::{Error, ErrorKind, Result};
-use saphyr_parser::Tag;
 
 use super::node::Value;
 use super::numbers;
@@ -40,16 +39,12 @@ pub(super) fn construct(name: &str, text: &str) -> Result<Value> {
 }
 
 /// The name of a standard tag, such as `int` for `!!int`. The bare `!` asks for no type.
-pub(super) fn standard_name(tag: Option<&Tag>, place: &str) -> Result<Option<String>> {
-    let Some(tag) = tag else {
-        return Ok(None);
+pub(super) fn standard_name<'a>(tag: Option<&'a str>, place: &str) -> Result<Option<&'a str>> {
+    let name = |tag: &'a str| {
+        tag.strip_prefix(STANDARD_PREFIX)
+            .ok_or_else(|| unsupported(tag, place))
     };
-    let whole = format!("{}{}", tag.handle, tag.suffix);
-    match whole.strip_prefix(STANDARD_PREFIX) {
-        Some(name) => Ok(Some(name.to_owned())),
-        None if whole == "!" => Ok(None),
-        None => Err(unsupported(&whole, place)),
-    }
+    tag.filter(|&tag| tag != "!").map(name).transpose()
 }
 
 pub(super) fn unsupported(tag: &str, place: &str) -> Error {

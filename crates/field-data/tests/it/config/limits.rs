@@ -36,16 +36,12 @@ fn an_endless_configuration() {
 }
 
 #[test]
-fn too_much_punctuation() {
-    assert_refused(&format!("{{a: [{}]}}", "1,".repeat(400_000)), "punctuation");
-}
-
-#[test]
 fn deep_nesting() {
     let nested = |depth| format!("a: {}{}", "[".repeat(depth), "]".repeat(depth));
     assert!(nested(99).parse::<Config>().is_ok());
     assert_refused(&nested(100), "100 levels");
     assert_refused(&nested(100_000), "100 levels");
+    assert_refused(&"{a:".repeat(100_000), "100 levels");
     assert_refused(&"- ".repeat(100_000), "100 levels");
 }
 
