@@ -47,6 +47,39 @@ fn score_judges_by_the_limit() {
 }
 
 #[test]
+fn score_takes_axes_limits_and_published_figures() {
+    let here = prepared();
+    let score =
+        "score DATA/predictions.npy[1:] DATA/predictions.npy[:-1] --grid-axes -1 --step-axis 0";
+    let report = here.json(&format!("{score} --pdebench --h1 --domain-size 2"), 0);
+    assert_eq!(report["steps"].as_array().unwrap().len(), 2);
+    assert!(report["pdebench"]["conserved"].is_f64() && report["mean_relative_h1"].is_f64());
+    here.run(
+        &format!("{score} --max-mean-relative-l2 1e9 --max-worst-relative-l2 0"),
+        1,
+    )
+    .says(&["step 1", "FAILED: the worst field's relative L2 is above 0"]);
+}
+
+#[test]
+fn score_says_that_it_ignores_weights() {
+    let score = "score test:targets DATA/predictions.npy --mask test:targets";
+    prepared().run(score, 0).says(&["--weighted"]);
+}
+
+#[test]
+fn plot_folds_only_what_has_no_shape() {
+    let here = prepared();
+    here.run("plot test:targets DATA/predictions.npy --out out", 0)
+        .says(&["16 by 16", "largest error", "folded"]);
+    here.run(
+        "plot DATA/predictions.npy --grid-axes 1 --index 2 --out out",
+        0,
+    )
+    .says(&["a line of 256 points"]);
+}
+
+#[test]
 fn plot_names_an_impossible_index() {
     let here = Workplace::new();
     here.run("plot DATA/predictions.npy --index 3 --out out", 2)
@@ -84,6 +117,7 @@ fn an_input_is_never_the_output() {
     for line in [
         "config long.yaml --out ./long.yaml",
         "plot train:targets --out train",
+        "plot train:targets test:targets --out test",
     ] {
         here.run(line, 2).says(&["is an input"]);
     }

@@ -1,35 +1,35 @@
-//! One field as a picture.
+//! A field as a picture, alone or beside its prediction.
 
 mod canvas;
 mod font;
+mod options;
+mod panel;
+mod scale;
 
 use std::io::Write;
 use std::path::Path;
 
+use colorous::{INFERNO, VIRIDIS};
 use core_tensor::io::AtomicFile;
 use core_tensor::support::in_file;
 use core_tensor::{Error, Result};
 
-use crate::analyse::Fields;
-use crate::{ArrayPath, Tensor, ToTensor};
+pub use options::PlotOptions;
+
+use crate::analyse::Operand;
+use crate::{ArrayPath, Prediction, Target, ToTensor};
 use canvas::{Canvas, Colour};
+use scale::Scale;
 
 const MAX_SIDE: usize = 8192;
-/// Small fields are magnified by a whole factor to about this many pixels.
-const PREFERRED_SIDE: usize = 512;
-const MARGIN: usize = 32;
-const BAR_WIDTH: usize = 24;
-const MIN_BAR_HEIGHT: usize = 256;
-const GAP: usize = 8;
-const TICKS: usize = 5;
-/// Magenta, which viridis does not hold.
-const NOT_FINITE: Colour = [255, 0, 255];
+const BLUE: Colour = [49, 104, 142];
+const RED: Colour = [188, 55, 55];
 
-/// A picture of one field beside a colour bar with its range. Needs the feature `plot`.
+/// A picture of one field, or of truth, prediction and error side by side. Needs the feature `plot`.
 ///
 /// The field's first axis is x and runs to the right; the second is y and runs upwards, as in
 /// [`coordinate_features`](crate::coordinate_features). The colours are viridis, in which equal
-/// steps look equal. Points that are not finite are magenta.
+/// steps look equal. A field of one axis is a line. Points that are not finite are magenta.
 ///
 /// ```
 /// use field_data::{FieldPlot, ndarray::Array3};
@@ -45,19 +45,28 @@ const NOT_FINITE: Colour = [255, 0, 255];
 #[derive(Clone, Debug)]
 pub struct FieldPlot {
     values: Vec<f64>,
-    grid: (usize, usize),
-    range: Option<(f64, f64)>,
+    prediction: Option<Vec<f64>>,
+    form: Form,
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Form {
+    Line,
+    Picture(usize, usize),
+    /// A single axis, taken for a square of this side.
+    Folded(usize),
 }
 
 impl FieldPlot {
     /// Takes field `index` of an array whose first axis counts the fields; a vector is one field.
-    /// Leaving out axes of length 1, a field must have two axes, or one of a square length.
+    /// Leaving out axes of length 1, a field must have one or two axes. One axis of a square length
+    /// is [folded](Self::is_folded) into a square.
     ///
     /// # Errors
     /// There is no such field, its shape cannot be drawn or has a side above 8192, or the dtype
     /// is not real.
     pub fn new(fields: impl ToTensor, index: usize) -> crate::Result<Self> {
-        Ok(Self::from_tensor(&fields.to_tensor(), index)?)
+        Self::of(&Target::new(fields), &PlotOptions::new().index(index))
     }
 
     /// Like [`new`](Self::new) for an array in a file, of which only that field is kept in memory.
@@ -65,51 +74,102 @@ impl FieldPlot {
     /// # Errors
     /// The array cannot be read, has no such field, or cannot be drawn.
     pub fn open(array: &ArrayPath, index: usize) -> crate::Result<Self> {
-        let open = || {
-            let stored = array.open()?;
-            grid_of(stored.shape(), index)?;
-            stored.verify()?;
-            let field = match stored.shape().len() {
-                0 | 1 => stored.read()?,
-                _ => stored.narrow(0, index..index + 1)?.read()?,
-            };
-            Self::from_tensor(&field, 0)
-        };
-        Ok(in_file(array.file(), open)?)
+        let (fields, options) = (Target::open(array)?, PlotOptions::new().index(index));
+        Ok(in_file(array.file(), || {
+            Self::read(&fields.0, None, &options)
+        })?)
     }
 
-    fn from_tensor(tensor: &Tensor, index: usize) -> Result<Self> {
-        let grid = grid_of(tensor.shape(), index)?;
-        let values = Fields::along_first_axis(tensor)?.values(index)?;
-        let finite = || values.iter().copied().filter(|value| value.is_finite());
-        let range = finite().reduce(f64::min).zip(finite().reduce(f64::max));
+    /// Takes the field that the options choose, such as one channel at one step.
+    ///
+    /// # Errors
+    /// The array has no such axes or field, cannot be read, or cannot be drawn.
+    pub fn of(fields: &Target, options: &PlotOptions) -> crate::Result<Self> {
+        Ok(Self::read(&fields.0, None, options)?)
+    }
+
+    /// Sets the chosen field beside its prediction and the error.
+    ///
+    /// In pictures, the prediction takes the truth's colour scale, whose ends also stand for all
+    /// beyond them, and the error is absolute. As a line, the prediction lies over the truth in
+    /// grey, and the error is the prediction minus the truth.
+    ///
+    /// ```
+    /// use field_data::{FieldPlot, PlotOptions, Prediction, Target};
+    ///
+    /// let (truth, prediction) = (Target::new([1.0, 2.0, 3.0]), Prediction::new([1.0, 2.5, 3.0]));
+    /// let plot = FieldPlot::compare(&truth, &prediction, &PlotOptions::new())?;
+    /// assert_eq!((plot.is_line(), plot.max_abs()), (true, Some(0.5)));
+    /// # Ok::<(), field_data::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// Those of [`of`](Self::of), and `FailedCheck` if the shapes do not fit.
+    pub fn compare(
+        target: &Target,
+        prediction: &Prediction,
+        options: &PlotOptions,
+    ) -> crate::Result<Self> {
+        Ok(Self::read(&target.0, Some(&prediction.0), options)?)
+    }
+
+    fn read(target: &Operand, prediction: Option<&Operand>, options: &PlotOptions) -> Result<Self> {
+        target.require_real("target")?;
+        if let Some(prediction) = prediction {
+            prediction.require_fit("prediction", target.shape())?;
+        }
+        let layout = options.layout(target)?;
+        let field = options.field(&layout)?;
+        let form = Form::of(&layout.grid(), options.may_fold(target))?;
+        let read = |array: &Operand| array.field(&layout, field);
         Ok(Self {
-            values,
-            grid,
-            range,
+            values: read(target)?,
+            prediction: prediction.map(read).transpose()?,
+            form,
         })
     }
 
-    /// The number of points along x and along y.
+    /// The number of points along x and along y. A line has 1 along y.
     pub fn grid(&self) -> (usize, usize) {
-        self.grid
+        match self.form {
+            Form::Line => (self.values.len(), 1),
+            Form::Picture(columns, rows) => (columns, rows),
+            Form::Folded(side) => (side, side),
+        }
     }
 
-    /// The least finite value, if there is one.
+    /// Whether the field is drawn as a line.
+    pub fn is_line(&self) -> bool {
+        matches!(self.form, Form::Line)
+    }
+
+    /// Whether a field of one axis was taken for a flattened square, because its length is a square
+    /// and nothing gave its shape. Naming the [axis](PlotOptions::grid_axes) draws a line instead.
+    pub fn is_folded(&self) -> bool {
+        matches!(self.form, Form::Folded(_))
+    }
+
+    /// The field's least finite value, if there is one.
     pub fn min(&self) -> Option<f64> {
-        self.range.map(|(min, _)| min)
+        Scale::of(&self.values).map(|scale| scale.min)
     }
 
-    /// The largest finite value, if there is one.
+    /// The field's largest finite value, if there is one.
     pub fn max(&self) -> Option<f64> {
-        self.range.map(|(_, max)| max)
+        Scale::of(&self.values).map(|scale| scale.max)
     }
 
-    /// How many points are NaN or infinite.
+    /// The largest finite absolute error, if there is a prediction.
+    pub fn max_abs(&self) -> Option<f64> {
+        Scale::of(&self.errors()).map(|scale| scale.max.abs().max(scale.min.abs()))
+    }
+
+    /// At how many points the field or its prediction is NaN or infinite.
     pub fn non_finite(&self) -> usize {
-        self.values
-            .iter()
-            .filter(|value| !value.is_finite())
+        let other = self.prediction.as_ref().unwrap_or(&self.values);
+        let pairs = self.values.iter().zip(other);
+        pairs
+            .filter(|(a, b)| !a.is_finite() || !b.is_finite())
             .count()
     }
 
@@ -131,117 +191,63 @@ impl FieldPlot {
         Ok(file.commit()?)
     }
 
-    fn draw(&self) -> Canvas {
-        let (columns, rows) = self.grid;
-        let zoom = (PREFERRED_SIDE / columns.max(rows)).max(1);
-        let (width, height) = (columns * zoom, rows * zoom);
-        let (bar_left, bar_height) = (2 * MARGIN + width, height.max(MIN_BAR_HEIGHT));
-        let labels = self.labels();
-        let widest = labels
-            .iter()
-            .map(|(_, text)| font::width(text))
-            .max()
-            .unwrap_or(0);
-        let right = bar_left + BAR_WIDTH + GAP + widest + MARGIN;
-        let mut canvas = Canvas::new(right, bar_height + 2 * MARGIN);
-
-        for (point, &value) in self.values.iter().enumerate() {
-            let (left, top) = (point / rows * zoom, (rows - 1 - point % rows) * zoom);
-            canvas.fill(MARGIN + left, MARGIN + top, zoom, zoom, self.colour(value));
-        }
-        canvas.text(MARGIN + width / 2, MARGIN + height + GAP, "x");
-        canvas.text(GAP, MARGIN + height / 2, "y");
-        self.draw_bar(&mut canvas, bar_left, bar_height, &labels);
-        canvas
-    }
-
-    fn draw_bar(&self, canvas: &mut Canvas, left: usize, height: usize, labels: &[(f64, String)]) {
-        let last = (height - 1) as f64;
-        for row in 0..height {
-            let colour = self
-                .range
-                .map_or(NOT_FINITE, |_| viridis(1.0 - row as f64 / last));
-            canvas.fill(left, MARGIN + row, BAR_WIDTH, 1, colour);
-        }
-        for (fraction, text) in labels {
-            let row = MARGIN + ((1.0 - fraction) * last).round() as usize;
-            canvas.fill(left + BAR_WIDTH, row, GAP / 2, 1, canvas::INK);
-            canvas.text(left + BAR_WIDTH + GAP, row - font::HEIGHT / 2, text);
-        }
-    }
-
-    /// The bar's labels, each with its place between 0 and 1.
-    fn labels(&self) -> Vec<(f64, String)> {
-        let Some((min, max)) = self.range else {
-            return Vec::new();
-        };
-        if min == max {
-            return vec![(0.5, number(min, 4))];
-        }
-        // A narrow range far from zero needs more digits to tell its labels apart.
-        let narrowness = (min.abs().max(max.abs()) / (max - min)).log10();
-        let digits = 4 + narrowness.clamp(0.0, 13.0) as usize;
-        let label = |fraction: f64| {
-            (
-                fraction,
-                number(min * (1.0 - fraction) + max * fraction, digits),
-            )
-        };
-        (0..TICKS)
-            .map(|tick| label(tick as f64 / (TICKS - 1) as f64))
+    /// The prediction minus the truth, or nothing.
+    fn errors(&self) -> Vec<f64> {
+        let pairs = self.prediction.iter().flatten().zip(&self.values);
+        pairs
+            .map(|(prediction, truth)| prediction - truth)
             .collect()
     }
 
-    fn colour(&self, value: f64) -> Colour {
-        match self.range.filter(|_| value.is_finite()) {
-            None => NOT_FINITE,
-            Some((min, max)) if min == max => viridis(0.5),
-            // Halved, the widest range does not overflow.
-            Some((min, max)) => viridis((value / 2.0 - min / 2.0) / (max / 2.0 - min / 2.0)),
-        }
+    fn draw(&self) -> Canvas {
+        let (truth, grid) = (&self.values[..], self.grid());
+        let panels = match &self.prediction {
+            None if self.is_line() => return panel::lines("", &[(truth, BLUE)]),
+            None => return panel::picture("", truth, grid, Scale::of(truth), VIRIDIS),
+            Some(prediction) if self.is_line() => [
+                panel::lines("truth", &[(truth, BLUE)]),
+                panel::lines("prediction", &[(truth, panel::FAINT), (prediction, BLUE)]),
+                panel::lines("error", &[(&self.errors(), RED)]),
+            ],
+            Some(prediction) => {
+                // On the scale of a constant truth, every prediction would look right.
+                let scale = (Scale::of(truth).filter(|scale| scale.min < scale.max))
+                    .or_else(|| Scale::of(truth.iter().chain(prediction)));
+                let errors: Vec<_> = self.errors().into_iter().map(f64::abs).collect();
+                let error_scale = self.max_abs().map(|max| Scale { min: 0.0, max });
+                [
+                    panel::picture("truth", truth, grid, scale, VIRIDIS),
+                    panel::picture("prediction", prediction, grid, scale, VIRIDIS),
+                    panel::picture("|error|", &errors, grid, error_scale, INFERNO),
+                ]
+            }
+        };
+        Canvas::side_by_side(&panels)
     }
 }
 
-/// The grid of field `index` in an array of the shape `whole`.
-fn grid_of(whole: &[usize], index: usize) -> Result<(usize, usize)> {
-    let (count, shape) = Fields::split_shape(whole);
-    if index >= count {
-        return Err(Error::invalid_argument(format_args!(
-            "the index {index} is out of range: the number of fields in the shape {whole:?} is {count}"
-        )));
-    }
-    let axes: Vec<usize> = shape.iter().copied().filter(|&len| len != 1).collect();
-    let (columns, rows) = match axes[..] {
-        [] => (1, 1),
-        [len] if len > 0 && len.isqrt().pow(2) == len => (len.isqrt(), len.isqrt()),
-        [columns, rows] if columns > 0 && rows > 0 => (columns, rows),
-        _ => {
-            return Err(Error::invalid_argument(format_args!(
-                "a field of shape {shape:?} cannot be drawn: it needs two axes, or a square length"
+impl Form {
+    /// `grid` has no axes of length 1.
+    fn of(grid: &[usize], may_fold: bool) -> Result<Self> {
+        let (form, side) = match *grid {
+            _ if grid.contains(&0) => return Err(Error::invalid_argument("the field is empty")),
+            [] => (Self::Picture(1, 1), 1),
+            [len] if may_fold && len.isqrt().pow(2) == len => {
+                (Self::Folded(len.isqrt()), len.isqrt())
+            }
+            [len] => (Self::Line, len.isqrt()),
+            [columns, rows] => (Self::Picture(columns, rows), columns.max(rows)),
+            _ => {
+                return Err(Error::invalid_argument(format_args!(
+                    "a field of shape {grid:?} cannot be drawn: name one or two axes as the grid's"
+                )));
+            }
+        };
+        if side > MAX_SIDE {
+            return Err(Error::limit_exceeded(format_args!(
+                "a field of shape {grid:?} passes the limit of {MAX_SIDE} by {MAX_SIDE} points"
             )));
         }
-    };
-    if columns.max(rows) > MAX_SIDE {
-        return Err(Error::limit_exceeded(format_args!(
-            "a field of {columns} by {rows} points passes the limit of {MAX_SIDE} a side"
-        )));
-    }
-    Ok((columns, rows))
-}
-
-fn viridis(fraction: f64) -> Colour {
-    colorous::VIRIDIS.eval_continuous(fraction).into_array()
-}
-
-/// `value` with this many significant digits.
-fn number(value: f64, digits: usize) -> String {
-    let magnitude = value.abs().log10().floor();
-    if value == 0.0 {
-        "0".to_owned()
-    } else if (-4.0..6.0).contains(&magnitude) {
-        let decimals = (digits as f64 - 1.0 - magnitude).max(0.0) as usize;
-        format!("{value:.decimals$}")
-    } else {
-        format!("{value:.0$e}", digits - 1)
+        Ok(form)
     }
 }

@@ -1,8 +1,11 @@
 //! The metrics.
 
+mod axes;
+mod published;
+
 use field_data::ErrorKind::{FailedCheck, InvalidArgument, NotFound};
 use field_data::ndarray::{ArrayD, array};
-use field_data::{ArrayPath, ScoreOptions, relative_l2, score};
+use field_data::{ArrayPath, Prediction, Result, ScoreOptions, ScoreReport, Target, ToTensor};
 use serde_json::json;
 
 use crate::support::*;
@@ -15,6 +18,18 @@ fn assert_near(found: &[f64], expected: &[f64]) {
         found.len() == expected.len() && found.iter().zip(expected).all(is_near),
         "{found:?} != {expected:?}"
     );
+}
+
+fn score(
+    target: impl ToTensor,
+    prediction: impl ToTensor,
+    options: &ScoreOptions,
+) -> Result<ScoreReport> {
+    Target::new(target).score(&Prediction::new(prediction), options)
+}
+
+fn relative_l2(target: impl ToTensor, prediction: impl ToTensor) -> Result<f64> {
+    Ok(score(target, prediction, &ScoreOptions::new())?.relative_l2())
 }
 
 fn ones(shape: &[usize]) -> ArrayD<f32> {
@@ -112,11 +127,7 @@ fn shapes_fit_only_by_merging_last_axes() {
 fn one_mask_can_serve_all_fields_and_hide_a_nan() {
     let (target, prediction) = (array![[1, 2], [3, 4]], array![[f64::NAN, 1.0], [3.0, 2.0]]);
     let masked = ScoreOptions::new().mask([7u8, 0]);
-    assert_fails(
-        score(&target, &prediction, &masked),
-        FailedCheck,
-        "prediction is not finite at point 0 of field 0",
-    );
+    assert!(!score(&target, &prediction, &masked).unwrap().passed());
 
     let report = score(&target, &prediction, &masked.invert_mask(true)).unwrap();
     assert_near(&[report.mae(), report.mean_relative_l2()], &[1.5, 0.5]);
@@ -150,6 +161,32 @@ fn the_limit_decides_the_verdict() {
     };
     assert!(passes(0.21).unwrap() && !passes(0.19).unwrap());
     assert_fails(passes(f64::NAN), InvalidArgument, "NaN");
+}
+
+#[test]
+fn the_mean_and_the_worst_field_have_limits_of_their_own() {
+    // The relative errors are 0 and 1, and 0.001 pooled.
+    let passes = |options: ScoreOptions| {
+        let report = score(
+            array![[1000], [1]],
+            array![[1000], [0]],
+            &options.max_relative_l2(0.01),
+        );
+        report.unwrap().passed()
+    };
+    let new = ScoreOptions::new;
+    assert!(passes(new().max_mean_relative_l2(0.51)) && !passes(new().max_mean_relative_l2(0.49)));
+    assert!(passes(new().max_worst_relative_l2(1.0)) && !passes(new().max_worst_relative_l2(0.99)));
+}
+
+#[test]
+#[allow(deprecated)]
+fn the_free_functions_refuse_a_diverged_prediction() {
+    assert_fails(
+        field_data::relative_l2([1.0, 2.0], [1.0, f64::NAN]),
+        FailedCheck,
+        "prediction is not finite at point 1 of field 0",
+    );
 }
 
 #[test]

@@ -6,9 +6,29 @@ use core_tensor::JsonFloat;
 use core_tensor::support::words;
 use serde::Serialize;
 
-use super::Moments;
+use super::gate::{Gated, ScoreGate};
+use super::layout::Layout;
+use super::means::MeanScore;
+use super::moments::Moments;
+use super::outcome::{Divergence, FieldScore, Outcome};
+use super::pdebench::PdeBenchScore;
 
-/// The errors of predictions: pooled over all counted points, and field by field.
+/// The errors of predictions: pooled over all counted points, averaged over the fields, and field
+/// by field.
+///
+/// Every figure leaves out the fields that [diverged](Self::diverged), so look at
+/// [`passed`](Self::passed) before you compare two reports. If all diverged, the figures are NaN.
+///
+/// ```
+/// use field_data::{Prediction, ScoreOptions, Target, ndarray::array};
+///
+/// let target = Target::new(array![[3.0, 4.0], [3.0, 4.0]]);
+/// let prediction = Prediction::new(array![[3.0, 2.0], [3.0, f64::NAN]]);
+/// let report = target.score(&prediction, &ScoreOptions::new())?;
+/// assert!(!report.passed());
+/// assert_eq!((report.diverged()[0].field(), report.mae()), (1, 1.0));
+/// # Ok::<(), field_data::Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct ScoreReport {
     passed: bool,
@@ -16,59 +36,89 @@ pub struct ScoreReport {
     rmse: JsonFloat,
     mae: JsonFloat,
     max_abs: JsonFloat,
-    mean_relative_l2: JsonFloat,
-    mean_vrmse: Option<JsonFloat>,
+    #[serde(flatten)]
+    means: MeanScore,
     worst_field: usize,
     zero_targets: Vec<usize>,
+    diverged: Vec<Divergence>,
+    gates: Vec<ScoreGate>,
+    #[serde(flatten)]
+    layout: Layout,
+    weights_ignored: bool,
+    steps: Vec<MeanScore>,
+    channels: Vec<MeanScore>,
+    pdebench: Option<PdeBenchScore>,
     fields: Vec<FieldScore>,
 }
 
-/// The errors of one field. All are `None` if none of its points counts.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-pub struct FieldScore {
-    relative_l2: Option<JsonFloat>,
-    rmse: Option<JsonFloat>,
-    mae: Option<JsonFloat>,
-    max_abs: Option<JsonFloat>,
-    vrmse: Option<JsonFloat>,
+/// All that a pass over the arrays found.
+pub(super) struct Measured {
+    pub(super) layout: Layout,
+    pub(super) step_axis: Option<usize>,
+    pub(super) channel_axis: Option<usize>,
+    pub(super) outcomes: Vec<Outcome>,
+    pub(super) pdebench: Option<PdeBenchScore>,
+    pub(super) weights_ignored: bool,
 }
 
 impl ScoreReport {
     /// `None` if no field has a point that counts.
-    pub(super) fn new(moments: &[Option<Moments>], max_relative_l2: Option<f64>) -> Option<Self> {
-        let counted: Vec<Moments> = moments.iter().flatten().copied().collect();
-        let pooled = Moments::pool(&counted)?;
-        let numbered = || {
-            moments
-                .iter()
-                .enumerate()
-                .filter_map(|(index, field)| Some((index, (*field)?)))
+    pub(super) fn new(
+        measured: Measured,
+        limits: impl Iterator<Item = (Gated, f64)>,
+    ) -> Option<Self> {
+        let (layout, outcomes) = (measured.layout, &measured.outcomes[..]);
+        let scored = || {
+            let numbered = outcomes.iter().enumerate();
+            numbered.filter_map(|(field, outcome)| Some((field, outcome.moments()?)))
         };
+        let diverged: Vec<_> = outcomes.iter().filter_map(Outcome::divergence).collect();
         // Of equal maxima the last is taken, hence the reversal.
-        let (worst_field, _) = numbered()
+        let worst = scored()
+            .map(|(field, moments)| (field, moments.relative_l2()))
             .rev()
-            .max_by(|(_, a), (_, b)| a.relative_l2().total_cmp(&b.relative_l2()))?;
+            .max_by(|a, b| a.1.total_cmp(&b.1));
+        let worst_field =
+            (diverged.first().map(Divergence::field)).or(worst.map(|(field, _)| field))?;
+
+        let pool = Moments::pool(&scored().map(|(_, moments)| *moments).collect::<Vec<_>>());
+        let pooled =
+            |figure: fn(&Moments) -> f64| JsonFloat(pool.as_ref().map_or(f64::NAN, figure));
+        let means = MeanScore::of(outcomes.iter());
+        let figure = |gated| match gated {
+            Gated::Pooled => pool.as_ref().map(Moments::relative_l2),
+            Gated::Mean => means.relative_l2(),
+            Gated::Worst => worst.map(|(_, error)| error),
+        };
+        let gates: Vec<_> = limits
+            .map(|(gated, limit)| ScoreGate::new(gated, figure(gated), limit))
+            .collect();
         Some(Self {
-            passed: max_relative_l2.is_none_or(|limit| pooled.relative_l2() <= limit),
-            relative_l2: JsonFloat(pooled.relative_l2()),
-            rmse: JsonFloat(pooled.rmse()),
-            mae: JsonFloat(pooled.mae()),
-            max_abs: JsonFloat(pooled.max_abs),
-            mean_relative_l2: mean(counted.iter().map(Moments::relative_l2))?,
-            mean_vrmse: mean(counted.iter().filter_map(Moments::vrmse)),
+            passed: diverged.is_empty() && gates.iter().all(ScoreGate::passed),
+            relative_l2: pooled(Moments::relative_l2),
+            rmse: pooled(Moments::rmse),
+            mae: pooled(Moments::mae),
+            max_abs: pooled(|moments| moments.max_abs),
+            means,
             worst_field,
-            zero_targets: numbered()
-                .filter(|(_, field)| field.target_is_zero)
-                .map(|(index, _)| index)
+            zero_targets: scored()
+                .filter(|(_, moments)| moments.target_is_zero)
+                .map(|(field, _)| field)
                 .collect(),
-            fields: moments
-                .iter()
-                .map(|field| FieldScore::new(field.as_ref()))
+            diverged,
+            gates,
+            weights_ignored: measured.weights_ignored,
+            steps: MeanScore::along(measured.step_axis, &layout, outcomes),
+            channels: MeanScore::along(measured.channel_axis, &layout, outcomes),
+            layout,
+            pdebench: measured.pdebench,
+            fields: (outcomes.iter())
+                .map(|outcome| FieldScore::new(outcome.moments()))
                 .collect(),
         })
     }
 
-    /// Whether the pooled relative L2 error is within the options' limit, if they have one.
+    /// Whether no field diverged and every [gate](Self::gates) passed.
     pub fn passed(&self) -> bool {
         self.passed
     }
@@ -93,17 +143,37 @@ impl ScoreReport {
         self.max_abs.0
     }
 
-    /// The mean of the fields' relative L2 errors, which most papers report (PDEBench's nRMSE).
+    /// The mean of the fields' relative L2 errors, which most papers report.
     pub fn mean_relative_l2(&self) -> f64 {
-        self.mean_relative_l2.0
+        self.means.relative_l2().unwrap_or(f64::NAN)
     }
 
     /// The mean of the fields' [`vrmse`](FieldScore::vrmse), if any has one.
     pub fn mean_vrmse(&self) -> Option<f64> {
-        unwrapped(self.mean_vrmse)
+        self.means.vrmse()
     }
 
-    /// The first field with the largest relative L2 error.
+    /// The means of every figure over all fields.
+    pub fn means(&self) -> &MeanScore {
+        &self.means
+    }
+
+    /// The means of each step. It is empty unless the options name a step axis.
+    pub fn steps(&self) -> &[MeanScore] {
+        &self.steps
+    }
+
+    /// The means of each channel. It is empty unless there is a channel axis.
+    pub fn channels(&self) -> &[MeanScore] {
+        &self.channels
+    }
+
+    /// PDEBench's figures, if the options ask for them and any field was scored.
+    pub fn pdebench(&self) -> Option<&PdeBenchScore> {
+        self.pdebench.as_ref()
+    }
+
+    /// The first field that diverged, or else the first with the largest relative L2 error.
     pub fn worst_field(&self) -> usize {
         self.worst_field
     }
@@ -112,6 +182,32 @@ impl ScoreReport {
     /// swamps [`mean_relative_l2`](Self::mean_relative_l2).
     pub fn zero_targets(&self) -> &[usize] {
         &self.zero_targets
+    }
+
+    /// The fields whose prediction is not finite at a point that counts.
+    pub fn diverged(&self) -> &[Divergence] {
+        &self.diverged
+    }
+
+    /// Each limit that the options set, with its verdict.
+    pub fn gates(&self) -> &[ScoreGate] {
+        &self.gates
+    }
+
+    /// Whether the mask's values other than zero differ, although they were not used as
+    /// [weights](crate::ScoreOptions::weighted).
+    pub fn weights_ignored(&self) -> bool {
+        self.weights_ignored
+    }
+
+    /// The shape of one field, without its axes of length 1.
+    pub fn grid(&self) -> Vec<usize> {
+        self.layout.grid()
+    }
+
+    /// Where a field lies along each of the target's axes that count fields.
+    pub fn place(&self, field: usize) -> Vec<usize> {
+        self.layout.place(field)
     }
 
     /// The errors of each field.
@@ -129,55 +225,11 @@ impl Display for ScoreReport {
             words::verdict(self.passed),
             self.relative_l2(),
             self.mean_relative_l2(),
-            words::counted(self.fields.len(), "field")
-        )
-    }
-}
-
-impl FieldScore {
-    fn new(moments: Option<&Moments>) -> Self {
-        Self {
-            relative_l2: moments.map(Moments::relative_l2).map(JsonFloat),
-            rmse: moments.map(Moments::rmse).map(JsonFloat),
-            mae: moments.map(Moments::mae).map(JsonFloat),
-            max_abs: moments.map(|moments| JsonFloat(moments.max_abs)),
-            vrmse: moments.and_then(Moments::vrmse).map(JsonFloat),
+            words::counted(self.means.scored_fields(), "field")
+        )?;
+        match self.diverged.len() {
+            0 => Ok(()),
+            count => write!(f, "; {} more diverged", words::count(count)),
         }
     }
-
-    /// ‖target − prediction‖ / (‖target‖ + 1e-12).
-    pub fn relative_l2(&self) -> Option<f64> {
-        unwrapped(self.relative_l2)
-    }
-
-    /// The root of the mean squared error.
-    pub fn rmse(&self) -> Option<f64> {
-        unwrapped(self.rmse)
-    }
-
-    /// The mean absolute error.
-    pub fn mae(&self) -> Option<f64> {
-        unwrapped(self.mae)
-    }
-
-    /// The largest absolute error.
-    pub fn max_abs(&self) -> Option<f64> {
-        unwrapped(self.max_abs)
-    }
-
-    /// The Well's √(MSE / (var + 1e-7)), where var is the target's variance with the divisor
-    /// n − 1. It needs two points.
-    pub fn vrmse(&self) -> Option<f64> {
-        unwrapped(self.vrmse)
-    }
-}
-
-fn unwrapped(value: Option<JsonFloat>) -> Option<f64> {
-    value.map(|value| value.0)
-}
-
-/// Divides before adding, so that the sum cannot overflow.
-fn mean(values: impl Iterator<Item = f64> + Clone) -> Option<JsonFloat> {
-    let count = values.clone().count();
-    (count > 0).then(|| JsonFloat(values.map(|value| value / count as f64).sum()))
 }

@@ -26,6 +26,24 @@ impl Canvas {
         }
     }
 
+    /// The panels from left to right.
+    pub(super) fn side_by_side(panels: &[Self]) -> Self {
+        let width = panels.iter().map(|panel| panel.width).sum();
+        let height = panels.iter().map(|panel| panel.height).max().unwrap_or(0);
+        let (mut whole, mut left) = (Self::new(width, height), 0);
+        for panel in panels {
+            for (row, pixels) in whole
+                .pixels
+                .chunks_mut(width)
+                .zip(panel.pixels.chunks(panel.width))
+            {
+                row[left..][..panel.width].copy_from_slice(pixels);
+            }
+            left += panel.width;
+        }
+        whole
+    }
+
     pub(super) fn fill(
         &mut self,
         left: usize,
@@ -36,6 +54,28 @@ impl Canvas {
     ) {
         for row in top..top + height {
             self.pixels[row * self.width + left..][..width].fill(colour);
+        }
+    }
+
+    /// A straight line between two pixels, drawn with a square pen of this side.
+    pub(super) fn line(
+        &mut self,
+        from: (usize, usize),
+        to: (usize, usize),
+        pen: usize,
+        colour: Colour,
+    ) {
+        let steps = from.0.abs_diff(to.0).max(from.1.abs_diff(to.1)).max(1);
+        for step in 0..=steps {
+            let between =
+                |from: usize, to: usize| (from * (steps - step) + to * step + steps / 2) / steps;
+            self.fill(
+                between(from.0, to.0),
+                between(from.1, to.1),
+                pen,
+                pen,
+                colour,
+            );
         }
     }
 

@@ -1,13 +1,14 @@
-//! A dot font for numbers and the axes' names, so that a picture needs no font on the machine.
+//! A dot font for numbers and a few words, so that a picture needs no font on the machine.
 
 /// The side of one dot, in pixels.
 pub(super) const DOT: usize = 2;
-pub(super) const HEIGHT: usize = GLYPHS.len() * DOT;
+pub(super) const HEIGHT: usize = ROWS * DOT;
 
-const CHARACTERS: &str = "0123456789.-exy";
+const ROWS: usize = 7;
 /// The columns of one glyph, with the space after it.
 const PITCH: usize = 6;
-const GLYPHS: [&str; 7] = [
+const SHEETS: [(&str, [&str; ROWS]); 2] = [("0123456789.-exy", DIGITS), ("cdhinoprtu|", LETTERS)];
+const DIGITS: [&str; ROWS] = [
     ".###. ..#.. .###. ####. ...#. ##### ..##. ##### .###. .###. ..... ..... ..... ..... ..... ",
     "#...# .##.. #...# ....# ..##. #.... .#... ....# #...# #...# ..... ..... ..... ..... #...# ",
     "#...# ..#.. ....# ....# .#.#. ####. #.... ...#. #...# #...# ..... ..... .###. #...# #...# ",
@@ -15,6 +16,15 @@ const GLYPHS: [&str; 7] = [
     "#...# ..#.. ..#.. ....# ##### ....# #...# .#... #...# ....# ..... ..... ##### ..#.. .#### ",
     "#...# ..#.. .#... ....# ...#. #...# #...# .#... #...# ...#. .##.. ..... #.... .#.#. ....# ",
     ".###. .###. ##### ####. ...#. .###. .###. .#... .###. .##.. .##.. ..... .###. #...# .###. ",
+];
+const LETTERS: [&str; ROWS] = [
+    "..... ....# #.... ..#.. ..... ..... ..... ..... .#... ..... ..#.. ",
+    "..... ....# #.... ..... ..... ..... ..... ..... .#... ..... ..#.. ",
+    ".###. .#### #.##. .##.. #.##. .###. ####. #.##. ###.. #...# ..#.. ",
+    "#.... #...# ##..# ..#.. ##..# #...# #...# ##..# .#... #...# ..#.. ",
+    "#.... #...# #...# ..#.. #...# #...# #...# #.... .#... #...# ..#.. ",
+    "#...# #...# #...# ..#.. #...# #...# ####. #.... .#..# #..## ..#.. ",
+    ".###. .#### #...# .###. #...# .###. #.... #.... ..##. .##.# ..#.. ",
 ];
 
 /// The width of `text` in pixels.
@@ -26,10 +36,11 @@ pub(super) fn width(text: &str) -> usize {
 pub(super) fn dots(text: &str) -> Vec<(usize, usize)> {
     let mut dots = Vec::new();
     for (place, character) in text.chars().enumerate() {
-        let Some(glyph) = CHARACTERS.find(character) else {
+        let find = |&(characters, sheet): &(&str, _)| Some((characters.find(character)?, sheet));
+        let Some((glyph, sheet)) = SHEETS.iter().find_map(find) else {
             continue;
         };
-        for (y, line) in GLYPHS.iter().enumerate() {
+        for (y, line) in sheet.iter().enumerate() {
             let inked = line[glyph * PITCH..][..PITCH].match_indices('#');
             dots.extend(inked.map(|(x, _)| ((place * PITCH + x) * DOT, y * DOT)));
         }

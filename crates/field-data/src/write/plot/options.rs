@@ -1,0 +1,106 @@
+//! Which field to draw.
+
+use core_tensor::{Error, Result};
+
+use crate::analyse::{Layout, Operand};
+use crate::read::StoredArray;
+
+/// The field that a [`FieldPlot`](crate::FieldPlot) shows. By default the first axis counts the
+/// fields, as does the channel axis of a prepared split, and the first field is drawn.
+///
+/// ```
+/// use field_data::{FieldPlot, PlotOptions, Target, ndarray::Array5};
+///
+/// // Sample, step, x, y and channel: channel 1 of sample 0, at step 4.
+/// let fields = Target::new(Array5::<f32>::zeros((2, 5, 8, 16, 3)));
+/// let options = PlotOptions::new().grid_axes([2, 3]).place([0, 4, 1]);
+/// assert_eq!(FieldPlot::of(&fields, &options)?.grid(), (8, 16));
+/// # Ok::<(), field_data::Error>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct PlotOptions {
+    grid_axes: Option<Vec<isize>>,
+    choice: Choice,
+}
+
+#[derive(Clone, Debug, Default)]
+enum Choice {
+    #[default]
+    First,
+    Index(usize),
+    Place(Vec<usize>),
+}
+
+impl PlotOptions {
+    /// Options that choose the first field.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// The axes to draw, counted as in NumPy: one for a line, or two for a picture. All others count
+    /// the fields, as in [`ScoreOptions::grid_axes`](crate::ScoreOptions::grid_axes). Two axes of a
+    /// three-dimensional grid give a slice of it.
+    #[must_use]
+    pub fn grid_axes(mut self, axes: impl IntoIterator<Item = isize>) -> Self {
+        self.grid_axes = Some(axes.into_iter().collect());
+        self
+    }
+
+    /// Chooses the field by its number, as a [`ScoreReport`](crate::ScoreReport) gives it.
+    #[must_use]
+    pub fn index(mut self, index: usize) -> Self {
+        self.choice = Choice::Index(index);
+        self
+    }
+
+    /// Chooses the field by where it lies along each axis that is not drawn, such as its sample,
+    /// step and channel.
+    #[must_use]
+    pub fn place(mut self, place: impl IntoIterator<Item = usize>) -> Self {
+        self.choice = Choice::Place(place.into_iter().collect());
+        self
+    }
+
+    /// The fields of `array`.
+    pub(super) fn layout(&self, array: &Operand) -> Result<Layout> {
+        let recorded = array.stored().and_then(|array| array.channel_axis());
+        let channel_axis = recorded.filter(|_| self.grid_axes.is_none());
+        Layout::new(
+            array.shape(),
+            self.grid_axes.as_deref(),
+            channel_axis.as_slice(),
+        )
+    }
+
+    /// Whether nothing says what the fields of `array` are, so that one axis may be a flat square.
+    pub(super) fn may_fold(&self, array: &Operand) -> bool {
+        let is_known =
+            |array: &StoredArray| array.has_recorded_shape() || array.channel_axis().is_some();
+        self.grid_axes.is_none() && !array.stored().is_some_and(is_known)
+    }
+
+    /// The number of the chosen field.
+    pub(super) fn field(&self, layout: &Layout) -> Result<usize> {
+        let (shape, count) = (layout.shape(), layout.count());
+        let index = match &self.choice {
+            Choice::First => 0,
+            Choice::Index(index) => *index,
+            Choice::Place(place) => {
+                let lengths: Vec<_> = layout.counting_axes().map(|axis| shape[axis]).collect();
+                let is_inside = place.iter().zip(&lengths).all(|(at, len)| at < len);
+                if place.len() != lengths.len() || !is_inside {
+                    return Err(Error::invalid_argument(format_args!(
+                        "there is no field at {place:?}: the axes that are not drawn have the lengths {lengths:?}"
+                    )));
+                }
+                layout.field_at(place)
+            }
+        };
+        if index >= count {
+            return Err(Error::invalid_argument(format_args!(
+                "the index {index} is out of range: the number of fields in the shape {shape:?} is {count}"
+            )));
+        }
+        Ok(index)
+    }
+}
