@@ -1,14 +1,27 @@
 //! Tensor files: from bytes to tensors that are read on demand.
 
 mod container;
+mod contents;
 mod decoding;
+mod deflated;
+mod elements;
+mod format;
+#[cfg(feature = "hdf5")]
+mod hdf5;
+#[cfg(feature = "hdf5")]
+mod mat;
 mod npy;
 mod npz;
 mod open_files;
+mod pieces;
 mod recent;
+mod region;
+mod rows;
 mod safetensors;
 mod sharded;
+mod shared_storages;
 mod signature;
+mod single;
 mod source;
 mod storage;
 mod stored_tensor;
@@ -17,8 +30,12 @@ pub mod torch;
 mod zip;
 
 use container::Container;
-pub use container::Format;
+use contents::{Contents, LeftOut, Reader};
 use decoding::Decoding;
+use elements::Elements;
+pub use format::Format;
+#[allow(unused_imports)]
+pub(crate) use safetensors::ORDER_KEY;
 use source::Source;
 use storage::Storage;
 pub use stored_tensor::StoredTensor;

@@ -1,4 +1,4 @@
-//! What both targets do with a file.
+//! What all targets do with a file.
 
 use core_tensor::{TensorFile, Tolerance, compare};
 
@@ -10,6 +10,8 @@ pub fn exercise(bytes: Vec<u8>) {
     let Ok(file) = TensorFile::from_bytes(bytes) else {
         return;
     };
+    _ = file.left_out();
+    let file = file.with_plain_numbers().unwrap_or(file);
     for stored in file.names().take(64).filter_map(|name| file.get(name).ok()) {
         if stored
             .shape()
@@ -27,6 +29,9 @@ pub fn exercise(bytes: Vec<u8>) {
                 .unwrap()
                 .passed()
         );
+        if let Ok(by_rows) = stored.for_rows() {
+            assert!(by_rows.read().unwrap().is_identical(&tensor));
+        }
         _ = (tensor.to_i64(), tensor.to_strings());
         if let Some(&len) = tensor.shape().last() {
             let (axis, half) = (tensor.shape().len() - 1, len / 2..len);

@@ -101,6 +101,7 @@ impl Files<'_> {
         tracker.advance(0)?;
         let verdicts = rayon::join(|| actual.verify(), || expected.verify());
         verdicts.0.and(verdicts.1)?;
+        let (actual, expected) = (actual.for_scanning()?, expected.for_scanning()?);
         let operands = Operands {
             actual: &actual,
             expected: &expected,

@@ -61,9 +61,15 @@ pub enum DType {
     Bytes(usize),
     /// NumPy's `U`: this many UTF-32 code units, padded with zeros.
     Unicode(usize),
+    /// `float8_e8m0fnu`: a power of two from 2^-127 to 2^127, or NaN. It has no sign and no zero.
+    F8E8M0,
+    /// `float8_e4m3fnuz`: four exponent bits, three fraction bits, no infinity, no negative zero.
+    F8E4M3Fnuz,
+    /// `float8_e5m2fnuz`: five exponent bits, two fraction bits, no infinity, no negative zero.
+    F8E5M2Fnuz,
 }
 
-const NAMES: [(DType, &str); 17] = [
+const NAMES: [(DType, &str); 20] = [
     (DType::Bool, "bool"),
     (DType::U8, "uint8"),
     (DType::U16, "uint16"),
@@ -75,6 +81,9 @@ const NAMES: [(DType, &str); 17] = [
     (DType::I64, "int64"),
     (DType::F8E4M3, "float8_e4m3fn"),
     (DType::F8E5M2, "float8_e5m2"),
+    (DType::F8E8M0, "float8_e8m0fnu"),
+    (DType::F8E4M3Fnuz, "float8_e4m3fnuz"),
+    (DType::F8E5M2Fnuz, "float8_e5m2fnuz"),
     (DType::F16, "float16"),
     (DType::BF16, "bfloat16"),
     (DType::F32, "float32"),
@@ -88,6 +97,7 @@ impl DType {
     pub const fn size(self) -> usize {
         match self {
             Self::Bool | Self::U8 | Self::I8 | Self::F8E4M3 | Self::F8E5M2 => 1,
+            Self::F8E8M0 | Self::F8E4M3Fnuz | Self::F8E5M2Fnuz => 1,
             Self::U16 | Self::I16 | Self::F16 | Self::BF16 => 2,
             Self::U32 | Self::I32 | Self::F32 => 4,
             Self::U64 | Self::I64 | Self::F64 | Self::C64 => 8,
@@ -102,10 +112,10 @@ impl DType {
         matches!(
             self,
             Self::F8E4M3 | Self::F8E5M2 | Self::F16 | Self::BF16 | Self::F32 | Self::F64
-        )
+        ) || matches!(self, Self::F8E8M0 | Self::F8E4M3Fnuz | Self::F8E5M2Fnuz)
     }
 
-    /// Whether it is a signed or unsigned integer. `Bool` is none.
+    /// Whether it is a signed or unsigned integer. `Bool` does not count as one.
     pub const fn is_integer(self) -> bool {
         matches!(self, Self::U8 | Self::U16 | Self::U32 | Self::U64)
             || matches!(self, Self::I8 | Self::I16 | Self::I32 | Self::I64)

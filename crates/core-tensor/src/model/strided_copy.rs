@@ -1,5 +1,7 @@
 //! Gathers the elements of any layout into row-major order.
 
+use std::mem::replace;
+
 use super::Layout;
 
 /// A box of elements to copy. All positions and strides count bytes.
@@ -22,11 +24,23 @@ struct Axis {
 
 impl StridedCopy {
     pub(crate) fn new(layout: &Layout, element_size: usize) -> Self {
+        let lengths = layout.shape().iter().rev();
+        let packed = lengths.scan(1, |stride, len| Some(replace(stride, *stride * len)));
+        Self::with_target(layout, packed, 0, element_size)
+    }
+
+    /// `to_strides` begins with that of the last axis.
+    fn with_target(
+        layout: &Layout,
+        to_strides: impl Iterator<Item = usize>,
+        to: usize,
+        element_size: usize,
+    ) -> Self {
         let mut copy = Self {
             axes: Vec::new(),
             run: element_size,
             from: layout.offset() * element_size,
-            to: 0,
+            to: to * element_size,
         };
         if layout.shape().element_count() == 0 {
             return Self {
@@ -35,11 +49,10 @@ impl StridedCopy {
                 ..copy
             };
         }
-        let mut to_stride = element_size;
-        let axes = layout.shape().iter().zip(layout.strides());
-        for (&len, &stride) in axes.rev().filter(|&(&len, _)| len > 1) {
-            let from_stride = stride * element_size;
-            if copy.axes.is_empty() && from_stride == copy.run {
+        let axes = layout.shape().iter().zip(layout.strides()).rev();
+        for ((&len, &from), to) in axes.zip(to_strides).filter(|&((&len, _), _)| len > 1) {
+            let (from_stride, to_stride) = (from * element_size, to * element_size);
+            if copy.axes.is_empty() && from_stride == copy.run && to_stride == copy.run {
                 copy.run *= len;
             } else {
                 copy.axes.insert(
@@ -51,7 +64,6 @@ impl StridedCopy {
                     },
                 );
             }
-            to_stride *= len;
         }
         copy
     }
@@ -73,6 +85,12 @@ impl StridedCopy {
     const MAX_WINDOW: usize = 1 << 20;
     /// Below this, reading the gaps costs less than another system call.
     const SMALL_WINDOW: usize = 16 << 10;
+
+    /// Copies between two layouts of one shape, neither of which need be packed.
+    pub(crate) fn between(from: &Layout, to: &Layout, element_size: usize) -> Self {
+        let to_strides = to.strides().iter().rev().copied();
+        Self::with_target(from, to_strides, to.offset(), element_size)
+    }
 
     /// Copies from a storage that is read in windows, skipping wide gaps.
     pub(crate) fn apply_in_windows(

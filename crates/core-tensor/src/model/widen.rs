@@ -18,6 +18,9 @@ pub(crate) fn floats(dtype: DType, bytes: &[u8], out: &mut [f64]) {
         DType::I64 => fill(bytes, out, |b| i64::from_le_bytes(b) as f64),
         DType::F8E4M3 => fill(bytes, out, |[byte]| F8_E4M3[usize::from(byte)]),
         DType::F8E5M2 => fill(bytes, out, |[byte]| from_f16([0, byte])),
+        DType::F8E8M0 => fill(bytes, out, from_e8m0),
+        DType::F8E4M3Fnuz => fill(bytes, out, |[byte]| F8_E4M3_FNUZ[usize::from(byte)]),
+        DType::F8E5M2Fnuz => fill(bytes, out, |[byte]| F8_E5M2_FNUZ[usize::from(byte)]),
         DType::F16 => fill(bytes, out, from_f16),
         DType::BF16 => fill(bytes, out, from_bf16),
         DType::F32 => fill(bytes, out, from_f32),
@@ -48,26 +51,37 @@ fn from_f16(bytes: [u8; 2]) -> f64 {
     f16::from_le_bytes(bytes).to_f64()
 }
 
-static F8_E4M3: [f64; 256] = {
+#[inline(always)]
+fn from_e8m0([byte]: [u8; 1]) -> f64 {
+    match byte {
+        0xff => f64::NAN,
+        _ => f64::from_bits((u64::from(byte) + 1023 - 127) << 52),
+    }
+}
+
+static F8_E4M3: [f64; 256] = finite_floats(3, 7, 0x7f);
+static F8_E4M3_FNUZ: [f64; 256] = finite_floats(3, 8, 0x80);
+static F8_E5M2_FNUZ: [f64; 256] = finite_floats(2, 16, 0x80);
+
+/// The values of an 8-bit float without infinities, whose NaN is `nan` with or without the sign.
+const fn finite_floats(fraction_bits: usize, bias: usize, nan: usize) -> [f64; 256] {
     let mut table = [0.0; 256];
     let mut bits = 0;
     while bits < 128 {
-        let (exponent, fraction) = (bits >> 3, bits & 7);
-        // In units of the smallest subnormal, 2^-9.
+        let (exponent, fraction) = (bits >> fraction_bits, bits as u64 % (1 << fraction_bits));
+        // In units of the smallest subnormal.
         let units = match exponent {
             0 => fraction,
-            _ => (8 + fraction) << (exponent - 1),
+            _ => ((1 << fraction_bits) + fraction) << (exponent - 1),
         };
-        table[bits] = if bits == 0x7f {
-            f64::NAN
-        } else {
-            units as f64 / 512.0
-        };
+        table[bits] = units as f64 / (1_u64 << (bias - 1 + fraction_bits)) as f64;
         table[bits | 0x80] = -table[bits];
         bits += 1;
     }
+    table[nan | 0x80] = -f64::NAN;
+    table[nan] = f64::NAN;
     table
-};
+}
 
 /// One element of a boolean or integer dtype.
 pub(crate) fn integer(dtype: DType, element: &[u8]) -> i128 {

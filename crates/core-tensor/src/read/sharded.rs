@@ -6,9 +6,9 @@ use std::path::{Component, Path, PathBuf};
 use serde::Deserialize;
 
 use super::open_files::OpenFiles;
-use super::{Source, TensorFile};
+use super::{Contents, Format, LeftOut, Reader, Source, StoredTensor, single};
 use crate::io::TextReader;
-use crate::support::{Limit, list_folder, parse_json, strip_suffix_in_any_case};
+use crate::support::{Limit, list_folder, natural_key, parse_json, strip_suffix_in_any_case};
 use crate::{Error, Result};
 
 const INDEX_BYTES: Limit = Limit::new(100_000_000, "bytes in a checkpoint index");
@@ -42,8 +42,59 @@ pub(super) fn find_index(folder: &Path) -> Result<PathBuf> {
     }
 }
 
+/// The tensors of several files.
+struct Shards {
+    shards: Vec<Contents>,
+    /// For each tensor, its shard and its position there.
+    places: Vec<(usize, usize)>,
+}
+
+pub(super) fn open(index: &Source) -> Result<Contents> {
+    let contents = Shards::join(open_shards(index)?)?;
+    let stored_len = contents.stored_len;
+    Ok(contents.found_at(index.path(), stored_len))
+}
+
+impl Shards {
+    fn join(mut shards: Vec<Contents>) -> Result<Contents> {
+        shards.sort_by_cached_key(|shard| {
+            let path = shard.path.as_deref().unwrap_or(Path::new(""));
+            natural_key(path.as_os_str().as_encoded_bytes())
+        });
+        let (mut names, mut places) = (Vec::new(), Vec::new());
+        for (number, shard) in shards.iter().enumerate() {
+            for (name, position) in shard.in_order() {
+                names.push(name.to_owned());
+                places.push((number, position));
+            }
+        }
+        Ok(Contents {
+            is_ordered: shards.iter().all(|shard| shard.is_ordered),
+            stored_len: shards.iter().map(|shard| shard.stored_len).sum(),
+            ..Contents::new(Format::Sharded, names, Self { shards, places })?
+        })
+    }
+}
+
+impl Reader for Shards {
+    fn open(&self, position: usize) -> Result<StoredTensor> {
+        let (shard, position) = self.places[position];
+        self.shards[shard].open(position)
+    }
+
+    fn left_out(&self) -> Result<LeftOut> {
+        let each: Result<Vec<_>> = self.shards.iter().map(Contents::left_out).collect();
+        Ok(each?.concat())
+    }
+
+    fn with_plain_numbers(&self) -> Result<Option<Contents>> {
+        let each = self.shards.iter().map(Contents::with_plain_numbers);
+        Self::join(each.collect::<Result<_>>()?).map(Some)
+    }
+}
+
 /// Opens the shards, and checks that they hold exactly what the index says.
-pub(super) fn open_shards(source: &Source) -> Result<Vec<TensorFile>> {
+fn open_shards(source: &Source) -> Result<Vec<Contents>> {
     let index = read_index(source)?;
     let folder = source
         .path()
@@ -64,7 +115,7 @@ fn read_index(source: &Source) -> Result<Index> {
 }
 
 /// `names` is sorted.
-fn open_shard(folder: &Path, file: &Path, names: &[&str], pool: &OpenFiles) -> Result<TensorFile> {
+fn open_shard(folder: &Path, file: &Path, names: &[&str], pool: &OpenFiles) -> Result<Contents> {
     let stays_inside = |part| matches!(part, Component::Normal(_) | Component::CurDir);
     if !file.components().all(stays_inside) {
         return Err(Error::malformed(format_args!(
@@ -73,12 +124,16 @@ fn open_shard(folder: &Path, file: &Path, names: &[&str], pool: &OpenFiles) -> R
         )));
     }
     let path = folder.join(file);
-    let shard = TensorFile::open_shard(Source::open_among(&path, pool)?)?;
-    let fault = if let Some(name) = names.iter().find(|name| !shard.contains(name)) {
+    let shard = single::open(Source::open_among(&path, pool)?)?;
+    let fault = if let Some(name) = names
+        .iter()
+        .find(|name| !shard.positions.contains_key(**name))
+    {
         format!("the shard lacks tensor `{name}`, which the index puts here")
     } else if let Some(name) = shard
-        .names()
-        .find(|name| names.binary_search(name).is_err())
+        .positions
+        .keys()
+        .find(|name| names.binary_search(&name.as_str()).is_err())
     {
         format!("the shard holds tensor `{name}`, which the index does not put here")
     } else {

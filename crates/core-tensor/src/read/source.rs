@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom};
-use std::ops::Range;
+use std::ops::{Deref, Range};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
@@ -70,6 +70,10 @@ impl Source {
         Self::new(Medium::Memory(bytes), len)
     }
 
+    pub(super) fn from_file(file: File, len: u64) -> Self {
+        Self::new(Medium::File(file), len)
+    }
+
     pub(crate) fn from_reader(mut reader: impl Read + Seek + Send + 'static) -> Result<Self> {
         let len = reader.seek(SeekFrom::End(0))?;
         Ok(Self::new(Medium::Reader(Mutex::new(Box::new(reader))), len))
@@ -81,7 +85,7 @@ impl Source {
     }
 
     /// Gives random access to a stream, in bounded memory.
-    pub(super) fn spool(stream: &mut dyn Read) -> Result<Self> {
+    fn spool(stream: &mut dyn Read) -> Result<Self> {
         let mut start = Vec::new();
         if (stream.take(MAX_SPOOLED_IN_MEMORY).read_to_end(&mut start)? as u64)
             < MAX_SPOOLED_IN_MEMORY
@@ -167,20 +171,23 @@ impl Source {
     }
 
     /// An unbuffered stream of a part of the file.
-    pub(crate) fn stream(&self, range: Range<u64>) -> Stream<'_> {
-        Stream {
-            source: self,
-            rest: range,
-        }
+    pub(crate) fn stream(&self, range: Range<u64>) -> Stream<&Self> {
+        Stream::new(self, range)
     }
 }
 
-pub(crate) struct Stream<'a> {
-    source: &'a Source,
+pub(crate) struct Stream<S> {
+    source: S,
     rest: Range<u64>,
 }
 
-impl Read for Stream<'_> {
+impl<S> Stream<S> {
+    pub(super) fn new(source: S, rest: Range<u64>) -> Self {
+        Self { source, rest }
+    }
+}
+
+impl<S: Deref<Target = Source>> Read for Stream<S> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let len = (self.rest.end - self.rest.start).min(buffer.len() as u64) as usize;
         self.source.read_at(self.rest.start, &mut buffer[..len])?;

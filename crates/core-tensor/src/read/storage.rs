@@ -1,17 +1,13 @@
 //! A stretch of a file that holds elements, perhaps deflated and perhaps with a checksum.
 
-use std::io::{self, Read};
+use std::io::Read;
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
-use flate2::read::DeflateDecoder;
-
 use super::Source;
-use crate::model::zeroed;
+use super::deflated::{Deflated, MAX_INFLATED_AT_ONCE};
 use crate::{Error, Position, Result};
 
-/// Up to this size a member is inflated in one call, which is faster than streaming it.
-const MAX_INFLATED_AT_ONCE: u64 = 32 << 20;
 /// Up to this size, inflating all of a member costs little more than setting up a stream.
 const SMALL: u64 = 256 << 10;
 const CHECKSUM_BLOCK_LEN: u64 = 128 << 10;
@@ -21,8 +17,7 @@ pub(crate) struct Storage {
     stored: Range<u64>,
     len: u64,
     crc: Option<u32>,
-    /// Present if the data is deflated, and filled at the first random access.
-    inflated: Option<OnceLock<Result<Source>>>,
+    deflated: Option<Deflated>,
     verdict: OnceLock<Result<()>>,
 }
 
@@ -33,7 +28,7 @@ impl Storage {
             len: stored.end - stored.start,
             stored,
             crc,
-            inflated: None,
+            deflated: None,
             verdict: OnceLock::new(),
         }
     }
@@ -46,8 +41,18 @@ impl Storage {
     ) -> Self {
         Self {
             len,
-            inflated: Some(OnceLock::new()),
+            deflated: Some(Deflated::new(source.clone(), stored.clone(), len, false)),
             ..Self::plain(source, stored, crc)
+        }
+    }
+
+    /// Deflated data between zlib's header and checksum.
+    #[cfg(feature = "hdf5")]
+    pub(super) fn zlib(source: Arc<Source>, stored: Range<u64>, len: u64) -> Self {
+        Self {
+            len,
+            deflated: Some(Deflated::new(source.clone(), stored.clone(), len, true)),
+            ..Self::plain(source, stored, None)
         }
     }
 
@@ -61,7 +66,7 @@ impl Storage {
     }
 
     pub(super) fn is_deflated(&self) -> bool {
-        self.inflated.is_some()
+        self.deflated.is_some()
     }
 
     pub(super) fn source(&self) -> &Source {
@@ -70,12 +75,9 @@ impl Storage {
 
     /// Reads a part, and checks nothing.
     pub(super) fn read_at(&self, start: u64, out: &mut [u8]) -> Result<()> {
-        match &self.inflated {
+        match &self.deflated {
             None => self.source.read_at(self.stored.start + start, out),
-            Some(cell) => {
-                let inflated = cell.get_or_init(|| self.inflate());
-                inflated.as_ref().map_err(Error::clone)?.read_at(start, out)
-            }
+            Some(deflated) => deflated.read_at(start, out),
         }
     }
 
@@ -90,7 +92,7 @@ impl Storage {
     /// Reads the last bytes, which are all but a short header, and checks the checksum.
     pub(super) fn read_end(&self, out: &mut [u8]) -> Result<()> {
         let header_len = self.len - out.len() as u64;
-        if self.crc.is_none() && self.inflated.is_none() {
+        if self.crc.is_none() && self.deflated.is_none() {
             return self.read_at(header_len, out);
         }
         let mut header = vec![0; header_len as usize];
@@ -115,7 +117,7 @@ impl Storage {
     /// Checks the checksum, if there is one, in little memory and only once.
     pub(crate) fn verify(&self) -> Result<()> {
         if self.crc.is_none() {
-            return Ok(());
+            return self.deflated.as_ref().map_or(Ok(()), Deflated::verify);
         }
         self.verdict
             .get_or_init(|| self.check(self.checksum()?))
@@ -156,13 +158,9 @@ impl Storage {
 
     /// The bytes from the start, unchecked. A failure to read them is an [`Error`] inside.
     pub(crate) fn stream(&self) -> Box<dyn Read + '_> {
-        let stored = self.source.stream(self.stored.clone());
-        match self.inflated {
-            None => Box::new(stored),
-            Some(_) => Box::new(Inflater {
-                decoder: DeflateDecoder::new(stored).take(self.len),
-                start: self.stored.start,
-            }),
+        match &self.deflated {
+            None => Box::new(self.source.stream(self.stored.clone())),
+            Some(deflated) => Box::new(deflated.stream()),
         }
     }
 
@@ -177,44 +175,6 @@ impl Storage {
             ))
             .with_position(Position::Byte(self.stored.start))),
             _ => Ok(()),
-        }
-    }
-
-    fn inflate(&self) -> Result<Source> {
-        let stored_len = self.stored.end - self.stored.start;
-        if self.len.max(stored_len) <= MAX_INFLATED_AT_ONCE {
-            let stored = self.source.bytes(self.stored.start, stored_len)?;
-            let mut bytes = zeroed(self.len as usize)?;
-            let inflated = libdeflater::Decompressor::new().deflate_decompress(&stored, &mut bytes);
-            // On any surprise, the stream below finds out what is wrong.
-            if inflated == Ok(bytes.len()) {
-                return Ok(Source::from_bytes(bytes));
-            }
-        }
-        Source::spool(&mut self.stream())
-    }
-}
-
-/// Gives exactly the declared number of bytes, or an error.
-struct Inflater<R> {
-    decoder: io::Take<DeflateDecoder<R>>,
-    start: u64,
-}
-
-impl<R: Read> Read for Inflater<R> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let damaged = |cause: &str| {
-            let error = Error::malformed(format_args!("the deflated data {cause}"));
-            error.with_position(Position::Byte(self.start)).into()
-        };
-        match self.decoder.read(buffer) {
-            Ok(0) if !buffer.is_empty() && self.decoder.limit() > 0 => {
-                Err(damaged("ends too soon"))
-            }
-            Err(error) if !error.get_ref().is_some_and(|cause| cause.is::<Error>()) => {
-                Err(damaged("is damaged"))
-            }
-            result => result,
         }
     }
 }

@@ -4,7 +4,7 @@ use std::fmt;
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::{Decoding, Storage};
+use super::{Decoding, Elements, Source, Storage};
 use crate::model::{Layout, StridedCopy, zeroed};
 use crate::{DType, Element, Error, Result, Shape, Tensor};
 
@@ -19,6 +19,18 @@ pub struct StoredTensor {
     name: Option<Arc<str>>,
     dtype: DType,
     layout: Layout,
+    data: Data,
+}
+
+#[derive(Clone)]
+enum Data {
+    Stored(Stored),
+    /// With the file that errors name.
+    Assembled(Arc<dyn Elements>, Arc<Source>),
+}
+
+#[derive(Clone)]
+struct Stored {
     storage: Arc<Storage>,
     /// The bytes of the storage before element 0.
     start: u64,
@@ -38,10 +50,31 @@ impl StoredTensor {
             name: None,
             dtype,
             layout,
-            storage,
-            start,
-            decoding,
+            data: Data::Stored(Stored {
+                storage,
+                start,
+                decoding,
+            }),
         }
+    }
+
+    pub(super) fn assembled(
+        dtype: DType,
+        layout: Layout,
+        file: Arc<Source>,
+        elements: impl Elements + 'static,
+    ) -> Self {
+        Self {
+            name: None,
+            dtype,
+            layout,
+            data: Data::Assembled(Arc::new(elements), file),
+        }
+    }
+
+    pub(super) fn named_like(mut self, other: &Self) -> Self {
+        self.name.clone_from(&other.name);
+        self
     }
 
     pub(super) fn named(mut self, name: &str) -> Self {
@@ -68,12 +101,7 @@ impl StoredTensor {
             .layout
             .narrow(axis, range)
             .map_err(|error| self.locate(error))?;
-        Ok(Self {
-            name: self.name.clone(),
-            layout,
-            storage: Arc::clone(&self.storage),
-            ..*self
-        })
+        Ok(self.with_layout(layout))
     }
 
     /// Reads the elements into a contiguous tensor.
@@ -128,65 +156,108 @@ impl StoredTensor {
         if self.dtype != other.dtype() || self.shape() != other.shape() {
             return Ok(false);
         }
-        if !self.fills_storage_in_order() || self.decoding.changes(self.dtype) {
-            return Ok(self.read()?.is_identical(other));
+        match self.as_all_of_a_storage() {
+            Some(stored) if !stored.decoding.changes(self.dtype) => {
+                let is_identical = stored.storage.ends_with(&other.bytes());
+                is_identical.map_err(|error| self.locate(error))
+            }
+            _ => Ok(self.read()?.is_identical(other)),
         }
-        let is_identical = self.storage.ends_with(&other.bytes());
-        is_identical.map_err(|error| self.locate(error))
     }
 
     /// Checks the checksum of the whole storage in which the tensor lies, if the file has one.
-    /// The work is done in little memory, and once for all clones and parts.
+    /// The work is done in little memory, and once for all clones and parts. The chunks of an HDF5
+    /// dataset are checked when they are read, and not here.
     ///
     /// # Errors
     /// The data is damaged or cannot be read.
     pub fn verify(&self) -> Result<()> {
-        self.storage.verify().map_err(|error| self.locate(error))
+        let verdict = match &self.data {
+            Data::Stored(stored) => stored.storage.verify(),
+            Data::Assembled(elements, _) => elements.verify(),
+        };
+        verdict.map_err(|error| self.locate(error))
     }
 
     pub(crate) fn layout(&self) -> &Layout {
         &self.layout
     }
 
-    /// Reads a part of the layout in row-major order, and checks no checksum.
+    /// A view, whose layout must select from this tensor's elements.
+    pub(crate) fn with_layout(&self, layout: Layout) -> Self {
+        Self {
+            name: self.name.clone(),
+            dtype: self.dtype,
+            layout,
+            data: self.data.clone(),
+        }
+    }
+
+    /// Reads a part of the layout in row-major order, without checking the whole storage.
     pub(crate) fn read_part_into(&self, part: &Layout, out: &mut [u8]) -> Result<()> {
-        self.gather(part, out).map_err(|error| self.locate(error))?;
-        self.decoding.apply(self.dtype, out);
-        Ok(())
+        self.gather(part, out).map_err(|error| self.locate(error))
     }
 
     pub(crate) fn byte_len(&self) -> u64 {
         (self.shape().element_count() as u64).saturating_mul(self.dtype.size() as u64)
     }
 
-    fn is_whole(&self) -> bool {
-        self.byte_len() >= self.storage.len() - self.start && self.start <= MAX_HEADER_LEN
-    }
-
-    fn fills_storage_in_order(&self) -> bool {
-        self.is_whole() && self.layout.contiguous_range().is_some()
-    }
-
-    fn read_checked(&self, out: &mut [u8]) -> Result<()> {
-        if self.fills_storage_in_order() {
-            self.storage.read_end(out)?;
-        } else {
-            if self.is_whole() {
-                self.storage.verify()?;
-            }
-            self.gather(&self.layout, out)?;
+    pub(super) fn source(&self) -> &Source {
+        match &self.data {
+            Data::Stored(stored) => stored.storage.source(),
+            Data::Assembled(_, source) => source,
         }
-        self.decoding.apply(self.dtype, out);
-        Ok(())
+    }
+
+    /// The shape of the chunks that can only be read whole, if there are such.
+    pub(super) fn chunk_shape(&self) -> Option<Vec<usize>> {
+        match &self.data {
+            Data::Stored(_) => None,
+            Data::Assembled(elements, _) => elements.chunk_shape(&self.layout),
+        }
+    }
+
+    pub(super) fn read_checked(&self, out: &mut [u8]) -> Result<()> {
+        if let Some(stored) = self.as_all_of_a_storage() {
+            stored.storage.read_end(out)?;
+            stored.decoding.apply(self.dtype, out);
+            return Ok(());
+        }
+        if let Data::Stored(stored) = &self.data
+            && self.fills(stored)
+        {
+            stored.storage.verify()?;
+        }
+        self.gather(&self.layout, out)
+    }
+
+    fn fills(&self, stored: &Stored) -> bool {
+        self.byte_len() >= stored.storage.len() - stored.start && stored.start <= MAX_HEADER_LEN
+    }
+
+    /// The storage, if the tensor is all of it, in order.
+    fn as_all_of_a_storage(&self) -> Option<&Stored> {
+        let Data::Stored(stored) = &self.data else {
+            return None;
+        };
+        (self.fills(stored) && self.layout.contiguous_range().is_some()).then_some(stored)
     }
 
     fn gather(&self, part: &Layout, out: &mut [u8]) -> Result<()> {
-        let read_at = |at: usize, out: &mut [u8]| self.storage.read_at(self.start + at as u64, out);
-        StridedCopy::new(part, self.dtype.size()).apply_in_windows(&read_at, out, &mut Vec::new())
+        let stored = match &self.data {
+            Data::Stored(stored) => stored,
+            Data::Assembled(..) if out.is_empty() => return Ok(()),
+            Data::Assembled(elements, _) => return elements.gather(part, out),
+        };
+        let read_at = |at, out: &mut [u8]| stored.storage.read_at(stored.start + at as u64, out);
+        let copy = StridedCopy::new(part, self.dtype.size());
+        copy.apply_in_windows(&read_at, out, &mut Vec::new())?;
+        stored.decoding.apply(self.dtype, out);
+        Ok(())
     }
 
     fn locate(&self, error: Error) -> Error {
-        let error = self.storage.source().locate(error);
+        let error = self.source().locate(error);
         match &self.name {
             Some(name) => error.context(format_args!("tensor `{name}`")),
             None => error,

@@ -1,28 +1,28 @@
 //! Named tensors in a file of any format.
 
-use std::collections::{BTreeMap, HashMap};
 use std::fmt;
 use std::io::{Read, Seek};
 use std::path::Path;
 use std::sync::Arc;
 
-use super::torch::{self, Checkpoint};
-use super::zip::Archive;
-use super::{Container, Format, Source, Storage, StoredTensor, npy, npz, safetensors, sharded};
+use super::{Container, Contents, Format, Source, StoredTensor, sharded, single};
 use crate::{Error, Result, Tensor};
 
 const FREE_EXPANSION: u64 = 2 << 30;
 /// A little more than deflate can reach.
 const EXPANSION_PER_BYTE: u64 = 1100;
 
-/// The named tensors of a `.npy`, `.npz`, safetensors or PyTorch file, or of a sharded checkpoint.
+/// The named tensors of a `.npy`, `.npz`, safetensors or PyTorch file, or of a model's folder. With
+/// the feature `hdf5`, also those of an HDF5 or MATLAB file.
 ///
 /// The format is told from the content. Opening reads no tensor data, unless the file is tiny,
 /// gzipped or a pipe, and nothing in a file is ever run. Tensors can be read from many threads.
 ///
 /// In a PyTorch file, a name joins the keys, list positions and attributes that lead to the tensor
 /// with `.`, and a saved model has the names of its `state_dict()`. A bare tensor, like a `.npy`
-/// file, is named `array`. For the other values of such a file, see [`Checkpoint`].
+/// file, is named `array`. For the other values of such a file, see
+/// [`Checkpoint`](crate::torch::Checkpoint). In an HDF5 or MATLAB file, a name joins groups or the
+/// fields of structs with `/`.
 ///
 /// ```
 /// use core_tensor::{DType, TensorFile};
@@ -36,22 +36,7 @@ const EXPANSION_PER_BYTE: u64 = 1100;
 /// assert_eq!(*second_row.values::<f32>()?, [3.0, 4.0, 5.0]);
 /// # Ok::<(), core_tensor::Error>(())
 /// ```
-pub struct TensorFile {
-    source: Arc<Source>,
-    /// The bytes of the file, or of all its shards.
-    stored_len: u64,
-    format: Format,
-    entries: BTreeMap<String, Entry>,
-    metadata: HashMap<String, String>,
-}
-
-/// Archives are looked into only when a tensor is asked for, so an unused member does no harm.
-enum Entry {
-    Known(Result<StoredTensor>),
-    Npz(Arc<Archive>),
-    Torch(Checkpoint, torch::NodeId),
-    Shard(Arc<TensorFile>),
-}
+pub struct TensorFile(Contents);
 
 impl TensorFile {
     /// Opens a file, the `*.index.json` of a sharded checkpoint, or the folder that holds one.
@@ -62,139 +47,108 @@ impl TensorFile {
         let path = path.as_ref();
         if path.is_dir() {
             let index = sharded::find_index(path).map_err(|error| error.with_path(path))?;
-            return Self::from_source(Source::open(&index)?, true);
+            return Self::from_source(Source::open(&index)?);
         }
-        Self::from_source(Source::open(path)?, true)
+        Self::from_source(Source::open(path)?)
     }
 
     /// Opens a file that is in memory.
     ///
     /// # Errors
-    /// As for [`open`](Self::open).
+    /// The data cannot be read, is in no known format or is damaged, or two tensors have one name.
     pub fn from_bytes(bytes: Vec<u8>) -> Result<Self> {
-        Self::from_source(Source::from_bytes(bytes), true)
+        Self::from_source(Source::from_bytes(bytes))
     }
 
     /// Opens a file that spans all of `reader`. Threads take turns at reading it.
     ///
     /// # Errors
-    /// As for [`open`](Self::open).
+    /// The data cannot be read, is in no known format or is damaged, or two tensors have one name.
     pub fn from_reader(reader: impl Read + Seek + Send + 'static) -> Result<Self> {
-        Self::from_source(Source::from_reader(reader)?, true)
+        Self::from_source(Source::from_reader(reader)?)
     }
 
     /// Opens a file from a stream that cannot seek. The stream is read to its end, and beyond
     /// 32 MiB is kept in a temporary file.
     ///
     /// # Errors
-    /// As for [`open`](Self::open).
+    /// The data cannot be read, is in no known format or is damaged, or two tensors have one name.
     pub fn from_stream(stream: impl Read) -> Result<Self> {
-        Self::from_source(Source::from_stream(stream)?, true)
+        Self::from_source(Source::from_stream(stream)?)
     }
 
-    pub(super) fn open_shard(source: Source) -> Result<Self> {
-        Self::from_source(source, false)
-    }
-
-    fn from_source(source: Source, may_be_index: bool) -> Result<Self> {
+    fn from_source(source: Source) -> Result<Self> {
         let source = Arc::new(source);
         let open = || match Container::identify(Arc::clone(&source))? {
-            Container::Npy(data) => Self::of_npy(data),
-            Container::Zip(archive) if !torch::is_checkpoint(&archive) => Ok(Self::of_npz(archive)),
-            Container::Safetensors(data) => Self::of_safetensors(data),
-            Container::Json(index) if may_be_index => Self::of_shards(index),
-            Container::Json(_) => Err(Error::malformed("the shard is JSON, not a tensor file")),
-            container => Self::of_checkpoint(&Checkpoint::from_container(container)?),
+            Container::Json(index) => sharded::open(&index),
+            container => single::contents(container),
         };
-        open().map_err(|error| source.locate(error))
-    }
-
-    fn new(
-        source: Arc<Source>,
-        format: Format,
-        entries: impl IntoIterator<Item = (String, Entry)>,
-    ) -> Self {
-        Self {
-            stored_len: source.len(),
-            source,
-            format,
-            entries: entries.into_iter().collect(),
-            metadata: HashMap::new(),
-        }
-    }
-
-    fn of_npy(source: Arc<Source>) -> Result<Self> {
-        let array = npy::open(Storage::whole(Arc::clone(&source)))?;
-        Ok(Self::new(
-            source,
-            Format::Npy,
-            [("array".to_owned(), Entry::Known(Ok(array)))],
-        ))
-    }
-
-    fn of_npz(archive: Archive) -> Self {
-        let archive = Arc::new(archive);
-        let entries =
-            npz::names(&archive).map(|name| (name.to_owned(), Entry::Npz(Arc::clone(&archive))));
-        Self::new(Arc::clone(archive.source()), Format::Npz, entries)
-    }
-
-    fn of_safetensors(source: Arc<Source>) -> Result<Self> {
-        let file = safetensors::open(&source)?;
-        let entries = file
-            .tensors
-            .into_iter()
-            .map(|(name, tensor)| (name, Entry::Known(tensor)));
-        Ok(Self {
-            metadata: file.metadata,
-            ..Self::new(source, Format::Safetensors, entries)
-        })
-    }
-
-    fn of_checkpoint(checkpoint: &Checkpoint) -> Result<Self> {
-        let named = checkpoint.named_tensors()?.into_iter();
-        let entries = named.map(|(name, node)| (name, Entry::Torch(checkpoint.clone(), node)));
-        Ok(Self::new(
-            Arc::clone(checkpoint.source()),
-            Format::Torch,
-            entries,
-        ))
-    }
-
-    fn of_shards(index: Arc<Source>) -> Result<Self> {
-        let shards: Vec<_> = sharded::open_shards(&index)?
-            .into_iter()
-            .map(Arc::new)
-            .collect();
-        let entries = shards.iter().flat_map(|shard| {
-            shard
-                .names()
-                .map(|name| (name.to_owned(), Entry::Shard(Arc::clone(shard))))
-        });
-        Ok(Self {
-            stored_len: shards.iter().map(|shard| shard.stored_len).sum(),
-            ..Self::new(index, Format::Sharded, entries)
-        })
+        open().map(Self).map_err(|error| source.locate(error))
     }
 
     /// The format that the content turned out to have.
     pub fn format(&self) -> Format {
-        self.format
+        self.0.format
     }
 
     /// The file's path, if it was opened by one.
     pub fn path(&self) -> Option<&Path> {
-        self.source.path()
+        self.0.path.as_deref()
     }
 
     /// The tensors' names, sorted by their bytes.
     pub fn names(&self) -> impl ExactSizeIterator<Item = &str> + Clone {
-        self.entries.keys().map(String::as_str)
+        self.0.positions.keys().map(String::as_str)
+    }
+
+    /// The tensors' names in the order in which they were saved. Where the format keeps no order,
+    /// as in HDF5 and most safetensors files, they are sorted with digits as numbers.
+    ///
+    /// ```
+    /// let file = core_tensor::TensorFile::open("tests/fixtures/files/checkpoint.pt")?;
+    /// assert_eq!(file.names().next(), Some("model.0.bias"));
+    /// assert_eq!(file.names_in_order().next(), Some("model.0.weight"));
+    /// # Ok::<(), core_tensor::Error>(())
+    /// ```
+    pub fn names_in_order(&self) -> impl ExactSizeIterator<Item = &str> + Clone {
+        self.0.in_order().into_iter().map(|(name, _)| name)
+    }
+
+    /// What the file holds besides its [tensors](Self::names): each name, with a few words on what
+    /// it is. These are the plain values of a PyTorch file, the text, attributes and links of an
+    /// HDF5 or MATLAB file, and the other members of an archive or folder.
+    ///
+    /// ```
+    /// let file = core_tensor::TensorFile::open("tests/fixtures/files/checkpoint.pt")?;
+    /// assert_eq!(file.left_out()?[0], ("epoch".to_owned(), "an int".to_owned()));
+    /// # Ok::<(), core_tensor::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// The file cannot be read, or its values expand beyond the limit for its size.
+    pub fn left_out(&self) -> Result<Vec<(String, String)>> {
+        self.0.left_out()
+    }
+
+    /// The same file, in which the plain numbers of a PyTorch file are tensors too. A `bool`, an
+    /// `int` or a `float`, or a rectangular list of them, has the dtype bool, int64 or float64.
+    ///
+    /// ```
+    /// let file = core_tensor::TensorFile::open("tests/fixtures/files/checkpoint.pt")?;
+    /// let epoch = file.with_plain_numbers()?.read("epoch")?;
+    /// assert_eq!(*epoch.values::<i64>()?, [7]);
+    /// # Ok::<(), core_tensor::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// Two values have one name, or the values expand beyond the limit for the file's size.
+    pub fn with_plain_numbers(&self) -> Result<Self> {
+        self.0.with_plain_numbers().map(Self)
     }
 
     /// Whether there is a tensor of this name.
     pub fn contains(&self, name: &str) -> bool {
-        self.entries.contains_key(name)
+        self.position(name).is_some()
     }
 
     /// A tensor's dtype and shape, and the means to read all or part of it.
@@ -206,12 +160,9 @@ impl TensorFile {
     /// unknown compression; [`Malformed`](crate::ErrorKind::Malformed) if its data is absent or
     /// cut short.
     pub fn get(&self, name: &str) -> Result<StoredTensor> {
-        let tensor = match self.entries.get(name) {
-            Some(Entry::Known(tensor)) => tensor.clone(),
-            Some(Entry::Npz(archive)) => npz::open(archive, name),
-            Some(Entry::Torch(checkpoint, node)) => checkpoint.tensor_at(*node),
-            Some(Entry::Shard(shard)) => return shard.get(name),
-            None => Err(self.absence()),
+        let tensor = match self.position(name) {
+            Some(position) => self.0.open(position),
+            None => Err(self.absence(name)),
         };
         match tensor {
             Ok(tensor) => Ok(tensor.named(name)),
@@ -229,26 +180,32 @@ impl TensorFile {
 
     /// A value of a safetensors file's own metadata.
     pub fn metadata(&self, key: &str) -> Option<&str> {
-        self.metadata.get(key).map(String::as_str)
+        self.0.metadata.get(key).map(String::as_str)
     }
 
-    /// Why there is no tensor of some name.
-    fn absence(&self) -> Error {
-        if let Some(Entry::Npz(archive)) = self.entries.values().next()
-            && let Err(damage) = archive.check_names()
-        {
-            return damage;
-        }
-        Error::not_found("the file has no tensor of this name")
+    fn position(&self, name: &str) -> Option<usize> {
+        // HDF5's tools print names with a slash in front.
+        let name = match self.format() {
+            Format::Hdf5 | Format::Mat => name.trim_start_matches('/'),
+            _ => name,
+        };
+        self.0.positions.get(name).copied()
+    }
+
+    /// Why there is no tensor of this name.
+    fn absence(&self, name: &str) -> Error {
+        let explained = self.0.reader.explain_absence(name).err();
+        explained.unwrap_or_else(|| Error::not_found("the file has no tensor of this name"))
     }
 
     pub(crate) fn locate(&self, error: Error) -> Error {
-        self.source.locate(error)
+        self.0.locate(error)
     }
 
     /// Refuses to read far more bytes than the file can hold, as views of one storage could ask.
     pub(crate) fn check_expansion(&self, bytes: u64) -> Result<()> {
         let limit = self
+            .0
             .stored_len
             .saturating_mul(EXPANSION_PER_BYTE)
             .saturating_add(FREE_EXPANSION);
@@ -265,8 +222,8 @@ impl fmt::Debug for TensorFile {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("TensorFile")
             .field("path", &self.path())
-            .field("format", &self.format)
-            .field("names", &self.entries.keys())
+            .field("format", &self.format())
+            .field("names", &self.0.positions.keys())
             .finish_non_exhaustive()
     }
 }

@@ -16,18 +16,20 @@
 //! ```
 
 mod checkpoint;
+mod keys;
 mod names;
+mod numbers;
 mod numpy;
 mod older_form;
 mod persistent_id;
 mod pickle;
+mod reader;
 mod rebuild;
-mod shared_storages;
 mod value;
 mod window;
 mod zip_form;
 
 pub use checkpoint::Checkpoint;
-pub(super) use pickle::NodeId;
+pub(super) use reader::contents;
 pub use value::{Value, ValueKind};
 pub(super) use zip_form::is_checkpoint;

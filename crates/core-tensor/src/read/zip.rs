@@ -8,15 +8,14 @@ use std::sync::{Arc, OnceLock};
 
 use directory::{Directory, Member};
 
+use super::deflated::MAX_DEFLATE_RATIO;
 use super::{Source, Storage};
 use crate::{Error, Position, Result};
 
-/// Deflate cannot shrink data by more.
-pub(super) const MAX_DEFLATE_RATIO: u64 = 1032;
 /// The part of a member's header that comes before its name.
 const FIXED_HEADER_LEN: u64 = 30;
 
-pub(super) struct Archive {
+pub(crate) struct Archive {
     directory: Directory,
     /// Each name's position in the directory. Of two members with one name, the last.
     positions: HashMap<Arc<str>, usize>,

@@ -4,6 +4,8 @@ mod archives;
 mod craft;
 mod damage;
 mod diff;
+#[cfg(feature = "hdf5")]
+mod hdf5;
 mod limits;
 mod numpy;
 mod safetensors;

@@ -16,7 +16,7 @@ impl Descr {
                 "an object array holds a pickle, which is never interpreted",
             ));
         }
-        let dtype = dtype(code).ok_or_else(|| {
+        let dtype = dtype(code).or_else(|| named(code)).ok_or_else(|| {
             Error::unsupported_dtype(format_args!(
                 "the dtype with descr '{descr}' is not supported"
             ))
@@ -26,6 +26,28 @@ impl Descr {
             is_big_endian: descr.starts_with('>'),
         })
     }
+}
+
+/// The spellings that NumPy reads but does not write: a letter, or a name such as `float32`.
+fn named(code: &str) -> Option<DType> {
+    let name = match code {
+        "?" => "bool",
+        "b" => "int8",
+        "B" => "uint8",
+        "h" => "int16",
+        "H" => "uint16",
+        "i" => "int32",
+        "I" => "uint32",
+        "q" => "int64",
+        "Q" => "uint64",
+        "e" => "float16",
+        "f" => "float32",
+        "d" => "float64",
+        "F" => "complex64",
+        "D" => "complex128",
+        name => name,
+    };
+    name.parse().ok()
 }
 
 fn dtype(code: &str) -> Option<DType> {

@@ -1,6 +1,5 @@
 //! A file that `torch.save` wrote.
 
-use std::collections::BTreeMap;
 use std::fmt;
 use std::io::{Read, Seek};
 use std::path::Path;
@@ -8,9 +7,9 @@ use std::sync::Arc;
 
 use super::older_form::OlderForm;
 use super::pickle::{NodeId, Pickle};
-use super::shared_storages::SharedStorages;
 use super::zip_form::ZipForm;
-use super::{Value, names, rebuild};
+use super::{Value, rebuild};
+use crate::read::shared_storages::SharedStorages;
 use crate::read::{Container, Source, Storage};
 use crate::{Error, Result, StoredTensor};
 
@@ -98,7 +97,7 @@ impl Checkpoint {
             .map_err(|error| source.locate(error))
     }
 
-    pub(in crate::read) fn from_container(container: Container) -> Result<Self> {
+    pub(crate) fn from_container(container: Container) -> Result<Self> {
         let other = |what| {
             Err(Error::malformed(format_args!(
                 "this is {what}, not a PyTorch file"
@@ -116,6 +115,8 @@ impl Checkpoint {
             }
             Container::Npy(_) => return other("a NumPy array"),
             Container::Safetensors(_) => return other("a safetensors file"),
+            Container::Hdf5(_) => return other("an HDF5 file"),
+            Container::Mat5(_) | Container::Mat73(_) => return other("a MATLAB file"),
             Container::Json(_) => return other("JSON or other text"),
         };
         Ok(Self(Arc::new(Contents {
@@ -126,15 +127,15 @@ impl Checkpoint {
         })))
     }
 
-    pub(in crate::read) fn source(&self) -> &Arc<Source> {
+    pub(crate) fn source(&self) -> &Arc<Source> {
         &self.0.source
     }
 
-    pub(in crate::read) fn named_tensors(&self) -> Result<BTreeMap<String, NodeId>> {
-        names::named_tensors(self)
+    pub(super) fn value(&self, id: NodeId) -> Value<'_> {
+        Value::new(self, id)
     }
 
-    pub(in crate::read) fn tensor_at(&self, id: NodeId) -> Result<StoredTensor> {
+    pub(crate) fn tensor_at(&self, id: NodeId) -> Result<StoredTensor> {
         rebuild::tensor(self, id).map_err(|error| self.source().locate(error))
     }
 

@@ -1,10 +1,11 @@
-//! Finds every tensor in a checkpoint, and names it for the way that leads there.
+//! Finds every tensor and other value in a checkpoint, and names it for the way that leads there.
 
-use std::collections::BTreeMap;
+use std::collections::{HashMap, HashSet};
 
-use super::pickle::NodeId;
+use super::keys::spell_key;
+use super::numbers::Numbers;
 use super::{Checkpoint, Value, ValueKind};
-use crate::io::PythonFloat;
+use crate::read::contents::ONLY_NAME;
 use crate::{Error, Result};
 
 const MAX_DEPTH: usize = 200;
@@ -15,27 +16,77 @@ const WORK_PER_NODE: usize = 256;
 const VISIT_COST: usize = 8;
 /// The attributes of a `torch.nn.Module` that its `state_dict()` leaves out of names.
 const MODULE_LEVELS: [&str; 3] = ["_parameters", "_buffers", "_modules"];
+/// `weight_norm`, `spectral_norm` and pruning compute `weight` from a parameter with such an ending.
+const SOURCE_ENDINGS: [&str; 2] = ["_v", "_orig"];
 
-pub(super) fn named_tensors(checkpoint: &Checkpoint) -> Result<BTreeMap<String, NodeId>> {
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Scope {
+    Tensors,
+    All,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Item {
+    Tensor,
+    /// A number, or a rectangular list of numbers.
+    Numbers,
+    /// A tensor that is an attribute of another tensor.
+    Attribute,
+    /// A tensor that its module computes from its parameters.
+    Derived,
+    Other,
+}
+
+pub(super) struct Found<'a> {
+    pub(super) name: String,
+    pub(super) item: Item,
+    pub(super) value: Value<'a>,
+}
+
+/// What the checkpoint holds, in its order.
+pub(super) fn walk(checkpoint: &Checkpoint, scope: Scope) -> Result<Vec<Found<'_>>> {
     let nodes = checkpoint.pickle().ids().len();
     let mut walk = Walk {
+        scope,
         path: Vec::new(),
         ancestors: vec![false; nodes],
         depth: 0,
         work_left: FREE_WORK.saturating_add(nodes.saturating_mul(WORK_PER_NODE)),
-        found: BTreeMap::new(),
+        tensors_are: Item::Tensor,
+        found: Vec::new(),
     };
     walk.visit(checkpoint.root())?;
-    Ok(walk.found)
+    Ok(without_repeats(walk.found))
+}
+
+/// The same value may come twice by one name: some dict classes also keep attributes.
+fn without_repeats(mut found: Vec<Found<'_>>) -> Vec<Found<'_>> {
+    let mut first = HashMap::new();
+    let is_new = found
+        .iter()
+        .map(|one| match first.insert(&one.name[..], one.value) {
+            Some(earlier) if one.item == Item::Numbers => {
+                let both = Numbers::of(earlier, &mut 0).zip(Numbers::of(one.value, &mut 0));
+                both.is_none_or(|(earlier, later)| !earlier.equals(&later))
+            }
+            Some(earlier) => earlier.id() != one.value.id(),
+            None => true,
+        });
+    let mut is_new = Vec::from_iter(is_new).into_iter();
+    found.retain(|_| is_new.next() == Some(true));
+    found
 }
 
 struct Walk<'a> {
+    scope: Scope,
     path: Vec<Step<'a>>,
     /// By node, whether the walk is inside it, so that a cycle ends.
     ancestors: Vec<bool>,
     depth: usize,
     work_left: usize,
-    found: BTreeMap<String, NodeId>,
+    /// What a tensor counts as where the walk is.
+    tensors_are: Item,
+    found: Vec<Found<'a>>,
 }
 
 /// A position in a list, or that of a key in a dict.
@@ -48,12 +99,13 @@ struct Step<'a> {
 impl<'a> Walk<'a> {
     fn visit(&mut self, value: Value<'a>) -> Result<()> {
         self.charge(VISIT_COST)?;
-        let kind = value.kind();
-        if kind == ValueKind::Tensor {
-            return self.record(value);
-        }
         if self.ancestors[value.id()] {
             return Ok(());
+        }
+        if self.scope == Scope::All
+            && let Some(item) = self.as_plain(value)?
+        {
+            return self.record(item, value);
         }
         if self.depth == MAX_DEPTH {
             return Err(Error::limit_exceeded(format_args!(
@@ -62,69 +114,146 @@ impl<'a> Walk<'a> {
         }
         self.ancestors[value.id()] = true;
         self.depth += 1;
-        self.visit_items(value)?;
-        self.visit_entries(value, &[])?;
-        if kind == ValueKind::Object {
+        if value.is_array() {
+            self.visit_tensor(value)?;
+        } else if value.kind() == ValueKind::Object {
             self.visit_object(value)?;
+        } else {
+            self.visit_members(value)?;
         }
         self.depth -= 1;
         self.ancestors[value.id()] = false;
         Ok(())
     }
 
-    fn visit_items(&mut self, value: Value<'a>) -> Result<()> {
-        for (position, item) in value.items().into_iter().flatten().enumerate() {
-            self.visit_at(
-                Step {
-                    position,
-                    key: None,
-                },
-                item,
-            )?;
+    /// What the value is as a whole, unless it is a tensor, is empty, or has parts worth a name.
+    fn as_plain(&mut self, value: Value<'a>) -> Result<Option<Item>> {
+        use ValueKind::{Bool, Bytes, Float, Int, Object, Text};
+
+        let mut visits = value.items().map_or(0, |items| items.len());
+        let is_numbers = Numbers::of(value, &mut visits).is_some();
+        self.charge(visits)?;
+        if is_numbers {
+            return Ok(Some(Item::Numbers));
         }
+        let is_scalar = |one: Value<'_>| matches!(one.kind(), Bool | Int | Float | Text | Bytes);
+        let is_words = |list: Value<'_>| {
+            let items = list.items().filter(|items| items.len() > 0);
+            items.is_some_and(|mut items| items.all(is_scalar))
+        };
+        // A class, a function, or a call such as `torch.device("cpu")`.
+        let is_bare_object = value.kind() == Object
+            && !value.is_array()
+            && value.state().or(value.keywords()).is_none()
+            && value.entries().is_none()
+            && value.items().is_none()
+            && value.arguments().is_none_or(is_words);
+        let is_plain_list = value.kind() != Object && is_words(value);
+        Ok((is_scalar(value) || is_plain_list || is_bare_object).then_some(Item::Other))
+    }
+
+    fn visit_tensor(&mut self, tensor: Value<'a>) -> Result<()> {
+        self.record(self.tensors_are, tensor)?;
+        let Some(state) = tensor
+            .tensor_attributes()
+            .filter(|_| self.scope == Scope::All)
+        else {
+            return Ok(());
+        };
+        let outer = std::mem::replace(&mut self.tensors_are, Item::Attribute);
+        for dict in attribute_dicts(state).unwrap_or_default() {
+            // PyTorch's own bookkeeping, and the tensor that a wrapper was read as.
+            self.visit_entries(dict, |key| {
+                !matches!(key, "_data" | "_is_buffer" | "_is_param")
+            })?;
+        }
+        self.tensors_are = outer;
         Ok(())
     }
 
-    fn visit_entries(&mut self, value: Value<'a>, unnamed_keys: &[&str]) -> Result<()> {
-        for (position, (key, item)) in value.entries().into_iter().flatten().enumerate() {
-            if key.as_str().is_some_and(|key| unnamed_keys.contains(&key)) {
-                self.visit(item)?;
+    fn visit_members(&mut self, value: Value<'a>) -> Result<()> {
+        for (position, item) in value.items().into_iter().flatten().enumerate() {
+            self.visit_at(position, None, item)?;
+        }
+        self.visit_entries(value, |_| true)
+    }
+
+    fn visit_entries(&mut self, dict: Value<'a>, is_wanted: impl Fn(&str) -> bool) -> Result<()> {
+        for (position, (key, item)) in dict.entries().into_iter().flatten().enumerate() {
+            if key.as_str().is_none_or(&is_wanted) {
+                self.visit_at(position, Some(key), item)?;
             } else {
-                self.visit_at(
-                    Step {
-                        position,
-                        key: Some(key),
-                    },
-                    item,
-                )?;
+                self.charge(VISIT_COST)?;
             }
         }
         Ok(())
     }
 
     fn visit_object(&mut self, object: Value<'a>) -> Result<()> {
+        let start = self.found.len();
+        self.visit_members(object)?;
+        if let Some(state) = object.state() {
+            match attribute_dicts(state) {
+                Some(dicts) => dicts
+                    .into_iter()
+                    .try_for_each(|one| self.visit_attributes(one))?,
+                None => self.visit(state)?,
+            }
+        }
+        // A `ModelOutput` and a compiled module are also given their contents as arguments.
+        let end = self.found.len();
         for passed in object.arguments().into_iter().chain(object.keywords()) {
             self.visit(passed)?;
         }
-        let Some(state) = object.state() else {
-            return Ok(());
-        };
-        match attribute_dicts(state) {
-            Some(dicts) => dicts
-                .into_iter()
-                .try_for_each(|dict| self.visit_entries(dict, &MODULE_LEVELS)),
-            None => self.visit(state),
-        }
+        self.drop_aliases(start, end);
+        Ok(())
     }
 
-    fn visit_at(&mut self, step: Step<'a>, value: Value<'a>) -> Result<()> {
-        self.path.push(step);
-        self.visit(value)?;
+    fn visit_attributes(&mut self, attributes: Value<'a>) -> Result<()> {
+        let start = self.found.len();
+        for level in MODULE_LEVELS.iter().filter_map(|key| attributes.get(key)) {
+            self.visit(level)?;
+        }
+        // An LSTM lists its parameters again, as `_flat_weights`.
+        let end = self.found.len();
+        let parameters = attributes.get(MODULE_LEVELS[0]);
+        let keys = parameters.and_then(Value::entries).into_iter().flatten();
+        let derived: HashSet<_> = keys
+            .filter_map(|(key, _)| key.as_str())
+            .filter_map(|key| SOURCE_ENDINGS.iter().find_map(|end| key.strip_suffix(end)))
+            .collect();
+        self.visit_entries(attributes, |key| {
+            !MODULE_LEVELS.contains(&key) && !derived.contains(key)
+        })?;
+        if !derived.is_empty() {
+            let outer = std::mem::replace(&mut self.tensors_are, Item::Derived);
+            self.visit_entries(attributes, |key| derived.contains(key))?;
+            self.tensors_are = outer;
+        }
+        self.drop_aliases(start, end);
+        Ok(())
+    }
+
+    /// Of what was found from `end` on, drops what had been found from `start` up to there.
+    fn drop_aliases(&mut self, start: usize, end: usize) {
+        if start == end || end == self.found.len() {
+            return;
+        }
+        let earlier = self.found[start..end].iter();
+        let known: HashSet<_> = earlier.map(|one| one.value.id()).collect();
+        let later = self.found.split_off(end).into_iter();
+        self.found
+            .extend(later.filter(|one| !known.contains(&one.value.id())));
+    }
+
+    fn visit_at(&mut self, position: usize, key: Option<Value<'a>>, item: Value<'a>) -> Result<()> {
+        self.path.push(Step { position, key });
+        self.visit(item)?;
         self.path.pop();
         Ok(())
     }
 
-    fn record(&mut self, tensor: Value<'a>) -> Result<()> {
+    fn record(&mut self, item: Item, value: Value<'a>) -> Result<()> {
         let mut parts = Vec::with_capacity(self.path.len());
         for depth in 0..self.path.len() {
             let Step { position, key } = self.path[depth];
@@ -135,17 +264,12 @@ impl<'a> Walk<'a> {
             parts.push(part);
         }
         let name = if parts.is_empty() {
-            "array".to_owned()
+            ONLY_NAME.to_owned()
         } else {
             parts.join(".")
         };
-        // The same tensor may come twice by one name: some dict classes also keep attributes.
-        match self.found.insert(name.clone(), tensor.node_id()) {
-            Some(other) if other != tensor.node_id() => Err(Error::unsupported(format_args!(
-                "two tensors have the name `{name}`"
-            ))),
-            _ => Ok(()),
-        }
+        self.found.push(Found { name, item, value });
+        Ok(())
     }
 
     fn charge(&mut self, work: usize) -> Result<()> {
@@ -167,33 +291,4 @@ fn attribute_dicts(state: Value<'_>) -> Option<Vec<Value<'_>>> {
     let has_slots = matches!(parts[0].kind(), ValueKind::Dict | ValueKind::None)
         && parts[1].kind() == ValueKind::Dict;
     has_slots.then_some(parts)
-}
-
-/// A key as Python's `str` spells it. `None` for one that has no short spelling, such as a tensor.
-fn spell_key(key: Value<'_>) -> Option<String> {
-    const MAX_TUPLE_KEY_LEN: usize = 16;
-
-    if key.kind() != ValueKind::Tuple {
-        return spell_plain_key(key);
-    }
-    let quoted = |item: Value<'_>| match item.as_str() {
-        Some(text) => Some(format!("'{text}'")),
-        None => spell_plain_key(item),
-    };
-    let items = key
-        .items()
-        .filter(|items| items.len() <= MAX_TUPLE_KEY_LEN)?;
-    let items: Vec<_> = items.map(quoted).collect::<Option<_>>()?;
-    let comma = if items.len() == 1 { "," } else { "" };
-    Some(format!("({}{comma})", items.join(", ")))
-}
-
-fn spell_plain_key(key: Value<'_>) -> Option<String> {
-    Some(match key.kind() {
-        ValueKind::None => "None".to_owned(),
-        ValueKind::Bool => if key.as_bool()? { "True" } else { "False" }.to_owned(),
-        ValueKind::Int => key.as_i128()?.to_string(),
-        ValueKind::Float => PythonFloat(key.as_f64()?).to_string(),
-        _ => String::from_utf8_lossy(key.as_bytes()?).into_owned(),
-    })
 }

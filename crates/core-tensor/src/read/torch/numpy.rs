@@ -28,6 +28,11 @@ pub(super) fn scalar(pickle: &Pickle, dtype: NodeId, bytes: NodeId) -> Option<Sc
     Some(Scalar::from_bytes(descr.dtype, &bytes))
 }
 
+pub(super) fn is_masked(pickle: &Pickle, id: NodeId) -> bool {
+    let name = pickle.call(id).map_or("", |(name, _)| name);
+    name.starts_with("numpy.ma.") && name.ends_with("reconstruct")
+}
+
 pub(super) struct Array<'a> {
     pickle: &'a Pickle,
     shape: NodeId,
@@ -119,8 +124,12 @@ impl<'a> Array<'a> {
 
 fn code(pickle: &Pickle, dtype: NodeId) -> Option<&str> {
     let (name, arguments) = pickle.call(dtype)?;
+    let &first = arguments.first()?;
+    // The narrow floats of ml_dtypes are given by their class, which has PyTorch's name for them.
+    let class = || pickle.global(first)?.strip_prefix("ml_dtypes.");
     pickle
-        .text(*arguments.first()?)
+        .text(first)
+        .or_else(class)
         .filter(|code| name == "numpy.dtype" && code.len() < 32)
 }
 

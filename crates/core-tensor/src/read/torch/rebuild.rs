@@ -1,7 +1,7 @@
 //! The calls by which a pickle describes a tensor.
 
 use super::Checkpoint;
-use super::numpy::Array;
+use super::numpy::{Array, is_masked};
 use super::persistent_id::StorageId;
 use super::pickle::{Node, NodeId, Pickle};
 use super::window::Window;
@@ -23,6 +23,22 @@ pub(super) fn is_tensor(pickle: &Pickle, id: NodeId) -> bool {
         || Array::at(pickle, id).is_some_and(|array| array.is_numeric())
 }
 
+/// Whether the node is a tensor, or a NumPy array of anything but Python objects.
+pub(super) fn is_array(pickle: &Pickle, id: NodeId) -> bool {
+    is_tensor(pickle, id)
+        || is_masked(pickle, id)
+        || Array::at(pickle, id).is_some_and(|array| array.objects().is_none())
+}
+
+/// The state of a parameter or of an instance of a subclass.
+pub(super) fn attributes(pickle: &Pickle, id: NodeId) -> Option<NodeId> {
+    let call = Call::at(pickle, id)?;
+    match call.rebuilder {
+        "parameter_with_state" => call.arguments.get(3).copied(),
+        _ => call.state,
+    }
+}
+
 pub(super) fn tensor(checkpoint: &Checkpoint, mut id: NodeId) -> Result<StoredTensor> {
     let pickle = checkpoint.pickle();
     for _ in 0..MAX_WRAPPERS {
@@ -32,8 +48,16 @@ pub(super) fn tensor(checkpoint: &Checkpoint, mut id: NodeId) -> Result<StoredTe
         if let Some(array) = Array::at(pickle, id) {
             return array.to_tensor(checkpoint.source());
         }
+        if is_masked(pickle, id) {
+            return Err(Error::unsupported_dtype(
+                "a masked NumPy array is not supported",
+            ));
+        }
         let call = Call::at(pickle, id).ok_or_else(damaged)?;
-        match call.wrapped(pickle) {
+        if call.rebuilder == "wrapper_subclass" {
+            return call.graph_index(checkpoint);
+        }
+        match call.wrapped() {
             Some(inner) => id = inner,
             None => return call.strided_tensor(checkpoint),
         }
@@ -80,14 +104,40 @@ impl<'a> Call<'a> {
         })
     }
 
-    fn wrapped(&self, pickle: &Pickle) -> Option<NodeId> {
+    fn wrapped(&self) -> Option<NodeId> {
         match self.rebuilder {
             "parameter" | "parameter_with_state" | "device_tensor_from_cpu_tensor" => {
                 self.arguments.first().copied()
             }
-            "wrapper_subclass" => pickle.get(self.state?, "_data"),
             _ => None,
         }
+    }
+
+    /// PyTorch Geometric's `EdgeIndex` and `Index` are their `_data`. Other wrapper subclasses
+    /// compute their values, as quantised ones do from codes and a scale.
+    fn graph_index(&self, checkpoint: &Checkpoint) -> Result<StoredTensor> {
+        let pickle = checkpoint.pickle();
+        let &[class, dtype, shape, ..] = self.arguments else {
+            return Err(damaged());
+        };
+        let class = pickle.global(class).unwrap_or("unknown");
+        let data = self.state.and_then(|state| pickle.get(state, "_data"));
+        if class.starts_with("torch_geometric.")
+            && let Some(call) = data.and_then(|data| Call::at(pickle, data))
+        {
+            let data = call.strided_tensor(checkpoint)?;
+            let declared = pickle.global(dtype).and_then(|name| name.parse().ok());
+            if declared == Some(data.dtype())
+                && pickle
+                    .sizes(shape)
+                    .is_some_and(|shape| *data.shape() == shape[..])
+            {
+                return Ok(data);
+            }
+        }
+        Err(Error::unsupported(format_args!(
+            "a wrapper subclass of Tensor cannot be decoded ({class}); save its plain values"
+        )))
     }
 
     fn strided_tensor(&self, checkpoint: &Checkpoint) -> Result<StoredTensor> {
@@ -158,7 +208,6 @@ fn undecodable(rebuilder: &str) -> Error {
         "qtensor" => "a quantized tensor",
         "nested_tensor" | "njt" => "a nested tensor",
         "meta_tensor_no_storage" => "a meta tensor, which has no values,",
-        "wrapper_subclass" => "a wrapper subclass of Tensor",
         _ => "this kind of tensor",
     };
     Error::unsupported(format_args!(

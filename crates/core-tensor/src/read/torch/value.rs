@@ -204,6 +204,16 @@ impl<'a> Value<'a> {
         self.id
     }
 
+    /// Whether it is a tensor or any NumPy array of values, be it one that cannot be decoded.
+    pub(super) fn is_array(self) -> bool {
+        rebuild::is_array(self.pickle(), self.id)
+    }
+
+    /// The attributes of a parameter, or of an instance of a subclass of `Tensor`.
+    pub(super) fn tensor_attributes(self) -> Option<Self> {
+        rebuild::attributes(self.pickle(), self.id).map(|id| self.at(id))
+    }
+
     pub(super) fn keywords(self) -> Option<Self> {
         Some(self.at(self.pickle().object(self.id)?.keywords?))
     }

@@ -17,7 +17,7 @@ pub(super) struct ZipForm {
 }
 
 /// Whether an archive is PyTorch's, be it an unfinished one, rather than NumPy's.
-pub(in crate::read) fn is_checkpoint(archive: &Archive) -> bool {
+pub(crate) fn is_checkpoint(archive: &Archive) -> bool {
     let is_ours = |name: &str| {
         let inside = name.split_once('/').map_or("", |(_, inside)| inside);
         name == PICKLE || matches!(inside, PICKLE | "version") || inside.starts_with("data/")

@@ -15,6 +15,18 @@ impl Machine<'_, '_> {
     ) -> Result<NodeId> {
         // An object takes several times the memory of any other node.
         self.input.charge_operations(3)?;
+        if let Some(name) = self.pickle.global(callable)
+            && let Some(passed) = self.pickle.sequence(arguments)
+        {
+            match (name, passed) {
+                ("copy_reg._reconstructor", &[class, _base, contents]) => {
+                    return self.reconstruct(class, contents);
+                }
+                // TorchScript passes lists and dicts through functions that only note their type.
+                (_, &[value, ..]) if is_type_tag(name) => return Ok(value),
+                _ => {}
+            }
+        }
         let node = self.plain_data(callable, arguments)?.unwrap_or_else(|| {
             Node::Object(Box::new(Object {
                 callable,
@@ -26,6 +38,28 @@ impl Machine<'_, '_> {
             }))
         });
         Ok(self.pickle.add(node))
+    }
+
+    /// How protocol 1 makes an object: from its class, and its value as a dict, list or tuple.
+    fn reconstruct(&mut self, class: NodeId, contents: NodeId) -> Result<NodeId> {
+        let mut object = Object {
+            callable: class,
+            arguments: self.pickle.add_tuple(&[]),
+            keywords: None,
+            state: None,
+            items: Vec::new(),
+            entries: Vec::new(),
+        };
+        match self.pickle.node(contents) {
+            Node::None => {}
+            Node::Tuple(_) => object.arguments = contents,
+            Node::List(items) => object.items = items.clone(),
+            Node::Dict(entries) => object.entries = entries.clone(),
+            _ => object.arguments = self.pickle.add_tuple(&[contents]),
+        }
+        let copied = object.items.len() + object.entries.len();
+        self.input.charge_operations(copied)?;
+        Ok(self.pickle.add(Node::Object(Box::new(object))))
     }
 
     fn plain_data(&mut self, callable: NodeId, arguments: NodeId) -> Result<Option<Node>> {
@@ -102,4 +136,11 @@ impl Machine<'_, '_> {
             Some(Scalar::Complex(..)) | None => None,
         })
     }
+}
+
+fn is_type_tag(function: &str) -> bool {
+    let name = function
+        .strip_prefix("torch.jit._pickle.")
+        .unwrap_or_default();
+    name == "restore_type_tag" || name.starts_with("build_") && name.ends_with("list")
 }

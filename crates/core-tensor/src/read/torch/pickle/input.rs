@@ -14,7 +14,7 @@ const OPERATIONS_PER_FILE_BYTE: u64 = 2;
 const FREE_BYTES: u64 = 64 << 20;
 const BYTES_PER_FILE_BYTE: u64 = 16;
 
-pub(in crate::read::torch) struct Input<'a> {
+pub(crate) struct Input<'a> {
     reader: BufReader<Box<dyn Read + 'a>>,
     position: u64,
     len: u64,
@@ -23,7 +23,7 @@ pub(in crate::read::torch) struct Input<'a> {
 }
 
 impl<'a> Input<'a> {
-    pub(in crate::read::torch) fn new(stream: Box<dyn Read + 'a>, len: u64, file_len: u64) -> Self {
+    pub(crate) fn new(stream: Box<dyn Read + 'a>, len: u64, file_len: u64) -> Self {
         let allowance =
             |free: u64, per_byte| free.saturating_add(file_len.saturating_mul(per_byte));
         Self {
@@ -36,7 +36,7 @@ impl<'a> Input<'a> {
         }
     }
 
-    pub(in crate::read::torch) fn position(&self) -> u64 {
+    pub(crate) fn position(&self) -> u64 {
         self.position
     }
 
@@ -82,7 +82,7 @@ impl<'a> Input<'a> {
         match line.pop() {
             Some(b'\n') => Ok(String::from_utf8_lossy(&line).into_owned()),
             _ => Err(Error::malformed(
-                "the name of a class or function does not end",
+                "a name or a number in the pickle does not end",
             )),
         }
     }

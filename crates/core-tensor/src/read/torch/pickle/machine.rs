@@ -1,4 +1,4 @@
-//! The opcodes of pickle protocols 2 to 5.
+//! The opcodes of pickle protocols 1 to 5.
 
 use super::stack::Stack;
 use super::tree::signed_integer;
@@ -6,7 +6,7 @@ use super::{Input, Node, NodeId, Pickle};
 use crate::{Error, Result};
 
 /// Reads one pickle, and leaves `input` just after it.
-pub(in crate::read::torch) fn load(input: &mut Input<'_>) -> Result<Pickle> {
+pub(crate) fn load(input: &mut Input<'_>) -> Result<Pickle> {
     let mut machine = Machine {
         input,
         stack: Stack::default(),
@@ -96,6 +96,7 @@ impl Machine<'_, '_> {
             b'J' => Node::Int(i32::from_le_bytes(input.array()?).into()),
             0x8a => long(pickle, &input.counted::<1>()?),
             0x8b => long(pickle, &input.counted::<4>()?),
+            b'I' | b'L' => decimal(pickle, &input.line()?)?,
             b'G' => Node::Float(f64::from_be_bytes(input.array()?)),
             0x8c => text(pickle, &input.counted::<1>()?),
             b'X' => text(pickle, &input.counted::<4>()?),
@@ -149,7 +150,7 @@ impl Machine<'_, '_> {
                 self.call(class, arguments, None)
             }
             _ => Err(Error::malformed(format_args!(
-                "{opcode:#04x} is no opcode that `torch.save` writes"
+                "{opcode:#04x} is no opcode of the pickle protocols 1 to 5"
             ))),
         }
     }
@@ -216,6 +217,17 @@ fn long(pickle: &mut Pickle, bytes: &[u8]) -> Node {
         Some(Ok(value)) => Node::Int(value),
         _ => Node::Long(pickle.pool_bytes(bytes)),
     }
+}
+
+/// Protocol 1 writes booleans and long integers as text.
+fn decimal(pickle: &mut Pickle, text: &str) -> Result<Node> {
+    if let "00" | "01" = text {
+        return Ok(Node::Bool(text == "01"));
+    }
+    let value: i128 = text.trim_end_matches('L').parse().map_err(|_| {
+        Error::unsupported("an integer of protocol 1 is damaged, or has more than 128 bits")
+    })?;
+    Ok(long(pickle, &value.to_le_bytes()))
 }
 
 /// Python text may hold lone surrogates, which Rust's cannot.

@@ -4,11 +4,11 @@
 use std::ops::Range;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub(crate) struct NodeId(pub(in crate::read::torch) u32);
+pub(crate) struct NodeId(pub(crate) u32);
 
 /// Ranges point into the pools of the [`Pickle`].
 #[derive(Debug)]
-pub(in crate::read::torch) enum Node {
+pub(crate) enum Node {
     None,
     Bool(bool),
     Int(i64),
@@ -30,26 +30,26 @@ pub(in crate::read::torch) enum Node {
 
 /// The result of a call that was never made.
 #[derive(Debug)]
-pub(in crate::read::torch) struct Object {
-    pub(in crate::read::torch) callable: NodeId,
-    pub(in crate::read::torch) arguments: NodeId,
-    pub(in crate::read::torch) keywords: Option<NodeId>,
-    pub(in crate::read::torch) state: Option<NodeId>,
-    pub(in crate::read::torch) items: Vec<NodeId>,
-    pub(in crate::read::torch) entries: Vec<NodeId>,
+pub(crate) struct Object {
+    pub(crate) callable: NodeId,
+    pub(crate) arguments: NodeId,
+    pub(crate) keywords: Option<NodeId>,
+    pub(crate) state: Option<NodeId>,
+    pub(crate) items: Vec<NodeId>,
+    pub(crate) entries: Vec<NodeId>,
 }
 
 #[derive(Debug, Default)]
-pub(in crate::read::torch) struct Pickle {
+pub(crate) struct Pickle {
     pub(super) nodes: Vec<Node>,
     pub(super) texts: String,
     pub(super) blobs: Vec<u8>,
     pub(super) tuples: Vec<NodeId>,
-    pub(in crate::read::torch) root: NodeId,
+    pub(crate) root: NodeId,
 }
 
 impl Pickle {
-    pub(in crate::read::torch) fn node(&self, id: NodeId) -> &Node {
+    pub(crate) fn node(&self, id: NodeId) -> &Node {
         &self.nodes[id.0 as usize]
     }
 
@@ -57,7 +57,7 @@ impl Pickle {
         &mut self.nodes[id.0 as usize]
     }
 
-    pub(in crate::read::torch) fn ids(&self) -> impl ExactSizeIterator<Item = NodeId> + use<> {
+    pub(crate) fn ids(&self) -> impl ExactSizeIterator<Item = NodeId> + use<> {
         (0..self.nodes.len() as u32).map(NodeId)
     }
 
@@ -84,7 +84,7 @@ impl Pickle {
         ))
     }
 
-    pub(in crate::read::torch) fn text(&self, id: NodeId) -> Option<&str> {
+    pub(crate) fn text(&self, id: NodeId) -> Option<&str> {
         match self.node(id) {
             Node::Text(range) => Some(&self.texts[range.clone()]),
             _ => None,
@@ -92,14 +92,14 @@ impl Pickle {
     }
 
     /// Text counts too, since Python 2 had one type for both.
-    pub(in crate::read::torch) fn bytes(&self, id: NodeId) -> Option<&[u8]> {
+    pub(crate) fn bytes(&self, id: NodeId) -> Option<&[u8]> {
         match self.node(id) {
             Node::Bytes(range) => Some(&self.blobs[range.clone()]),
             _ => self.text(id).map(str::as_bytes),
         }
     }
 
-    pub(in crate::read::torch) fn integer(&self, id: NodeId) -> Option<i128> {
+    pub(crate) fn integer(&self, id: NodeId) -> Option<i128> {
         match self.node(id) {
             Node::Int(value) => Some((*value).into()),
             Node::Long(range) => signed_integer(&self.blobs[range.clone()]),
@@ -107,18 +107,18 @@ impl Pickle {
         }
     }
 
-    pub(in crate::read::torch) fn size(&self, id: NodeId) -> Option<usize> {
+    pub(crate) fn size(&self, id: NodeId) -> Option<usize> {
         self.integer(id)?.try_into().ok()
     }
 
-    pub(in crate::read::torch) fn sizes(&self, id: NodeId) -> Option<Vec<usize>> {
+    pub(crate) fn sizes(&self, id: NodeId) -> Option<Vec<usize>> {
         self.sequence(id)?
             .iter()
             .map(|&item| self.size(item))
             .collect()
     }
 
-    pub(in crate::read::torch) fn sequence(&self, id: NodeId) -> Option<&[NodeId]> {
+    pub(crate) fn sequence(&self, id: NodeId) -> Option<&[NodeId]> {
         match self.node(id) {
             Node::Tuple(range) => Some(&self.tuples[range.clone()]),
             Node::List(items) | Node::Set(items) => Some(items),
@@ -127,7 +127,7 @@ impl Pickle {
     }
 
     /// The pairs of a dict, or of an object that was given some.
-    pub(in crate::read::torch) fn entries(&self, id: NodeId) -> Option<&[[NodeId; 2]]> {
+    pub(crate) fn entries(&self, id: NodeId) -> Option<&[[NodeId; 2]]> {
         match self.node(id) {
             Node::Dict(entries) => Some(entries.as_chunks().0),
             Node::Object(object) if !object.entries.is_empty() => {
@@ -137,21 +137,21 @@ impl Pickle {
         }
     }
 
-    pub(in crate::read::torch) fn get(&self, id: NodeId, key: &str) -> Option<NodeId> {
+    pub(crate) fn get(&self, id: NodeId, key: &str) -> Option<NodeId> {
         let mut entries = self.entries(id)?.iter();
         entries
             .rfind(|[name, _]| self.text(*name) == Some(key))
             .map(|[_, value]| *value)
     }
 
-    pub(in crate::read::torch) fn global(&self, id: NodeId) -> Option<&str> {
+    pub(crate) fn global(&self, id: NodeId) -> Option<&str> {
         match self.node(id) {
             Node::Global(range) => Some(&self.texts[range.clone()]),
             _ => None,
         }
     }
 
-    pub(in crate::read::torch) fn object(&self, id: NodeId) -> Option<&Object> {
+    pub(crate) fn object(&self, id: NodeId) -> Option<&Object> {
         match self.node(id) {
             Node::Object(object) => Some(object),
             _ => None,
@@ -159,7 +159,7 @@ impl Pickle {
     }
 
     /// The name of what was called to make an object, and the arguments.
-    pub(in crate::read::torch) fn call(&self, id: NodeId) -> Option<(&str, &[NodeId])> {
+    pub(crate) fn call(&self, id: NodeId) -> Option<(&str, &[NodeId])> {
         let object = self.object(id)?;
         self.global(object.callable)
             .zip(self.sequence(object.arguments))
