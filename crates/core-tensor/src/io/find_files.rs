@@ -1,6 +1,7 @@
 //! Finds the input files below a folder.
 
 use std::io;
+use std::io::ErrorKind::{NotADirectory, NotFound};
 use std::path::{Path, PathBuf};
 
 use walkdir::{DirEntry, WalkDir};
@@ -60,14 +61,15 @@ pub fn search_folder(folder: &Path, mut is_wanted: impl FnMut(&str) -> bool) -> 
             Err(error) => {
                 let path = error.path().unwrap_or(folder).to_owned();
                 let cause = error.into_io_error().unwrap_or(io::ErrorKind::Other.into());
-                let is_dangling = path != folder && path.is_symlink() && leads_nowhere(&cause);
-                if !is_dangling || has_wanted_name(&path) {
-                    return Err(Error::from(cause).with_path(path));
+                let is_unwanted_link =
+                    path != folder && path.is_symlink() && !has_wanted_name(&path);
+                match cause.kind() {
+                    _ if is_unwanted_link && leads_to_itself(&cause) => {}
+                    NotFound | NotADirectory if is_unwanted_link => {
+                        found.warnings.push(dangling_link_warning(&path));
+                    }
+                    _ => return Err(Error::from(cause).with_path(path)),
                 }
-                found.warnings.push(format!(
-                    "{}: this link leads nowhere, so nothing was read from it",
-                    escape_controls(&path.to_string_lossy())
-                ));
             }
         }
     }
@@ -86,14 +88,19 @@ fn is_hidden(path: &Path) -> bool {
         .is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
 }
 
-/// Whether following a link failed because it has no target, and not because that is out of reach.
-fn leads_nowhere(cause: &io::Error) -> bool {
-    #[cfg(unix)]
-    if cause.raw_os_error() == Some(nix::errno::Errno::ELOOP as i32) {
-        return true;
-    }
-    matches!(
-        cause.kind(),
-        io::ErrorKind::NotFound | io::ErrorKind::NotADirectory
-    )
+fn dangling_link_warning(link: &Path) -> String {
+    let link = link.to_string_lossy();
+    let link = escape_controls(&link);
+    format!("{link}: this link leads nowhere, so nothing was read from it")
+}
+
+/// Such a link cannot stand for a folder that is not mounted.
+#[cfg(unix)]
+fn leads_to_itself(cause: &io::Error) -> bool {
+    cause.raw_os_error() == Some(nix::errno::Errno::ELOOP as i32)
+}
+
+#[cfg(not(unix))]
+fn leads_to_itself(_: &io::Error) -> bool {
+    false
 }

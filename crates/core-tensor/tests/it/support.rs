@@ -65,6 +65,7 @@ fn a_search_tells_of_a_link_that_leads_nowhere() {
 
     let folder = tempfile::tempdir().unwrap();
     symlink("/not/mounted", folder.path().join("node-b")).unwrap();
+    symlink("itself", folder.path().join("itself")).unwrap();
     // An editor's lock.
     symlink("user@host", folder.path().join(".#a.log")).unwrap();
     let found = core_tensor::support::search_folder(folder.path(), |name| name.ends_with(".log"));
