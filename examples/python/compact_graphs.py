@@ -1,115 +1,417 @@
-"""Reads a compact graph dataset with NumPy and safetensors. Copy this file into your project.
+"""Reads a compact graph dataset of format 1 or 2 with NumPy. Copy this file into your project.
 
     graphs = CompactGraphs("poses")
     graphs[17]["edge_index"]  # a NumPy array
 
-It is a map-style torch Dataset as it stands, also with worker processes. For PyG:
+It is a map-style torch Dataset as it stands, also with worker processes. With `to_data`, it gives PyG's graphs:
 
-    def to_data(graph):
-        return Data(**{k: torch.from_numpy(v) if isinstance(v, np.ndarray) else v for k, v in graph.items()})
+    graphs = CompactGraphs("molecules", to_data).shuffle(seed=0)
+    loader = torch_geometric.loader.DataLoader(graphs[:900], batch_size=32, shuffle=True)
 
-    loader = torch_geometric.loader.DataLoader(CompactGraphs("poses", to_data), batch_size=32, shuffle=True)
+Graphs that were saved as a subclass of Data need that class, since it may batch them in its own way:
 
-NumPy lacks bfloat16 and float8, so such tensors come as their bits, in uint16 or uint8.
-docs/formats/compact-graphs.md describes the format.
+    graphs = CompactGraphs("pairs", functools.partial(to_data, cls=PairData))
+
+NumPy lacks bfloat16 and float8, so such tensors come as their bits, in uint16 or uint8, until `to_data` restores them.
+docs/formats/compact-graphs.md describes the formats.
 """
 
+import copy
 import json
 import math
 import struct
 import zlib
 from bisect import bisect_right
-from collections.abc import Callable
-from itertools import accumulate
+from collections import OrderedDict
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import accumulate, pairwise
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from safetensors import safe_open
 
 Array = NDArray[Any]
-Graph = dict[str, Any]
+Json = dict[str, Any]
 
 AS_BITS = {"bfloat16": "uint16", "float8_e4m3fn": "uint8", "float8_e5m2": "uint8"}
 LOW_BYTES = {"low8": "<u1", "low16": "<u2", "low32": "<u4"}
 ONE, LITERAL, LENGTH = 1, 2, 3
 
 
-class CompactGraphs:
-    """The graphs of a compact folder, each a dict of arrays and plain values, after `transform` if one is given."""
+@dataclass
+class Stored:
+    """An array in the cache, and the dtype that it has in torch. A NumPy array has none."""
 
-    def __init__(self, folder: str | Path, transform: Callable[[Graph], Any] | None = None) -> None:
+    array: Array
+    torch_dtype: str | None
+
+
+@dataclass
+class Sparse:
+    """A sparse tensor. The parts are named as the arguments of the function that makes it."""
+
+    layout: str
+    shape: list[int]
+    coalesced: bool
+    parts: dict[str, Any]
+
+
+@dataclass
+class Entry:
+    """A graph in the cache."""
+
+    attributes: dict[str, Any]
+    outline: Json
+    source: str | None
+
+
+class Graph(dict[str, Any]):
+    """Arrays and plain values by name. Those of a HeteroData have names such as `author.x`."""
+
+    entry: Entry
+
+    @property
+    def class_name(self) -> str | None:
+        """The class that the graph was saved as, unless that is Data or HeteroData."""
+        return self.entry.outline.get("class")
+
+    @property
+    def source(self) -> str | None:
+        """The name of the graph's own file, or its key in a dict of graphs."""
+        return self.entry.source
+
+
+class CompactGraphs:
+    """The graphs of a compact folder, each a `Graph`, after `transform` if one is given.
+
+    Up to `cache_bytes` of decoded blocks are kept, in each worker process. In a larger dataset, most shuffled reads
+    decode a whole block.
+    """
+
+    def __init__(
+        self, folder: str | Path, transform: Callable[[Graph], Any] | None = None, cache_bytes: int = 1 << 30
+    ) -> None:
         self.folder, self.transform = Path(folder), transform
         manifest = json.loads((self.folder / "manifest.json").read_bytes())
-        if (manifest.get("format"), manifest.get("version", 1)) != ("assay-compact-graphs", 1):
-            raise ValueError(f"{folder} is not a compact graph dataset of version 1")
+        if manifest.get("format") != "assay-compact-graphs" or manifest.get("version", 1) not in (1, 2):
+            raise ValueError(f"{folder} is not a compact graph dataset of version 1 or 2")
         self.cutoff: float = manifest["cutoff"]
-        self._shards = manifest["shards"]
-        self._firsts: list[int] = [0, *accumulate(shard["num_graphs"] for shard in self._shards)]
-        self._indexes: dict[int, Array] = {}
+        self._splits: list[Json] = manifest.get("splits", [])
+        self._shards = Shards(self.folder, manifest["shards"], cache_bytes)
+        self._indices: Sequence[int] = range(manifest["num_graphs"])
 
     def __len__(self) -> int:
-        return self._firsts[-1]
+        return len(self._indices)
 
-    def __getitem__(self, index: int) -> Any:
-        graph = self._graph(range(len(self))[index])
-        return self.transform(graph) if self.transform else graph
+    def __getitem__(self, index: Any) -> Any:
+        """One graph; or for a slice, a list of indices or a mask, a dataset of those graphs."""
+        if isinstance(index, slice):
+            return self._subset(self._indices[index])
+        if not isinstance(index, int) and np.ndim(index) > 0:
+            chosen = np.asarray(self._indices)[np.asarray(index)] if len(index) else np.empty(0, int)
+            return self._subset(chosen.tolist())
+        entry = self._shards.entry(self._indices[index])
+        graph = Graph(fresh(entry.attributes, lambda own: own.array.copy()))
+        graph.entry = entry
+        if self.transform is None:
+            return graph
+        data = self.transform(graph)
+        if graph.class_name and hasattr(data, "__inc__"):
+            require_class(graph.class_name, type(data))
+        return data
 
-    def _graph(self, index: int) -> Graph:
-        record = self._record(index)
+    def __iter__(self) -> Iterator[Any]:
+        return (self[index] for index in range(len(self)))
+
+    def shuffle(self, seed: int | None = None) -> "CompactGraphs":
+        """The same graphs in a random order."""
+        return self._subset(np.random.default_rng(seed).permutation(np.asarray(self._indices, int)).tolist())
+
+    def split(self, name: str) -> "CompactGraphs":
+        """The graphs that were saved under this key of a dict, or in the file of this name."""
+        ranges = [range(split["start"], split["stop"]) for split in self._splits if split["name"] == name]
+        if not ranges:
+            raise KeyError(f"{self.folder} has no split {name!r}")
+        return self._subset([index for index in self._indices if any(index in own for own in ranges)])
+
+    @property
+    def num_node_features(self) -> int:
+        return self._width("x")
+
+    @property
+    def num_edge_features(self) -> int:
+        return self._width("edge_attr")
+
+    num_features = num_node_features
+
+    def _width(self, name: str) -> int:
+        first = self[0]
+        shape = first[name].shape if name in first else (0, 0)
+        return 1 if len(shape) == 1 else int(shape[-1])
+
+    def _subset(self, indices: Sequence[int]) -> "CompactGraphs":
+        subset = copy.copy(self)
+        subset._indices = indices
+        return subset
+
+
+def to_data(graph: Graph, cls: Any = None) -> Any:
+    """The graph as PyG saved it: a Data, a HeteroData, or an object of `cls`, which must take no arguments."""
+    import torch
+    from torch_geometric.data import Data, HeteroData, TemporalData
+
+    def restore(array: Array, torch_dtype: str | None) -> Any:
+        if torch_dtype is None:
+            return array
+        tensor = torch.from_numpy(array)
+        return tensor.view(getattr(torch, torch_dtype)) if torch_dtype in AS_BITS else tensor
+
+    def sparse(matrix: Sparse) -> Any:
+        if matrix.layout == "torch_sparse":
+            return __import__("torch_sparse").SparseTensor(**matrix.parts, sparse_sizes=matrix.shape, is_sorted=True)
+        more = {"is_coalesced": matrix.coalesced} if matrix.layout == "sparse_coo" else {}
+        return getattr(torch, f"{matrix.layout}_tensor")(*matrix.parts.values(), matrix.shape, **more)
+
+    types = [own if isinstance(own, str) else tuple(own) for own in graph.entry.outline.get("types", [])]
+    is_temporal = graph.class_name == f"{TemporalData.__module__}.TemporalData"
+    data = (cls or (HeteroData if types else TemporalData if is_temporal else Data))()
+    if graph.class_name:
+        require_class(graph.class_name, type(data))
+    stores = {(own if isinstance(own, str) else "__".join(own)) + ".": data[own] for own in types}
+    for name, item in graph.items():
+        stored = graph.entry.attributes.get(name)
+        if isinstance(item, np.ndarray):
+            item = restore(item, stored.torch_dtype if isinstance(stored, Stored) else item.dtype.name)
+        elif holds_arrays(stored):
+            item = fresh(stored, lambda own: restore(own.array.copy(), own.torch_dtype), sparse)
+        prefix = max((own for own in stores if name.startswith(own)), key=len, default="") if stores else ""
+        setattr(stores[prefix] if prefix else data, name[len(prefix) :], item)
+    return data
+
+
+def require_class(saved: str, given: type) -> None:
+    name = saved.rpartition(".")[2]
+    if all(own.__name__ != name for own in given.__mro__):
+        raise TypeError(
+            f"these graphs were saved as {saved}, which may batch in its own way, and not as {given.__name__}; "
+            f"use functools.partial(to_data, cls={name})"
+        )
+
+
+def fresh(item: Any, leaf: Callable[[Stored], Any], sparse: Callable[[Sparse], Any] = lambda own: own) -> Any:
+    """A copy of a cached attribute, with whatever `leaf` makes of each array."""
+    if isinstance(item, Stored):
+        return leaf(item)
+    if isinstance(item, list | tuple):
+        return type(item)(fresh(own, leaf, sparse) for own in item)
+    if isinstance(item, dict):
+        return {key: fresh(own, leaf, sparse) for key, own in item.items()}
+    if isinstance(item, Sparse):
+        return sparse(Sparse(item.layout, item.shape, item.coalesced, fresh(item.parts, leaf)))
+    return item
+
+
+def holds_arrays(item: Any) -> bool:
+    within = item.values() if isinstance(item, dict) else item if isinstance(item, list | tuple) else ()
+    return isinstance(item, Stored | Sparse) or any(map(holds_arrays, within))
+
+
+class Shards:
+    """Finds, checks, decodes and caches blocks. No file stays open, so it can be forked and pickled."""
+
+    def __init__(self, folder: Path, shards: list[Json], cache_bytes: int) -> None:
+        self.folder, self.shards, self.room = folder, shards, cache_bytes
+        self.firsts: list[int] = [0, *accumulate(shard["num_graphs"] for shard in shards)]
+        self.indexes: dict[int, tuple[list[int], list[int], list[int]]] = {}
+        self.cache: OrderedDict[int, tuple[list[Entry], int]] = OrderedDict()
+
+    def entry(self, index: int) -> Entry:
+        number = bisect_right(self.firsts, index) - 1
+        if number not in self.indexes:
+            self.indexes[number] = checked_index(self.folder, self.shards[number], self.firsts[number])
+        firsts = self.indexes[number][2]
+        row = bisect_right(firsts, index) - 1
+        first = firsts[row]
+        if first in self.cache:
+            self.cache.move_to_end(first)
+            return self.cache[first][0][index - first]
+
+        entries = self.decode(number, row)
+        sizes: list[int] = [1000 * len(entries)]
+        fresh([entry.attributes for entry in entries], lambda own: sizes.append(own.array.nbytes))
+        self.cache[first] = entries, sum(sizes)
+        self.room -= sum(sizes)
+        while self.room < 0 and len(self.cache) > 1:
+            self.room += self.cache.popitem(last=False)[1][1]
+        return entries[index - first]
+
+    def decode(self, number: int, row: int) -> list[Entry]:
+        path, (starts, checksums, firsts) = self.folder / self.shards[number]["file"], self.indexes[number]
+        with path.open("rb") as file:
+            file.seek(starts[row])
+            block = file.read(starts[row + 1] - starts[row])
+        if zlib.crc32(block) != checksums[row]:
+            raise ValueError(f"{path}: graph {firsts[row]} was altered")
+        if "num_blocks" not in self.shards[number]:
+            return [Entry(self.record(block, firsts[row], []), {}, None)]
+
+        streams = Streams(block, 8)
+        length, stored = struct.unpack_from("<II", block)
+        header = json.loads(streams.next(stored, length))
+        self.require_order(header["first"], firsts[row])
+        outlines = [header["outlines"][place] for place in header["graphs"]]
+        if "record" in header:
+            record = streams.next(header["record"]["stream"], header["record"]["bytes"])
+            graphs = [self.record(record, firsts[row], outlines[0]["keys"])]
+        else:
+            graphs = column_graphs(header, outlines, streams)
+        return list(map(Entry, graphs, outlines, header.get("sources", [None] * len(graphs))))
+
+    def record(self, record: bytes, index: int, keys: list[Json]) -> dict[str, Any]:
         start = 4 + int.from_bytes(record[:4], "little")
         header = json.loads(record[4:start])
-        if header["index"] != index:
-            raise ValueError(f"{self.folder}: the manifest lists the shards in the wrong order")
-        base = self._graph(header["base"]) if "base" in header else {}
+        self.require_order(header["index"], index)
+        base = fresh(self.entry(header["base"]).attributes, lambda own: own.array) if "base" in header else {}
 
-        graph: Graph = {}
+        graph: dict[str, Any] = {}
+        dtypes: dict[str, str] = {}
         postponed = []
         for name, stored in header["attributes"]:
             if "value" in stored:
                 graph[name] = plain_value(stored["value"])
             elif "same_as" in stored:
-                graph[name] = graph[stored["same_as"]].copy()
+                graph[name], dtypes[name] = graph[stored["same_as"]], dtypes[stored["same_as"]]
             else:
                 spec = stored["tensor"]
                 data, start = record[start : start + spec["bytes"]], start + spec["bytes"]
                 if "cutoff" in spec:  # it needs pos and edge_index, which may come later
                     postponed.append((name, spec, data))
                 graph[name] = None if "cutoff" in spec else tensor(spec, data, base.get(name), graph)
+                dtypes[name] = spec["dtype"]
         for name, spec, data in postponed:
             graph[name] = tensor(spec, data, base.get(name), graph)
+        arrays = {key["name"] for key in keys if key.get("numpy")}
+        graph |= {name: Stored(graph[name], None if name in arrays else dtype) for name, dtype in dtypes.items()}
         if "num_nodes" in header:
             graph["num_nodes"] = header["num_nodes"]
         return graph
 
-    def _record(self, index: int) -> bytes:
-        number = bisect_right(self._firsts, index) - 1
-        path, row = self.folder / self._shards[number]["file"], index - self._firsts[number]
-        if number not in self._indexes:
-            self._indexes[number] = checked_index(path, self._shards[number])
-        ends, checksums = self._indexes[number].T
-        with safe_open(path, "numpy") as shard:
-            record = bytes(shard.get_slice("records")[int(ends[row - 1]) if row else 0 : int(ends[row])])
-        if zlib.crc32(record) != checksums[row]:
-            raise ValueError(f"{path}: graph {index} was altered")
-        return record
+    def require_order(self, found: int, expected: int) -> None:
+        if found != expected:
+            raise ValueError(f"{self.folder}: the manifest lists the shards in the wrong order")
 
 
-def checked_index(path: Path, entry: dict[str, Any]) -> Array:
+def checked_index(folder: Path, entry: Json, first: int) -> tuple[list[int], list[int], list[int]]:
+    """Where in the file each block starts, its checksum, and its first graph."""
+    path = folder / entry["file"]
+    rows, columns = (entry["num_blocks"], 3) if "num_blocks" in entry else (entry["num_graphs"], 2)
     if path.stat().st_size != entry["bytes"]:
         raise ValueError(f"{path}: the shard was cut or replaced")
     with path.open("rb") as file:
         header = file.read(8)
         header += file.read(min(int.from_bytes(header, "little"), entry["bytes"]))
-        file.seek(entry["bytes"] - 16 * entry["num_graphs"])
+        file.seek(entry["bytes"] - 8 * rows * columns)
         index = file.read()
     if zlib.crc32(header + index) != entry["crc32"]:
         raise ValueError(f"{path}: the shard was altered")
-    return np.frombuffer(index, "<u8").reshape(-1, 2)
+    ends, checksums, *counts = np.frombuffer(index, "<u8").reshape(rows, columns).T.tolist()
+    firsts = [first + count for count in [0, *(counts[0] if counts else range(1, rows + 1))]]
+    return [len(header) + end for end in [0, *ends]], checksums, firsts
 
 
-def tensor(spec: dict[str, Any], data: bytes, base: Any, graph: Graph) -> Array:
+# Columns, as format 2 has them.
+
+
+@dataclass
+class Streams:
+    block: bytes
+    start: int
+
+    def next(self, stored: int, length: int) -> bytes:
+        stream, self.start = self.block[self.start : self.start + stored], self.start + stored
+        return stream if stored == length else zlib.decompress(stream, -zlib.MAX_WBITS)
+
+
+def column_graphs(header: Json, outlines: list[Json], streams: Streams) -> list[dict[str, Any]]:
+    columns: list[Iterator[Any]] = []
+
+    def grow(tree: Json) -> Any:
+        ((tag, own),) = tree.items()
+        if tag in ("tensor", "numpy"):
+            return next(columns[own]) if tag == "tensor" else Stored(next(columns[own]).array, None)
+        if tag == "sparse":
+            parts = {name: next(columns[column]) for name, column in own["parts"]}
+            return Sparse(own["layout"], own["shape"], own.get("coalesced", False), parts)
+        if tag == "dict":
+            return {plain_value(key): grow(item) for key, item in own}
+        return plain_value(own) if tag == "value" else (list if tag == "list" else tuple)(map(grow, own))
+
+    for column in header.get("columns", []):
+        ((tag, own),) = column.items()
+        if tag == "tensors":
+            columns.append(iter(column_tensors(own, streams)))
+        else:
+            columns.append(map(plain_value if tag == "values" else grow, own))
+
+    graphs = []
+    for outline, count in zip(outlines, header.get("num_nodes", [None] * len(outlines)), strict=True):
+        graph = {}
+        for key, column in zip(outline["keys"], outline.get("columns", []), strict=True):
+            item = next(columns[column])
+            graph[key["name"]] = Stored(item.array, None) if "numpy" in key else item
+        graphs.append(graph if count is None else graph | {"num_nodes": count})
+    return graphs
+
+
+def column_tensors(column: Json, streams: Streams) -> list[Stored]:
+    name, lengths = column["dtype"], iter(column.get("lengths", []))
+    dtype = np.dtype(AS_BITS.get(name, name))
+    shapes = [[next(lengths) if own is None else own for own in column["shape"]] for _ in range(column["count"])]
+    ends = [0, *accumulate(map(math.prod, shapes))]
+    if edges := column["data"].get("edges"):
+        return [Stored(own, name) for own in edge_lists(edges, ends, streams)]
+    size = 1 if dtype.kind in "SU" else dtype.itemsize // (2 if dtype.kind == "c" else 1)
+    flat = words(column["data"], ends[-1] * dtype.itemsize // size, size, streams).view(dtype)
+    name = None if dtype.kind in "SU" else name
+    return [
+        Stored(flat[start:end].reshape(shape), name) for (start, end), shape in zip(pairwise(ends), shapes, strict=True)
+    ]
+
+
+def edge_lists(packed: Json, ends: list[int], streams: Streams) -> list[Array]:
+    reverses = packed.get("reverses")
+    per_edge = 4 if reverses else 2
+    sources, targets = (words(packed[key], ends[-1] // per_edge, 8, streams) for key in ("sources", "targets"))
+    sources = sources.cumsum()
+    joined = np.stack([sources, sources + targets if packed["from_source"] else targets.cumsum()]).view("<i8")
+    if reverses == "next":
+        joined, per_edge = np.stack([joined, joined[::-1]], axis=2).reshape(2, -1), 2
+    lists = [joined[:, start // per_edge : end // per_edge] for start, end in pairwise(ends)]
+    return [np.concatenate([own, own[::-1]], axis=1) for own in lists] if reverses == "second_half" else lists
+
+
+def words(packed: Json, count: int, size: int, streams: Streams) -> Array:
+    """`count` unsigned integers of `size` bytes."""
+    ((tag, own),) = packed.items()
+    if tag == "table":
+        table = words(own["table"], own["rows"] * own["width"], size, streams).reshape(-1, own["width"])
+        codes = words(own["codes"], count // own["width"], 4, streams).astype(np.int64)
+        seen = (codes == 0).cumsum()
+        rows = np.where(codes == 0, seen - 1, seen - codes if own["relative"] else codes - 1)
+        return table[rows].reshape(-1)
+    planes = np.zeros((count, size), np.uint8)
+    for place, stored in enumerate(own):
+        planes[:, place] = np.frombuffer(streams.next(stored, count), np.uint8)
+    joined: Array = planes.reshape(-1).view(f"<u{size}")
+    return (joined >> 1) ^ -(joined & 1) if tag == "zigzag" else joined
+
+
+# Records, as format 1 has them for every graph, and format 2 for some.
+
+
+def tensor(spec: Json, data: bytes, base: Any, graph: Json) -> Array:
     """Copies runs of rows from the base's tensor, and unpacks the other rows."""
     shape, axis = spec["shape"], spec.get("axis", 0)
     runs = np.frombuffer(data, "<u4", 3 * spec.get("runs", 0)).reshape(-1, 3).tolist()
@@ -128,7 +430,7 @@ def tensor(spec: dict[str, Any], data: bytes, base: Any, graph: Graph) -> Array:
     return out
 
 
-def unpack(spec: dict[str, Any], packed: bytes, shape: list[int], graph: Graph, own_rows: Array | slice) -> Array:
+def unpack(spec: Json, packed: bytes, shape: list[int], graph: Json, own_rows: Array | slice) -> Array:
     dtype, count = np.dtype(AS_BITS.get(spec["dtype"], spec["dtype"])), math.prod(shape)
     if spec["packing"] != "coded":
         return np.frombuffer(packed, LOW_BYTES.get(spec["packing"], dtype)).astype(dtype).reshape(shape)
@@ -145,7 +447,7 @@ def unpack(spec: dict[str, Any], packed: bytes, shape: list[int], graph: Graph, 
     return out.reshape(shape)
 
 
-def plain_value(tagged: dict[str, Any]) -> Any:
+def plain_value(tagged: Json) -> Any:
     ((tag, value),) = tagged.items()
     if tag == "float":
         return struct.unpack("<d", struct.pack("<Q", value))[0]

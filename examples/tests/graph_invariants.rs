@@ -243,3 +243,62 @@ fn a_report_that_nobody_reads_never_turns_a_failure_into_status_0() {
         .stderr(closed_pipe())
         .ends_with(2);
 }
+
+#[test]
+fn describe_writes_a_schema_that_validate_takes() {
+    let desk = Desk::new();
+    desk.run("describe molecules.pt --write-schema schema.json")
+        .ends_with(0)
+        .says(&["6 graphs", "[N, 3]", "degree"]);
+    desk.run("validate --dataset molecules.pt --all --schema schema.json")
+        .ends_with(0);
+    desk.run("validate --dataset poses.pt --all --schema schema.json")
+        .ends_with(1)
+        .says(&["x_Nx3"]);
+    desk.run("validate --dataset poses.pt --schema pgy")
+        .ends_with(2)
+        .says(&["pgy", "training"]);
+    desk.run("validate --dataset molecules.pt")
+        .ends_with(1)
+        .says(&["--schema pyg"]);
+}
+
+#[test]
+fn convert_leaves_out_what_duplicates_and_validate_flag() {
+    let desk = Desk::new();
+    desk.run("duplicates poses.pt").ends_with(0);
+    desk.run("validate --dataset poses.pt --all --report broken.json")
+        .ends_with(1);
+    desk.run("convert poses.pt sound --exclude broken.json")
+        .ends_with(0)
+        .says(&["left out 2 graphs"]);
+    desk.run("validate --dataset sound --all").ends_with(0);
+    desk.run("convert molecules.pt other --exclude broken.json")
+        .ends_with(2)
+        .says(&["broken.json", "other data"]);
+
+    let leak = "7 of 9 graphs of poses.pt are also in sound";
+    desk.run("duplicates sound poses.pt --report repeats.json")
+        .ends_with(1)
+        .says(&[leak]);
+    let converted = desk
+        .run("convert poses.pt rest --exclude repeats.json --json")
+        .ends_with(0);
+    assert_eq!(converted.json()["num_graphs"], 2);
+}
+
+#[test]
+fn a_damaged_file_in_a_folder_is_status_2_after_the_report() {
+    let desk = Desk::new();
+    let folder = desk.0.path().join("graphs");
+    fs::create_dir(&folder).unwrap();
+    fs::copy(
+        "../crates/graph-invariants/tests/fixtures/single.pt",
+        folder.join("2.pt"),
+    )
+    .unwrap();
+    fs::write(folder.join("1.pt"), "").unwrap();
+    let stopped = desk.run("validate --dataset graphs --all").ends_with(2);
+    stopped.says(&["1 file could not be read: 1.pt"]);
+    assert_eq!(stopped.json()["num_checked"], 2);
+}

@@ -1,4 +1,4 @@
-//! The hot paths of `graph-invariants`, on docking poses of a realistic size.
+//! The hot paths of `graph-invariants`, on docking poses of a realistic size and on molecules.
 
 #[path = "../../../crates/graph-invariants/tests/it/poses.rs"]
 mod poses;
@@ -7,11 +7,12 @@ mod settings;
 
 use criterion::{Criterion, Throughput, criterion_group, criterion_main};
 use graph_invariants::{
-    ConvertOptions, Dataset, Graph, Schema, Selection, ValidateOptions, check_graph, convert,
-    validate,
+    BatchOptions, ConvertOptions, Dataset, Graph, Schema, Selection, Tensor, ValidateOptions,
+    batches, check_graph, convert, validate,
 };
 
 const ATOMS: usize = 800;
+const MOLECULES: usize = 5000;
 
 fn checks(criterion: &mut Criterion) {
     let graph = poses::pose(0, 0, ATOMS);
@@ -72,9 +73,59 @@ fn compact_form(criterion: &mut Criterion) {
     });
 }
 
+/// A chain of atoms of a few kinds, with each bond followed by its reverse.
+fn molecule(number: usize) -> Graph {
+    let atoms = 8 + number % 32;
+    let x = poses::noise(number)
+        .take(atoms)
+        .flat_map(|share| [(share * 6.0) as i64; 9]);
+    let sources = (1..atoms as i64).flat_map(|atom| [atom - 1, atom]);
+    let targets = (1..atoms as i64).flat_map(|atom| [atom, atom - 1]);
+    let edge_index = Tensor::from_vec([2, 2 * atoms - 2], sources.chain(targets).collect());
+    Graph::new()
+        .with("x", Tensor::from_vec([atoms, 9], x.collect()).unwrap())
+        .with("edge_index", edge_index.unwrap())
+}
+
+fn molecules(criterion: &mut Criterion) {
+    let source = Dataset::from_graphs((0..MOLECULES).map(molecule));
+    let write = || {
+        let folder = tempfile::tempdir().unwrap();
+        let report = convert(&source, folder.path(), &ConvertOptions::new()).unwrap();
+        assert!(report.stored_bytes() * 20 < report.tensor_bytes());
+        folder
+    };
+    let folder = write();
+    let compact = Dataset::open(folder.path()).unwrap();
+    let schema = Schema::training()
+        .require("edges_are_bidirectional")
+        .unwrap();
+    let options = ValidateOptions::new()
+        .schema(schema)
+        .selection(Selection::all());
+
+    let mut group = criterion.benchmark_group("graph-invariants/molecules");
+    group.throughput(Throughput::Elements(MOLECULES as u64));
+    group.bench_function("convert", |bencher| bencher.iter(write));
+    group.bench_function("validate", |bencher| {
+        bencher.iter(|| assert!(validate(&compact, &options).unwrap().passed()));
+    });
+    group.bench_function("shuffled epoch", |bencher| {
+        bencher.iter(|| {
+            let epoch = batches(&compact, &BatchOptions::new(32).shuffle(0)).unwrap();
+            assert_eq!(
+                epoch
+                    .map(|batch| batch.unwrap().num_graphs())
+                    .sum::<usize>(),
+                MOLECULES
+            );
+        });
+    });
+}
+
 criterion_group! {
     name = benches;
     config = settings::short_runs();
-    targets = checks, compact_form
+    targets = checks, compact_form, molecules
 }
 criterion_main!(benches);

@@ -1,12 +1,28 @@
 //! Graphs in memory, whatever they were read from.
 
+mod adjacency;
+mod attribute;
 pub(crate) mod compact;
+mod counts;
 mod graph;
 mod limits;
+mod nested;
+mod outline;
+mod reverses;
+mod stored_value;
+mod typed;
 mod value;
 
-pub use graph::{Attribute, Graph};
-pub(crate) use limits::{MAX_VALUE_DEPTH, check_graph_size, tensor_bytes};
+pub use attribute::Attribute;
+pub(crate) use counts::NodeCount;
+pub use graph::Graph;
+pub(crate) use limits::{MAX_VALUE_DEPTH, check_graph_size, check_total_bytes, tensor_bytes};
+pub use nested::Nested;
+pub(crate) use nested::{Sparse, Tree};
+pub(crate) use outline::{Key, Outline, Store, is_index, item_axis};
+pub(crate) use reverses::Reverses;
+pub(crate) use stored_value::StoredValue;
+pub(crate) use typed::StoreGraph;
 pub use value::Value;
 
 /// The edge length, in the unit of `pos`, that is assumed when none is given.
@@ -20,15 +36,6 @@ pub(crate) fn check_cutoff(cutoff: f64) -> core_tensor::Result<f64> {
     Err(core_tensor::Error::invalid_argument(format_args!(
         "the cutoff must be a positive number, not {cutoff}"
     )))
-}
-
-/// The axis along which PyG joins the tensors called `name` of several graphs.
-pub(crate) fn item_axis(name: &str, rank: usize) -> usize {
-    if name.contains("index") || name == "face" {
-        rank.saturating_sub(1)
-    } else {
-        0
-    }
 }
 
 /// The compact form depends on the order of these operations.

@@ -1,5 +1,5 @@
 //! The compact form. The input is parts separated by `@@@@`: a manifest and its shard, or else
-//! each record's header and payload in turn, which then get sound checksums.
+//! each record's or block's header and payload in turn, which then get sound checksums.
 
 #![no_main]
 
@@ -17,6 +17,11 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
         [manifest, shard] if manifest.windows(6).any(|word| word == b"format") => {
             fs::write(folder.path().join("manifest.json"), manifest).unwrap();
             fs::write(folder.path().join("shard-00000.safetensors"), shard).unwrap();
+        }
+        ref parts if parts[0].windows(8).any(|word| word == b"outlines") => {
+            let block = |pair: &[&[u8]]| forge::block(pair[0], pair[pair.len() - 1]);
+            let blocks: Vec<_> = parts.chunks(2).map(block).collect();
+            forge::seal_as(2, folder.path(), &blocks);
         }
         ref parts => {
             let record = |pair: &[&[u8]]| forge::record(pair[0], pair[pair.len() - 1]);

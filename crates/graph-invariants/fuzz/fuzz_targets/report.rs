@@ -1,8 +1,8 @@
-//! Reports, separated by NUL bytes, on their way through `merge`; and the syntax of indices.
+//! Reports, separated by NUL bytes, on their way through `merge`; schema files; and indices.
 
 #![no_main]
 
-use graph_invariants::{Selection, ValidateReport, merge};
+use graph_invariants::{Dataset, Schema, Selection, ValidateReport, flagged_graphs, merge};
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     if let Ok(selection) = String::from_utf8_lossy(input).parse::<Selection>() {
@@ -16,6 +16,10 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     }
 
     let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, input).unwrap();
+    _ = Schema::open(&file);
+    _ = flagged_graphs(&file, &Dataset::from_graphs([]));
+
     let open = |text: &[u8]| {
         std::fs::write(&file, text).unwrap();
         ValidateReport::open(&file).ok()

@@ -1,6 +1,8 @@
 //! Schemas, and the checks that they make of one graph.
 
+mod batchable;
 mod completeness;
+mod condition;
 mod edge_geometry;
 mod edge_structure;
 mod edges;
@@ -11,12 +13,17 @@ mod outcome;
 mod points;
 mod presets;
 mod schema;
+mod schema_file;
 mod subject;
 mod symmetry;
+mod training;
+mod typed;
 
 pub use field::{Dim, Field};
 pub use outcome::{Failure, Outcome};
 pub use schema::Schema;
+pub(super) use schema_file::{FieldEntry, Length, SchemaFile};
+pub(super) use subject::Context;
 
 /// The place of the first `false`. Checks say what must hold, so that a NaN fails them.
 ///

@@ -1,15 +1,15 @@
 //! One graph: named attributes, as in PyG's `Data`.
 
+use std::sync::Arc;
+
 use core_tensor::{Error, Tensor};
 
-use super::Value;
-
-/// The attributes from whose rows PyG takes the node count.
-const NODE_ATTRIBUTES: [&str; 6] = ["x", "feat", "pos", "batch", "node_type", "n_id"];
+use super::{Attribute, Key, Outline, Value};
 
 /// A graph of any schema, sound or broken: attributes in order, and perhaps a node count.
 ///
-/// Clones share their tensors' data.
+/// The attributes of a `HeteroData` have their [type](Self::with_node_type) in their names, as in
+/// `author.x` and `author__writes__paper.edge_index`. Clones share their tensors' data.
 ///
 /// ```
 /// use graph_invariants::{Graph, Tensor};
@@ -22,22 +22,11 @@ const NODE_ATTRIBUTES: [&str; 6] = ["x", "feat", "pos", "batch", "node_type", "n
 /// ```
 #[derive(Clone, Debug, Default)]
 pub struct Graph {
-    attributes: Vec<(String, Attribute)>,
+    outline: Arc<Outline>,
+    /// One for each key of the outline.
+    attributes: Vec<Attribute>,
     num_nodes: Option<usize>,
-}
-
-/// What a [`Graph`] holds under one name.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub enum Attribute {
-    /// A tensor, or a numeric NumPy array.
-    Tensor(Tensor),
-    /// Text, a number, or a collection of such.
-    Value(Value),
-    /// A description of any other Python object. It can be neither stored nor compared.
-    Opaque(String),
-    /// Why a tensor, such as a sparse one, was not decoded. Work that needs it ends in an error.
-    Undecoded(String),
+    source: Option<String>,
 }
 
 impl Graph {
@@ -62,21 +51,19 @@ impl Graph {
 
     /// Sets an attribute. One that is there already keeps its place in the order.
     pub fn insert(&mut self, name: impl Into<String>, attribute: impl Into<Attribute>) {
-        let name = name.into();
-        match self.position(&name) {
-            Some(index) => self.attributes[index].1 = attribute.into(),
-            None => self.attributes.push((name, attribute.into())),
-        }
+        self.insert_key(Key::new(name), attribute.into());
     }
 
     /// Takes an attribute out.
     pub fn remove(&mut self, name: &str) -> Option<Attribute> {
-        Some(self.attributes.remove(self.position(name)?).1)
+        let place = self.position(name)?;
+        self.outline_mut().keys.remove(place);
+        Some(self.attributes.remove(place))
     }
 
     /// The attribute of that name.
     pub fn get(&self, name: &str) -> Option<&Attribute> {
-        Some(&self.attributes[self.position(name)?].1)
+        Some(&self.attributes[self.position(name)?])
     }
 
     /// The attribute of that name, if it is a tensor.
@@ -91,8 +78,8 @@ impl Graph {
 
     /// Every attribute with its name, in order.
     pub fn attributes(&self) -> impl ExactSizeIterator<Item = (&str, &Attribute)> {
-        let attributes = self.attributes.iter();
-        attributes.map(|(name, attribute)| (name.as_str(), attribute))
+        let names = self.outline.keys.iter().map(|key| key.name.as_str());
+        names.zip(&self.attributes)
     }
 
     /// The attributes that are tensors, in order.
@@ -101,37 +88,112 @@ impl Graph {
             .filter_map(|(name, attribute)| Some((name, attribute.as_tensor()?)))
     }
 
+    /// The attributes that are tensors, and the tensors within [`Nested`](crate::Nested) ones under
+    /// names such as `adj_t.values`, in order.
+    pub fn all_tensors(&self) -> impl Iterator<Item = (String, &Tensor)> {
+        self.attributes().flat_map(|(name, attribute)| {
+            let within = match attribute {
+                Attribute::Tensor(tensor) => vec![(String::new(), tensor)],
+                Attribute::Nested(nested) => nested.tensors(),
+                _ => Vec::new(),
+            };
+            within
+                .into_iter()
+                .map(move |(path, tensor)| (format!("{name}{path}"), tensor))
+        })
+    }
+
     /// The node count, if it was stated.
     pub fn explicit_num_nodes(&self) -> Option<usize> {
         self.num_nodes
     }
 
-    /// The node count, as PyG finds it.
-    ///
-    /// It is the first of these that exists: the stated count; the rows of the earliest of `x`,
-    /// `feat`, `pos`, `batch`, `node_type` and `n_id`; the rows of the earliest tensor with `node`
-    /// in its name; one more than the largest entry of `edge_index`; 0.
-    pub fn num_nodes(&self) -> usize {
-        self.num_nodes
-            .or_else(|| self.first_rows(|name| NODE_ATTRIBUTES.contains(&name)))
-            .or_else(|| self.first_rows(|name| name.contains("node")))
-            .or_else(|| self.nodes_reached_by_edges())
-            .unwrap_or(0)
+    /// The Python class that the graph was saved as, with its module, unless that is PyG's `Data`
+    /// or `HeteroData`, or a dict. A subclass may have rules of its own for batching.
+    pub fn class(&self) -> Option<&str> {
+        self.outline.class.as_deref()
     }
 
-    /// The columns of `edge_index`, or 0 unless that is a tensor of two rows.
-    pub fn num_edges(&self) -> usize {
-        match self.tensor("edge_index").map(|edges| &edges.shape()[..]) {
-            Some(&[2, count]) => count,
-            _ => 0,
+    /// The split that the graph was saved in, such as the key `train` of a dict of lists.
+    pub fn split(&self) -> Option<&str> {
+        self.outline.split.as_deref()
+    }
+
+    /// The name of the file that held only this graph, or its key in a dict of graphs.
+    pub fn source(&self) -> Option<&str> {
+        self.source.as_deref()
+    }
+
+    /// There is an attribute for each key of the outline.
+    pub(crate) fn from_parts(
+        outline: Arc<Outline>,
+        attributes: Vec<Attribute>,
+        num_nodes: Option<usize>,
+    ) -> Self {
+        debug_assert_eq!(outline.keys.len(), attributes.len());
+        Self {
+            outline,
+            attributes,
+            num_nodes,
+            source: None,
         }
+    }
+
+    pub(crate) fn with_source(mut self, source: Option<String>) -> Self {
+        self.source = source;
+        self
+    }
+
+    pub(crate) fn outline(&self) -> &Arc<Outline> {
+        &self.outline
+    }
+
+    /// The number of keys must stay as it is.
+    pub(super) fn outline_mut(&mut self) -> &mut Outline {
+        Arc::make_mut(&mut self.outline)
+    }
+
+    pub(crate) fn entries(&self) -> impl ExactSizeIterator<Item = (&Key, &Attribute)> {
+        self.outline.keys.iter().zip(&self.attributes)
+    }
+
+    pub(crate) fn entry(&self, name: &str) -> Option<(&Key, &Attribute)> {
+        self.entries().find(|(key, _)| key.name == name)
+    }
+
+    pub(crate) fn insert_key(&mut self, key: Key, attribute: Attribute) {
+        match self.position(&key.name) {
+            Some(place) => {
+                if self.outline.keys[place] != key {
+                    self.outline_mut().keys[place] = key;
+                }
+                self.attributes[place] = attribute;
+            }
+            None => {
+                self.outline_mut().keys.push(key);
+                self.attributes.push(attribute);
+            }
+        }
+    }
+
+    /// A copy whose tensors keep no memory alive but their own.
+    pub(crate) fn detached(mut self) -> core_tensor::Result<Self> {
+        let mut copy = |view: &Tensor| {
+            Tensor::from_bytes(view.dtype(), view.shape(), view.bytes().into_owned())
+        };
+        for attribute in &mut self.attributes {
+            match attribute {
+                Attribute::Tensor(tensor) => *tensor = copy(tensor)?,
+                Attribute::Nested(nested) => *nested.0 = nested.0.try_map(&mut copy)?,
+                _ => {}
+            }
+        }
+        Ok(self)
     }
 
     /// The size of the tensors' data.
     pub(crate) fn tensor_bytes(&self) -> usize {
-        self.tensors()
-            .map(|(_, tensor)| tensor.len() * tensor.dtype().size())
-            .sum()
+        self.attributes.iter().map(Attribute::tensor_bytes).sum()
     }
 
     /// Fails if a tensor that `is_needed` could not be decoded.
@@ -148,48 +210,6 @@ impl Graph {
     }
 
     fn position(&self, name: &str) -> Option<usize> {
-        self.attributes.iter().position(|(own, _)| own == name)
-    }
-
-    fn first_rows(&self, is_per_node: impl Fn(&str) -> bool) -> Option<usize> {
-        self.tensors()
-            .filter(|(name, _)| is_per_node(name))
-            .find_map(|(_, tensor)| tensor.shape().first().copied())
-    }
-
-    fn nodes_reached_by_edges(&self) -> Option<usize> {
-        let ends = self.tensor("edge_index")?.to_i64().ok()?;
-        let largest = usize::try_from(*ends.iter().max()?).ok()?;
-        largest.checked_add(1)
-    }
-}
-
-impl Attribute {
-    /// The tensor, if this is one.
-    pub fn as_tensor(&self) -> Option<&Tensor> {
-        match self {
-            Self::Tensor(tensor) => Some(tensor),
-            _ => None,
-        }
-    }
-
-    /// The plain value, if this is one.
-    pub fn as_value(&self) -> Option<&Value> {
-        match self {
-            Self::Value(value) => Some(value),
-            _ => None,
-        }
-    }
-}
-
-impl From<Tensor> for Attribute {
-    fn from(tensor: Tensor) -> Self {
-        Self::Tensor(tensor)
-    }
-}
-
-impl<T: Into<Value>> From<T> for Attribute {
-    fn from(value: T) -> Self {
-        Self::Value(value.into())
+        self.outline.keys.iter().position(|key| key.name == name)
     }
 }

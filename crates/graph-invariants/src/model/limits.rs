@@ -21,6 +21,11 @@ pub(crate) fn check_graph_size(sizes: impl ExactSizeIterator<Item = u64>) -> Res
             sizes.len()
         )));
     }
+    check_total_bytes(sizes)
+}
+
+/// Refuses tensors that are too large to be those of one graph.
+pub(crate) fn check_total_bytes(sizes: impl Iterator<Item = u64>) -> Result<()> {
     if sizes.fold(0, u64::saturating_add) > MAX_TENSOR_BYTES {
         return Err(Error::limit_exceeded(format_args!(
             "the tensors are larger than the limit of {} GiB for one graph",

@@ -63,9 +63,21 @@ impl Value {
         }
     }
 
-    fn to_key(&self) -> String {
+    pub(crate) fn to_key(&self) -> String {
         self.as_str()
             .map_or_else(|| self.to_string(), str::to_owned)
+    }
+
+    /// The bytes of all text within, and `overhead` for each value.
+    pub(crate) fn size(&self, overhead: usize) -> usize {
+        let size = |inner: &Self| inner.size(overhead);
+        overhead
+            + match self {
+                Self::Text(text) => text.len(),
+                Self::List(items) | Self::Tuple(items) => items.iter().map(size).sum(),
+                Self::Dict(entries) => entries.iter().map(|(key, own)| size(key) + size(own)).sum(),
+                _ => 0,
+            }
     }
 
     /// Whether lists, tuples and dicts nest no deeper than `depth`.

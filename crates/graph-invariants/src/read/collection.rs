@@ -1,6 +1,6 @@
 //! Random access to pickled collections.
 
-use core_tensor::torch::Value;
+use core_tensor::torch::{Checkpoint, Value, ValueKind};
 use core_tensor::{Error, Result};
 
 pub(super) trait Collection<'a>: Copy {
@@ -31,4 +31,30 @@ impl<'a> Collection<'a> for Value<'a> {
             ))
         })
     }
+}
+
+/// The value whose [`id`](Value::id) was kept.
+pub(super) fn value_at(checkpoint: &Checkpoint, id: usize) -> Value<'_> {
+    checkpoint
+        .value_at(id)
+        .expect("the id comes from this checkpoint")
+}
+
+/// To PyG, an attribute that is `None` is absent.
+pub(super) fn is_set(value: &Value<'_>) -> bool {
+    value.kind() != ValueKind::None
+}
+
+pub(super) fn is_sequence(value: Value<'_>) -> bool {
+    matches!(value.kind(), ValueKind::List | ValueKind::Tuple)
+}
+
+/// The numbers in a list or tuple of counts.
+pub(super) fn sizes(value: Value<'_>) -> Option<Vec<usize>> {
+    let size = |item: Value<'_>| item.as_i128()?.try_into().ok();
+    value.items()?.map(size).collect()
+}
+
+pub(super) fn in_attribute(name: &str) -> impl Fn(Error) -> Error {
+    move |error| error.context(format_args!("attribute `{name}`"))
 }

@@ -1,12 +1,17 @@
 //! Reads the compact form.
 
+mod block;
 mod cache;
+mod columns;
 mod decode;
+mod index;
 mod manifest;
 mod reader;
-mod shard_reader;
+mod shards;
+mod unpack;
 
-pub(crate) use decode::decode;
+pub(crate) use block::Block;
+pub(crate) use index::{Index, MAX_SHARD_GRAPHS};
 pub(super) use manifest::is_manifest;
 pub(super) use reader::CompactReader;
-pub(crate) use shard_reader::{Index, MAX_SHARD_GRAPHS, ShardSet};
+pub(crate) use shards::ShardSet;

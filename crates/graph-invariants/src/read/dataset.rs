@@ -1,6 +1,7 @@
 //! One type over every form of dataset.
 
 use std::io::{Read, Seek};
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -8,10 +9,10 @@ use core_tensor::Error;
 use core_tensor::support::{InFile, is_same_file, refuse_to_overwrite};
 use core_tensor::torch::Checkpoint;
 
-use super::Reading;
 use super::compact::{CompactReader, is_manifest};
-use super::folder::PtFolder;
+use super::folder::open_folder;
 use super::pt_file::PtFile;
+use super::source::{Reading, Source};
 use crate::model::compact::manifest::MANIFEST_NAME;
 use crate::{Graph, Result};
 
@@ -20,26 +21,32 @@ use crate::{Graph, Result};
 /// Opening reads no tensor data and runs nothing from the file. Clones share the open files.
 #[derive(Clone, Debug)]
 pub struct Dataset {
-    source: Arc<Source>,
+    source: Arc<dyn Source>,
     path: Option<PathBuf>,
-}
-
-#[derive(Debug)]
-enum Source {
-    Compact(CompactReader),
-    File(PtFile),
-    Folder(PtFolder),
-    Memory(Vec<Graph>),
 }
 
 impl Dataset {
     /// Opens any of these:
     ///
     /// - a compact folder, or its `manifest.json`;
-    /// - a `.pt` file with one graph, a list or tuple of graphs, or the collated `(data, slices)`
-    ///   of an `InMemoryDataset`. A graph is a `Data` of PyG 1 or 2, a subclass, or a dict;
-    /// - a folder with one graph per `.pt` file, taken in natural order (`data_9.pt` before
-    ///   `data_10.pt`), without `pre_filter.pt` and `pre_transform.pt`.
+    /// - a `.pt` file with one graph, a list of graphs or of `(graph, label)` pairs, the collated
+    ///   `(data, slices)` of an `InMemoryDataset`, or such a dataset itself, a `Subset` or a
+    ///   `DataLoader` of one;
+    /// - a `.pt` file with a dict or tuple of those, whose keys become the graphs'
+    ///   [splits](Graph::split);
+    /// - a folder with one graph per `.pt` file, or with one split per file. They are taken in
+    ///   natural order (`data_9.pt` before `data_10.pt`), without `pre_filter.pt` and
+    ///   `pre_transform.pt`;
+    /// - a dataset's root, whose folder `processed` is such a folder.
+    ///
+    /// A graph is a `Data` of PyG 1 or 2, a `HeteroData`, a subclass, or a dict.
+    ///
+    /// ```
+    /// let dataset = graph_invariants::Dataset::open("tests/fixtures/everyday/splits.pt")?;
+    /// let last = dataset.get(dataset.len() - 1)?;
+    /// assert_eq!((last.split(), last.num_nodes()), (Some("test"), 5));
+    /// # Ok::<(), graph_invariants::Error>(())
+    /// ```
     ///
     /// # Errors
     /// The path cannot be read, holds something other than graphs, or is damaged. A compact
@@ -47,7 +54,7 @@ impl Dataset {
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
         Ok(Self {
-            source: Arc::new(Source::open(path).in_file(path)?),
+            source: open_source(path).in_file(path)?,
             path: Some(path.to_owned()),
         })
     }
@@ -57,23 +64,20 @@ impl Dataset {
     /// # Errors
     /// The contents cannot be read, hold something other than graphs, or are damaged.
     pub fn from_reader(reader: impl Read + Seek + Send + 'static) -> Result<Self> {
-        let file = PtFile::new(Checkpoint::from_reader(reader)?)?;
-        Ok(Self::without_path(Source::File(file)))
+        Ok(Self::without_path(PtFile::new(
+            Checkpoint::from_reader(reader)?,
+            None,
+        )?))
     }
 
     /// Graphs that are in memory already.
     pub fn from_graphs(graphs: impl IntoIterator<Item = Graph>) -> Self {
-        Self::without_path(Source::Memory(graphs.into_iter().collect()))
+        Self::without_path(Vec::from_iter(graphs))
     }
 
     /// The number of graphs.
     pub fn len(&self) -> usize {
-        match &*self.source {
-            Source::Compact(compact) => compact.len(),
-            Source::File(file) => file.len(),
-            Source::Folder(folder) => folder.len(),
-            Source::Memory(graphs) => graphs.len(),
-        }
+        self.source.len()
     }
 
     /// Whether there are no graphs.
@@ -83,10 +87,12 @@ impl Dataset {
 
     /// The cutoff that a compact dataset records.
     pub fn cutoff(&self) -> Option<f64> {
-        match &*self.source {
-            Source::Compact(compact) => Some(compact.cutoff()),
-            _ => None,
-        }
+        self.source.cutoff()
+    }
+
+    /// What was found beside the graphs and is no part of the dataset, in words for people.
+    pub fn warnings(&self) -> Vec<String> {
+        self.source.warnings()
     }
 
     /// The path that was opened.
@@ -112,26 +118,58 @@ impl Dataset {
     /// # Errors
     /// `index` is out of range, or the graph's bytes are unreadable, damaged or past a limit.
     pub fn get(&self, index: usize) -> Result<Graph> {
-        Ok(self.read(index, Reading::default())?)
+        let graph = self.view(index)?;
+        if self.source.shares_memory(index) {
+            return Ok(graph.detached()?);
+        }
+        Ok(graph)
     }
 
-    /// Reads every graph in turn.
-    pub fn iter(&self) -> impl ExactSizeIterator<Item = Result<Graph>> {
-        (0..self.len()).map(|index| self.get(index))
+    /// One graph, which may keep the memory of its neighbours alive.
+    pub(crate) fn view(&self, index: usize) -> core_tensor::Result<Graph> {
+        let wanted = index..index.saturating_add(1);
+        Ok(self.read(wanted, Reading::default())?.swap_remove(0))
     }
 
-    pub(crate) fn read(&self, index: usize, reading: Reading<'_>) -> core_tensor::Result<Graph> {
-        let graph = match &*self.source {
-            _ if index >= self.len() => Err(Error::invalid_argument(format_args!(
-                "the index is out of range for {} graphs",
-                self.len()
-            ))),
-            Source::Compact(compact) => compact.read(index),
-            Source::File(file) => file.read(index, reading),
-            Source::Folder(folder) => folder.read(index, reading),
-            Source::Memory(graphs) => Ok(graphs[index].clone()),
+    /// The first of the `wanted` graphs, and any that follow it in its run.
+    pub(super) fn read(
+        &self,
+        wanted: Range<usize>,
+        reading: Reading<'_>,
+    ) -> core_tensor::Result<Vec<Graph>> {
+        let (index, len) = (wanted.start, self.len());
+        let graphs = if index < len {
+            self.source.read(index..wanted.end.min(len), reading)
+        } else {
+            Err(Error::invalid_argument(format_args!(
+                "the index is out of range for {len} graphs"
+            )))
         };
-        graph.map_err(|error| self.locate(error, index))
+        graphs.map_err(|error| self.locate(error, index))
+    }
+
+    /// The end of the graphs from `index` on that are best read together.
+    pub(crate) fn run_end(&self, index: usize) -> usize {
+        self.source.run_end(index)
+    }
+
+    /// To be called before all graphs are read thoroughly.
+    pub(crate) fn verify_shared(&self) -> core_tensor::Result<()> {
+        self.source
+            .verify_shared()
+            .map_err(|error| self.name_in(error))
+    }
+
+    /// The name of the file that holds this graph and no other, so that its damage harms no other.
+    pub(crate) fn own_file(&self, index: usize) -> Option<String> {
+        self.source.own_file(index)
+    }
+
+    /// The path without links, for a report.
+    pub(crate) fn resolved_path(&self) -> Option<String> {
+        let path = self.path()?;
+        let resolved = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+        Some(resolved.to_string_lossy().into_owned())
     }
 
     /// Names this dataset and one of its graphs in an error.
@@ -148,25 +186,22 @@ impl Dataset {
 
     /// A digest by which separate jobs can tell that they read the same data.
     pub(crate) fn fingerprint(&self) -> core_tensor::Result<String> {
-        let digest = match &*self.source {
-            Source::Compact(compact) => Ok(compact.fingerprint().into()),
-            Source::File(file) => file.fingerprint(),
-            Source::Folder(folder) => folder.fingerprint().map(u64::from),
-            Source::Memory(graphs) => Ok(digest_of(graphs).into()),
-        };
-        let digest: u64 = digest.map_err(|error| self.name_in(error))?;
+        let digest = self
+            .source
+            .fingerprint()
+            .map_err(|error| self.name_in(error))?;
         Ok(format!("{digest:08x}"))
     }
 
     fn files(&self) -> Vec<PathBuf> {
-        match &*self.source {
-            Source::Compact(compact) => compact.files(),
-            Source::Folder(folder) => folder.files().to_vec(),
-            _ => Vec::from_iter(self.path.clone()),
-        }
+        self.source
+            .files()
+            .into_iter()
+            .chain(self.path.clone())
+            .collect()
     }
 
-    fn without_path(source: Source) -> Self {
+    fn without_path(source: impl Source + 'static) -> Self {
         Self {
             source: Arc::new(source),
             path: None,
@@ -174,30 +209,16 @@ impl Dataset {
     }
 }
 
-impl Source {
-    fn open(path: &Path) -> core_tensor::Result<Self> {
-        if path.is_dir() {
-            let manifest = path.join(MANIFEST_NAME);
-            return match manifest.symlink_metadata() {
-                Ok(_) => CompactReader::open(&manifest).map(Self::Compact),
-                Err(_) => PtFolder::open(path).map(Self::Folder),
-            };
-        }
-        if is_manifest(path) {
-            return CompactReader::open(path).map(Self::Compact);
-        }
-        PtFile::new(Checkpoint::open(path)?).map(Self::File)
+fn open_source(path: &Path) -> core_tensor::Result<Arc<dyn Source>> {
+    if path.is_dir() {
+        let manifest = path.join(MANIFEST_NAME);
+        return match manifest.symlink_metadata() {
+            Ok(_) => Ok(Arc::new(CompactReader::open(&manifest)?)),
+            Err(_) => open_folder(path),
+        };
     }
-}
-
-fn digest_of(graphs: &[Graph]) -> u32 {
-    let mut digest = crc32fast::Hasher::new();
-    for (name, attribute) in graphs.iter().flat_map(Graph::attributes) {
-        digest.update(name.as_bytes());
-        match attribute.as_tensor() {
-            Some(tensor) => digest.update(&tensor.bytes()),
-            None => digest.update(format!("{attribute:?}").as_bytes()),
-        }
+    if is_manifest(path) {
+        return Ok(Arc::new(CompactReader::open(path)?));
     }
-    digest.finalize()
+    Ok(Arc::new(PtFile::new(Checkpoint::open(path)?, None)?))
 }

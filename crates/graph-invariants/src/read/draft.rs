@@ -1,134 +1,79 @@
-//! A graph whose tensors have been found in the file, but not yet read.
+//! From a pickled graph to a graph. Every tensor is found and measured before any is read.
+
+use std::sync::Arc;
 
 use core_tensor::torch::Value;
-use core_tensor::{Error, ErrorKind, Result, StoredTensor, Tensor};
+use core_tensor::{Error, Result, Tensor};
 
-use super::Reading;
-use super::plain::PlainReader;
-use super::pyg::{PygGraph, is_set};
-use crate::model::{check_graph_size, tensor_bytes};
+use super::collection::{Collection, in_attribute, is_set};
+use super::plain::{Entry, PlainReader};
+use super::pyg::PygGraph;
+use super::source::Reading;
+use crate::model::{NodeCount, Tree, check_graph_size};
 use crate::{Attribute, Graph};
 
-#[derive(Default)]
-pub(super) struct Draft<'a> {
-    entries: Vec<(&'a str, Entry)>,
-    num_nodes: Option<usize>,
-}
-
-#[derive(Clone, Debug)]
-pub(super) enum Entry {
-    Stored(StoredTensor),
-    Ready(Attribute),
-}
-
-impl<'a> Draft<'a> {
-    pub(super) fn of(graph: &PygGraph<'a>) -> Result<Self> {
-        Self::new(graph.attributes()?, graph.num_nodes())
-    }
-
-    pub(super) fn new(
-        attributes: Vec<(&'a str, Value<'_>)>,
-        num_nodes: Option<Value<'_>>,
-    ) -> Result<Self> {
-        let mut draft = Self::default();
-        let mut plain = PlainReader::new();
-        for (name, value) in attributes {
-            draft.push(name, Entry::of(value, &mut plain))?;
-        }
-        draft.state_num_nodes(num_nodes)?;
-        Ok(draft)
-    }
-
-    /// Adds an attribute, or names it in the error that finding it gave.
-    pub(super) fn push(&mut self, name: &'a str, entry: Result<Entry>) -> Result<()> {
-        let entry = entry.map_err(in_attribute(name))?;
-        self.entries.push((name, entry));
-        Ok(())
-    }
-
-    pub(super) fn state_num_nodes(&mut self, count: Option<Value<'_>>) -> Result<()> {
-        self.num_nodes = count.filter(is_set).map(node_count).transpose()?;
-        Ok(())
-    }
-
-    pub(super) fn read(self, reading: Reading<'_>) -> Result<Graph> {
-        check_graph_size(self.entries.iter().map(|(_, entry)| entry.stored_bytes()))?;
-        let mut graph = Graph::new();
-        for (name, entry) in self.entries {
-            let hint = reading.hint.and_then(|hint| hint.tensor(name));
-            graph.insert(
-                name,
-                entry
-                    .read(reading.is_thorough, hint)
-                    .map_err(in_attribute(name))?,
-            );
-        }
-        Ok(match self.num_nodes {
-            Some(count) => graph.with_num_nodes(count),
-            None => graph,
-        })
-    }
-}
-
-impl Entry {
-    pub(super) fn of(value: Value<'_>, plain: &mut PlainReader) -> Result<Self> {
-        match Self::tensor(value)? {
-            Some(entry) => Ok(entry),
-            None => plain.attribute(value).map(Self::Ready),
-        }
-    }
-
-    /// The entry for a value that is a tensor or an array of any kind.
-    pub(super) fn tensor(value: Value<'_>) -> Result<Option<Self>> {
-        match value.tensor() {
-            Ok(Some(tensor)) if tensor.dtype().is_text() => {
-                let description = "a NumPy array of text".to_owned();
-                Ok(Some(Self::Ready(Attribute::Opaque(description))))
-            }
-            Ok(tensor) => Ok(tensor.map(Self::Stored)),
-            // Only work that needs this attribute should fail for it.
-            Err(error)
-                if matches!(
-                    error.kind(),
-                    ErrorKind::Unsupported | ErrorKind::UnsupportedDType
-                ) =>
-            {
-                let cause = error.message().to_owned();
-                Ok(Some(Self::Ready(Attribute::Undecoded(cause))))
-            }
-            Err(error) => Err(error),
-        }
-    }
-
-    fn stored_bytes(&self) -> u64 {
-        match self {
-            Self::Stored(tensor) => tensor_bytes(tensor.dtype(), tensor.shape()),
-            Self::Ready(_) => 0,
-        }
-    }
-
-    fn read(self, is_thorough: bool, hint: Option<&Tensor>) -> Result<Attribute> {
-        let stored = match self {
-            Self::Stored(stored) => stored,
-            Self::Ready(attribute) => return Ok(attribute),
+pub(super) fn read_graph(
+    pickled: &PygGraph<'_>,
+    split: Option<&str>,
+    reading: Reading<'_>,
+) -> Result<Graph> {
+    let (mut outline, found) = pickled.attributes(split)?;
+    let mut plain = PlainReader::new();
+    let mut entries = Vec::with_capacity(found.len());
+    for (key, found) in outline.keys.iter().zip(found) {
+        let entry = if found.store > 0 && found.own_name == "num_nodes" {
+            stated_count(found.value).map(|count| Entry::Ready(count_attribute(count)))
+        } else {
+            plain.entry(found.value)
         };
-        let tensor = match hint {
-            Some(hint) if stored.is_identical(hint)? => hint.clone(),
-            _ => stored.read()?,
-        };
-        if is_thorough {
-            stored.verify()?;
+        entries.push(entry.map_err(in_attribute(&key.name))?);
+    }
+    check_graph_size(entries.iter().map(Entry::bytes))?;
+
+    let mut attributes = Vec::with_capacity(entries.len());
+    for (key, entry) in outline.keys.iter_mut().zip(entries) {
+        let hint = reading.hint.and_then(|hint| hint.tensor(&key.name));
+        let (attribute, is_numpy) =
+            read_entry(entry, reading, hint).map_err(in_attribute(&key.name))?;
+        key.is_numpy = is_numpy;
+        attributes.push(attribute);
+    }
+    let own = &pickled.stores[0];
+    // With one graph, PyG 1 still collates its node count into a list.
+    let stated = own
+        .collated_num_nodes()
+        .map_or(own.num_nodes(), |counts| counts.item(0));
+    let stated = stated.filter(is_set).map(stated_count).transpose()?;
+    let graph = Graph::from_parts(Arc::new(outline), attributes, stated);
+    match own.edge_index_size() {
+        Some(size) if !matches!(graph.node_count(), NodeCount::Known(_)) => {
+            Ok(graph.with_num_nodes(stated_count(size)?))
         }
-        Ok(tensor.into())
+        _ => Ok(graph),
     }
 }
 
-pub(super) fn in_attribute(name: &str) -> impl Fn(Error) -> Error {
-    move |error| error.context(format_args!("attribute `{name}`"))
+/// The attribute, and whether it is a numeric NumPy array.
+pub(super) fn read_entry(
+    entry: Entry,
+    reading: Reading<'_>,
+    hint: Option<&Tensor>,
+) -> Result<(Attribute, bool)> {
+    match entry {
+        Entry::Ready(attribute) => Ok((attribute, false)),
+        Entry::Tensors(tree) => Ok(match tree.try_map(&mut |leaf| leaf.read(reading, hint))? {
+            Tree::Numpy(array) if !array.dtype().is_text() => (array.into(), true),
+            tree => (Attribute::from_tree(tree), false),
+        }),
+    }
+}
+
+pub(super) fn count_attribute(count: usize) -> Attribute {
+    crate::Value::Int(count as i128).into()
 }
 
 /// Users also set the count from a tensor, as in `edge_index.max() + 1`.
-fn node_count(value: Value<'_>) -> Result<usize> {
+pub(super) fn stated_count(value: Value<'_>) -> Result<usize> {
     let count = match value.tensor()? {
         Some(tensor) if tensor.shape().iter().all(|&length| length == 1) => {
             tensor.read()?.to_i64().ok().map(|count| count[0].into())

@@ -1,14 +1,19 @@
-//! From pickled values to plain ones.
+//! From pickled values to plain ones, and to collections that hold tensors.
 
 use core_tensor::torch::{Value as Pickled, ValueKind};
-use core_tensor::{Error, Result};
+use core_tensor::{Error, ErrorKind, Result};
 
 use super::collection::Collection;
-use crate::model::MAX_VALUE_DEPTH;
+use super::leaf::Leaf;
+use crate::model::{MAX_VALUE_DEPTH, StoredValue, Tree};
 use crate::{Attribute, Value};
 
 /// A pickle can repeat a reference, so a small file can describe a vast value.
 const MAX_BYTES: usize = 64 << 20;
+/// About what it takes to describe a tensor.
+const TENSOR_BYTES: usize = 256;
+/// Lets the arrays within collections take 4 GiB.
+const ARRAY_DISCOUNT: usize = 64;
 
 /// Copies the plain values of one graph, within one allowance of memory.
 pub(super) struct PlainReader {
@@ -17,7 +22,27 @@ pub(super) struct PlainReader {
 
 enum Refusal {
     NotPlain(String),
-    TooLarge,
+    Failed(Error),
+}
+
+/// An attribute whose tensors have not been read yet.
+#[derive(Clone, Debug)]
+pub(super) enum Entry {
+    Tensors(Tree<Leaf>),
+    Ready(Attribute),
+}
+
+impl Entry {
+    pub(super) fn bytes(&self) -> u64 {
+        match self {
+            Self::Tensors(tree) => tree
+                .leaves()
+                .into_iter()
+                .map(Leaf::bytes)
+                .fold(0, u64::saturating_add),
+            Self::Ready(_) => 0,
+        }
+    }
 }
 
 impl PlainReader {
@@ -27,27 +52,51 @@ impl PlainReader {
         }
     }
 
-    /// The value, or a description of what keeps it from being plain.
-    pub(super) fn attribute(&mut self, pickled: Pickled<'_>) -> Result<Attribute> {
-        into_attribute(self.value(pickled, 0))
-    }
-
-    /// One graph's share of a dict that PyG collated key by key.
-    pub(super) fn collated_dict(&mut self, dict: Pickled<'_>, index: usize) -> Result<Attribute> {
-        into_attribute(self.share(dict, index, 0))
-    }
-
-    fn share(&mut self, joined: Pickled<'_>, index: usize, depth: usize) -> Result<Value, Refusal> {
-        if joined.kind() != ValueKind::Dict {
-            let own = joined.item(index).ok_or_else(|| not_plain(joined, depth))?;
-            return self.value(own, depth);
+    /// The value, or a description of what keeps it from being read.
+    pub(super) fn entry(&mut self, pickled: Pickled<'_>) -> Result<Entry> {
+        let entry = match self.value(pickled, 0) {
+            Err(Refusal::NotPlain(_)) => self.tree(pickled, 0).map(Entry::Tensors),
+            plain => plain.map(|value| Entry::Ready(value.into())),
+        };
+        match entry {
+            Ok(entry) => Ok(entry),
+            Err(Refusal::NotPlain(description)) => Ok(Entry::Ready(Attribute::Opaque(description))),
+            Err(Refusal::Failed(error)) => undecoded(error).map(Entry::Ready),
         }
-        let depth = deeper(depth)?;
-        let entries = joined.entries().into_iter().flatten();
-        entries
-            .map(|(key, inner)| Ok((self.value(key, depth)?, self.share(inner, index, depth)?)))
-            .collect::<Result<_, _>>()
-            .map(Value::Dict)
+    }
+
+    fn tree(&mut self, pickled: Pickled<'_>, depth: usize) -> Result<Tree<Leaf>, Refusal> {
+        if let Some(found) = Leaf::find(pickled).map_err(Refusal::Failed)? {
+            // NumPy's arrays lie in the pickle, so finding one copies it.
+            let copied = match &found {
+                Tree::Numpy(array) if depth > 0 => array.bytes() as usize / ARRAY_DISCOUNT,
+                _ => 0,
+            };
+            self.spend(TENSOR_BYTES + copied)?;
+            return Ok(found);
+        }
+        let mut items = |depth| -> Result<_, Refusal> {
+            self.spend(size_of::<Tree<Leaf>>())?;
+            let items = pickled.items().into_iter().flatten();
+            items.map(|item| self.tree(item, depth)).collect()
+        };
+        match pickled.kind() {
+            ValueKind::List => items(deeper(depth)?).map(Tree::List),
+            ValueKind::Tuple => items(deeper(depth)?).map(Tree::Tuple),
+            ValueKind::Dict => {
+                let depth = deeper(depth)?;
+                self.spend(size_of::<Tree<Leaf>>())?;
+                let entries = pickled.entries().into_iter().flatten();
+                let entries = entries.map(|(key, own)| {
+                    Ok((
+                        StoredValue::from(&self.value(key, depth)?),
+                        self.tree(own, depth)?,
+                    ))
+                });
+                entries.collect::<Result<_, _>>().map(Tree::Dict)
+            }
+            _ => Ok(Tree::Value((&self.value(pickled, depth)?).into())),
+        }
     }
 
     fn value(&mut self, pickled: Pickled<'_>, depth: usize) -> Result<Value, Refusal> {
@@ -88,23 +137,26 @@ impl PlainReader {
     }
 
     fn spend(&mut self, bytes: usize) -> Result<(), Refusal> {
-        self.bytes_left = self
-            .bytes_left
-            .checked_sub(bytes)
-            .ok_or(Refusal::TooLarge)?;
+        self.bytes_left = self.bytes_left.checked_sub(bytes).ok_or_else(too_large)?;
         Ok(())
     }
 }
 
-fn into_attribute(copied: Result<Value, Refusal>) -> Result<Attribute> {
-    match copied {
-        Ok(value) => Ok(Attribute::Value(value)),
-        Err(Refusal::NotPlain(description)) => Ok(Attribute::Opaque(description)),
-        Err(Refusal::TooLarge) => Err(Error::limit_exceeded(format_args!(
-            "the plain values are larger than the limit of {} MiB for one graph",
-            MAX_BYTES >> 20
-        ))),
+/// Only work that needs an attribute should fail because it is of an unknown kind.
+pub(super) fn undecoded(error: Error) -> Result<Attribute> {
+    match error.kind() {
+        ErrorKind::Unsupported | ErrorKind::UnsupportedDType => {
+            Ok(Attribute::Undecoded(error.message().to_owned()))
+        }
+        _ => Err(error),
     }
+}
+
+fn too_large() -> Refusal {
+    Refusal::Failed(Error::limit_exceeded(format_args!(
+        "the plain values are larger than the limit of {} MiB for one graph",
+        MAX_BYTES >> 20
+    )))
 }
 
 fn not_plain(pickled: Pickled<'_>, depth: usize) -> Refusal {

@@ -1,73 +1,104 @@
-//! The ways in which one `.pt` file holds graphs.
+//! One `.pt` file, whose graphs may lie in several places.
+
+use std::ops::Range;
 
 use core_tensor::Result;
-use core_tensor::torch::{Checkpoint, Value, ValueKind};
+use core_tensor::support::try_map;
+use core_tensor::torch::Checkpoint;
 
-use super::Reading;
-use super::collated::Collated;
-use super::collection::Collection;
-use super::draft::Draft;
+use super::collection::{Collection, value_at};
+use super::containers::find_parts;
+use super::draft::read_graph;
+use super::part::{Holder, Part};
 use super::pyg::PygGraph;
+use super::source::{Reading, Source};
 use crate::Graph;
 
 #[derive(Debug)]
 pub(super) struct PtFile {
     checkpoint: Checkpoint,
-    layout: Layout,
-}
-
-#[derive(Debug)]
-enum Layout {
-    Single,
-    List(usize),
-    Collated(Collated),
+    parts: Vec<Part>,
+    /// Where each part's graphs end.
+    ends: Vec<usize>,
+    warnings: Vec<String>,
 }
 
 impl PtFile {
-    pub(super) fn new(checkpoint: Checkpoint) -> Result<Self> {
-        let layout = Layout::of(checkpoint.root())?;
-        Ok(Self { checkpoint, layout })
+    pub(super) fn new(checkpoint: Checkpoint, split: Option<String>) -> Result<Self> {
+        let (parts, warnings) = find_parts(checkpoint.root(), split)?;
+        let ends = parts.iter().scan(0, |end, part| {
+            *end += part.len();
+            Some(*end)
+        });
+        Ok(Self {
+            ends: ends.collect(),
+            checkpoint,
+            parts,
+            warnings,
+        })
     }
 
-    pub(super) fn len(&self) -> usize {
-        match &self.layout {
-            Layout::Single => 1,
-            Layout::List(count) => *count,
-            Layout::Collated(collated) => collated.len(),
+    /// The part that holds a graph, and the index of that part's first graph.
+    fn part_of(&self, index: usize) -> (&Part, usize) {
+        let place = self.ends.partition_point(|&end| end <= index);
+        (
+            &self.parts[place],
+            self.ends[place] - self.parts[place].len(),
+        )
+    }
+}
+
+impl Source for PtFile {
+    fn len(&self) -> usize {
+        self.ends.last().copied().unwrap_or(0)
+    }
+
+    fn run_end(&self, index: usize) -> usize {
+        match self.part_of(index) {
+            (
+                Part {
+                    holder: Holder::Collated(collated),
+                    subset: None,
+                    ..
+                },
+                first,
+            ) => first + collated.run_end(index - first, usize::MAX),
+            _ => index + 1,
         }
     }
 
-    pub(super) fn read(&self, index: usize, reading: Reading<'_>) -> Result<Graph> {
-        let root = self.checkpoint.root();
-        let draft = match &self.layout {
-            Layout::Single => Draft::of(&PygGraph::new(root)?),
-            Layout::List(_) => Draft::of(&PygGraph::new(root.expect_item(index)?)?),
-            Layout::Collated(collated) => collated.separate(root, index),
+    fn read(&self, wanted: Range<usize>, reading: Reading<'_>) -> Result<Vec<Graph>> {
+        let (part, first) = self.part_of(wanted.start);
+        let own = match &part.subset {
+            Some(subset) => subset[wanted.start - first]..subset[wanted.start - first] + 1,
+            None => wanted.start - first..wanted.end - first,
         };
-        draft?.read(reading)
+        let split = part.split.as_deref();
+        let graph = match &part.holder {
+            Holder::Collated(collated) => return collated.read(&self.checkpoint, own, reading),
+            Holder::Graph(id) => PygGraph::item(value_at(&self.checkpoint, *id))?,
+            Holder::List { id, .. } => {
+                PygGraph::item(value_at(&self.checkpoint, *id).expect_item(own.start)?)?
+            }
+        };
+        Ok(vec![
+            read_graph(&graph, split, reading)?.with_source(part.name.clone()),
+        ])
     }
 
-    pub(super) fn fingerprint(&self) -> Result<u64> {
+    fn verify_shared(&self) -> Result<()> {
+        let collated = self.parts.iter().filter_map(|part| match &part.holder {
+            Holder::Collated(collated) => Some(collated),
+            _ => None,
+        });
+        try_map(Vec::from_iter(collated), |collated| collated.verify()).map(drop)
+    }
+
+    fn fingerprint(&self) -> Result<u64> {
         self.checkpoint.fingerprint()
     }
-}
 
-impl Layout {
-    fn of(root: Value<'_>) -> Result<Self> {
-        match root.kind() {
-            ValueKind::List | ValueKind::Tuple => match Collated::detect(root)? {
-                Some(collated) => Ok(Self::Collated(collated)),
-                None => count_graphs(root).map(Self::List),
-            },
-            _ => PygGraph::lone(root).map(|_| Self::Single),
-        }
+    fn warnings(&self) -> Vec<String> {
+        self.warnings.clone()
     }
-}
-
-fn count_graphs(list: Value<'_>) -> Result<usize> {
-    let mut items = list.items().into_iter().flatten();
-    items.try_fold(0, |index, item| match PygGraph::new(item) {
-        Ok(_) => Ok(index + 1),
-        Err(error) => Err(error.context(format_args!("item {index} of the list"))),
-    })
 }

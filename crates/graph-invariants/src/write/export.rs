@@ -8,17 +8,20 @@ use crate::{Graph, Result};
 
 impl Graph {
     /// Writes the tensors, under their names, as a safetensors file that appears whole or not at
-    /// all. Other attributes are left out.
+    /// all. Those within a [`Nested`](crate::Nested) attribute get names such as `adj_t.values`.
+    /// Text and plain values are left out.
     ///
     /// # Errors
     /// A tensor was not decoded, safetensors lacks its dtype, or the file cannot be written.
     pub fn export(&self, path: impl AsRef<Path>) -> Result<()> {
         self.expect_decoded(|_| true)?;
-        let file = self
-            .tensors()
-            .fold(SafetensorsWriter::new(), |file, (name, tensor)| {
-                file.tensor(name, tensor.clone())
-            });
+        let mut file = SafetensorsWriter::new();
+        for (name, tensor) in self
+            .all_tensors()
+            .filter(|(_, tensor)| !tensor.dtype().is_text())
+        {
+            file = file.tensor(&name, tensor.clone());
+        }
         Ok(file.save(path)?)
     }
 }

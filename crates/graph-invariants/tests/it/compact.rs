@@ -15,7 +15,7 @@ use rayon::prelude::*;
 
 use crate::poses::{pose, poses};
 use crate::support::{
-    assert_refused, assert_same, compact, contents, on_threads, open, read_all, seeded,
+    assert_refused, assert_same, compact, contents, fixture, on_threads, open, read_all, seeded,
 };
 
 fn stored_bytes(graphs: &[Graph]) -> usize {
@@ -28,18 +28,24 @@ fn stored_bytes(graphs: &[Graph]) -> usize {
 
 #[track_caller]
 fn assert_round_trip(graphs: &[Graph], options: &ConvertOptions) {
-    let folder = compact(graphs, options);
-    assert_same(
-        &read_all(&Dataset::open(folder.path()).unwrap()).unwrap(),
-        graphs,
-    );
+    for format in [1, 2] {
+        let folder = compact(graphs, &options.clone().format(format));
+        assert_same(
+            &read_all(&Dataset::open(folder.path()).unwrap()).unwrap(),
+            graphs,
+        );
+    }
 }
 
-/// More graphs than a batch holds, in which each complex returns only after many others.
+/// More graphs than a batch holds, in which each complex returns only after many others. Small
+/// graphs lie between the poses.
 fn scattered() -> Vec<Graph> {
-    (0..320)
-        .map(|index| pose(index % 150, index / 150, 6))
-        .collect()
+    let padding = Tensor::from(vec![7_u8; 40 << 10]);
+    let graph = |index| match index % 5 {
+        0 | 1 => pose(index, 0, 4),
+        _ => pose(index % 250, index / 250, 6).with("padding", padding.clone()),
+    };
+    (0..320).map(graph).collect()
 }
 
 #[test]
@@ -104,14 +110,24 @@ fn many_threads_read_one_dataset_in_any_order() {
 }
 
 #[test]
+fn format_1_is_written_as_the_first_release_wrote_it() {
+    let folder = compact(
+        &read_all(&open("v1/docking")).unwrap(),
+        &ConvertOptions::new().format(1),
+    );
+    assert!(contents(folder.path()) == contents(&fixture("v1/docking")));
+}
+
+#[test]
 fn shards_are_safetensors_files() {
     let folder = compact(&poses(1, 3, 8), &ConvertOptions::new());
     let shard = TensorFile::open(folder.path().join("shard-00000.safetensors")).unwrap();
     let index = shard.read("index").unwrap();
-    assert_eq!(index.shape(), [3, 2]);
+    let blocks = shard.read("blocks").unwrap();
+    let crc = crc32fast::hash(&blocks.bytes());
     assert_eq!(
-        index.values::<u64>().unwrap()[4],
-        shard.read("records").unwrap().len() as u64
+        *index.values::<u64>().unwrap(),
+        [blocks.len() as u64, crc.into(), 3]
     );
 }
 
@@ -141,7 +157,7 @@ fn an_unfinished_dataset_does_not_open_and_is_cleared_away() {
         let mut writer =
             CompactWriter::create(folder, &ConvertOptions::new().shard_graphs(50)).unwrap();
         on_threads(1, || {
-            (0..200).for_each(|_| writer.push(Graph::new()).unwrap())
+            (0..5000).for_each(|_| writer.push(Graph::new()).unwrap())
         });
         assert!(fs::read_dir(parent.path()).unwrap().next().is_some());
         assert!(Dataset::open(folder).is_err());
@@ -155,7 +171,7 @@ fn a_cancelled_writer_cannot_be_finished() {
     let folder = tempfile::tempdir().unwrap();
     let options = ConvertOptions::new().monitor(Monitor::new(|_| ControlFlow::Break(())));
     let mut writer = CompactWriter::create(folder.path(), &options).unwrap();
-    let pushed = on_threads(1, || (0..200).try_for_each(|_| writer.push(Graph::new())));
+    let pushed = on_threads(1, || (0..5000).try_for_each(|_| writer.push(Graph::new())));
     assert_refused(pushed, ErrorKind::Cancelled, &[]);
     assert_refused(
         writer.finish(),
@@ -187,6 +203,7 @@ fn impossible_options_are_refused() {
         new().cutoff(0.0),
         new().cutoff(f64::NAN),
         new().shard_graphs(0),
+        new().format(3),
     ] {
         assert_refused(
             CompactWriter::create(folder.path(), &options),

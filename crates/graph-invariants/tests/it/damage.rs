@@ -78,7 +78,7 @@ fn a_flipped_bit_in_any_byte_of_a_shard_is_named() {
 
 #[test]
 fn an_altered_base_is_named_when_another_shard_needs_it() {
-    let (folder, _) = dataset();
+    let folder = compact(&poses(1, 3, 80), &ConvertOptions::new().shard_graphs(1));
     let base = folder.path().join("shard-00000.safetensors");
     let mut bytes = fs::read(&base).unwrap();
     bytes[400] ^= 1;
@@ -121,8 +121,8 @@ fn another_programs_manifest_is_refused_with_advice() {
 
 #[test]
 fn a_later_version_is_refused() {
-    let graphs = read_with_manifest(|manifest| manifest["version"] = json!(2));
-    assert_refused(graphs, ErrorKind::Unsupported, &["version 2"]);
+    let graphs = read_with_manifest(|manifest| manifest["version"] = json!(3));
+    assert_refused(graphs, ErrorKind::Unsupported, &["version 3"]);
 }
 
 #[test]
@@ -209,9 +209,16 @@ fn a_cut_or_flipped_pt_file_never_panics() {
 
 #[test]
 fn the_version_may_be_absent_but_not_misspelled() {
-    let absent =
-        read_with_manifest(|manifest| _ = manifest.as_object_mut().unwrap().remove("version"));
-    assert_eq!(absent.unwrap().len(), 3);
+    let folder = compact(&poses(1, 3, 5), &ConvertOptions::new().format(1));
+    let path = folder.path().join("manifest.json");
+    fs::write(
+        &path,
+        fs::read_to_string(&path)
+            .unwrap()
+            .replace("\"version\": 1,", ""),
+    )
+    .unwrap();
+    assert_eq!(read(&path).unwrap().len(), 3);
     let text = read_with_manifest(|manifest| manifest["version"] = json!("1"));
     assert_refused(text, ErrorKind::Malformed, &["not a valid manifest"]);
 }

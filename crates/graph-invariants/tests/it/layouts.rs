@@ -135,7 +135,6 @@ fn a_folder_is_read_in_natural_order_without_pygs_own_files() {
 #[test]
 fn what_is_found_instead_of_graphs_is_named() {
     for (name, kind, word) in [
-        ("hetero", ErrorKind::Unsupported, "HeteroData"),
         ("batch", ErrorKind::Unsupported, "Batch"),
         ("weights", ErrorKind::Malformed, "bias"),
         ("stray_item", ErrorKind::Malformed, "item 1"),
@@ -163,12 +162,7 @@ fn other_objects_stop_a_conversion_until_each_is_ignored() {
     );
 
     let folder = tempfile::tempdir().unwrap();
-    assert_refused(
-        graph.export(folder.path().join("g")),
-        ErrorKind::Unsupported,
-        &["adjacency", "sparse"],
-    );
-    let mut options = ConvertOptions::new();
+    let mut options = ConvertOptions::new().format(1);
     for name in ["ratio", "cycle", "adjacency"] {
         let refusal = convert(&source, folder.path(), &options);
         assert_refused(

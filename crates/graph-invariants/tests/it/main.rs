@@ -1,9 +1,15 @@
 //! Tests through the public API. The `.pt` files come from `tests/fixtures/generate.py`.
 
+mod batches;
+mod blocks;
 mod checks;
 mod compact;
 mod damage;
+mod describe;
+mod duplicates;
 mod edge_properties;
+mod everyday;
+mod folders;
 mod forge;
 mod layouts;
 mod limits;
@@ -15,4 +21,5 @@ mod records;
 mod schemas;
 mod selection;
 mod support;
+mod training;
 mod validation;

@@ -33,7 +33,11 @@ fn pyg_has_six_checks_and_every_field_is_optional() {
         "edge_bounds",
     ];
     assert_eq!(schema.check_names().collect::<Vec<_>>(), names);
-    assert!(not_holding(schema, &Graph::new()).is_empty());
+    assert!(not_holding(schema.clone(), &Graph::new().with_num_nodes(1)).is_empty());
+    assert_eq!(
+        not_holding(schema, &Graph::new().with("smiles", "CC")),
+        ["node_rows Some(false)"]
+    );
 }
 
 #[test]

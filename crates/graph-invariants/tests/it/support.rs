@@ -3,8 +3,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use graph_invariants::{
-    Attribute, ConvertOptions, Dataset, Element, ErrorKind, Graph, Result, Selection, Tensor,
-    ValidateOptions, ValidateReport, convert,
+    Attribute, ConvertOptions, Dataset, Element, ErrorKind, Graph, Result, Schema, Selection,
+    Tensor, ValidateOptions, ValidateReport, convert, validate,
 };
 use proptest::test_runner::{Config, RngSeed};
 use tempfile::TempDir;
@@ -17,6 +17,18 @@ pub(crate) fn fixture(name: &str) -> PathBuf {
 
 pub(crate) fn open(name: &str) -> Dataset {
     Dataset::open(fixture(name)).unwrap()
+}
+
+/// The graphs of one of the ordinary PyG files.
+pub(crate) fn everyday(name: &str) -> Vec<Graph> {
+    read_all(&open(&format!("everyday/{name}.pt"))).unwrap()
+}
+
+/// The findings of one required check on top of the `pyg` schema, as they print.
+pub(crate) fn findings(check: &str, graphs: &[Graph]) -> Vec<String> {
+    let options = all().schema(Schema::pyg().require(check).unwrap());
+    let report = validate(&Dataset::from_graphs(graphs.to_vec()), &options).unwrap();
+    report.findings().iter().map(ToString::to_string).collect()
 }
 
 pub(crate) fn read_all(dataset: &Dataset) -> Result<Vec<Graph>> {
@@ -98,7 +110,11 @@ pub(crate) fn assert_same(actual: &[Graph], expected: &[Graph]) {
             ),
             None => (format!("{name} {attribute:?}"), Vec::new()),
         };
+        let within = graph
+            .all_tensors()
+            .map(|(_, tensor)| tensor.bytes().into_owned());
         (
+            within.collect::<Vec<_>>(),
             graph.explicit_num_nodes(),
             graph.attributes().map(spell).collect::<Vec<_>>(),
         )

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use assay_examples::{Common, Table, Verdict, left};
 use core_tensor::{Error, Result};
-use graph_invariants::{Dataset, Graph};
+use graph_invariants::{Dataset, Graph, Tensor};
 use serde_json::json;
 
 /// Write one graph's tensors as a safetensors file
@@ -47,8 +47,14 @@ impl Args {
     }
 }
 
+fn exported(graph: &Graph) -> impl Iterator<Item = (String, &Tensor)> {
+    graph
+        .all_tensors()
+        .filter(|(_, tensor)| !tensor.dtype().is_text())
+}
+
 fn descriptions(graph: &Graph) -> serde_json::Value {
-    let tensors = graph.tensors();
+    let tensors = exported(graph);
     tensors
         .map(|(name, tensor)| {
             (
@@ -61,12 +67,8 @@ fn descriptions(graph: &Graph) -> serde_json::Value {
 
 fn table(graph: &Graph) -> Table {
     let mut table = Table::new(["tensor", "dtype", "shape"].map(left));
-    for (name, tensor) in graph.tensors() {
-        table.row([
-            name,
-            &tensor.dtype().to_string(),
-            &tensor.shape().to_string(),
-        ]);
+    for (name, tensor) in exported(graph) {
+        table.row([name, tensor.dtype().to_string(), tensor.shape().to_string()]);
     }
     table
 }

@@ -1,6 +1,8 @@
 //! `graph-invariants`: shrinks PyG datasets, proves that nothing changed, and locates broken graphs.
 
 mod convert;
+mod describe;
+mod duplicates;
 mod export;
 mod memory;
 mod merge;
@@ -13,14 +15,15 @@ use assay_examples::{Common, run};
 use clap::{Parser, Subcommand};
 
 const AFTER_HELP: &str = "\
-Example:
+Examples:
+  graph-invariants validate --dataset data.pt --schema training --all
   graph-invariants convert poses.pt poses
   graph-invariants validate --compact poses --legacy poses.pt --all --exact
 
-A dataset is a compact folder, a .pt file of graphs, or a folder with one graph per .pt file.
+A dataset is a compact folder, a .pt file of graphs, a folder of .pt files, or the root of a PyG dataset.
 Exit status: 0 passed, 1 the data failed a check, 2 could not run.";
 
-/// Shrink a PyTorch Geometric dataset, prove that nothing changed, and locate every broken graph
+/// Find what breaks training in a PyTorch Geometric dataset, and shrink it without losing a bit
 #[derive(Parser)]
 #[command(name = "graph-invariants", version, after_help = AFTER_HELP)]
 struct Cli {
@@ -32,6 +35,8 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    Describe(describe::Args),
+    Duplicates(duplicates::Args),
     Convert(convert::Args),
     Export(export::Args),
     Validate(Box<validate::Args>),
@@ -42,6 +47,8 @@ fn main() -> ExitCode {
     let Cli { command, common } = Cli::parse();
     memory::keep_freed_memory();
     run(&common, || match command {
+        Command::Describe(args) => args.run(&common),
+        Command::Duplicates(args) => args.run(&common),
         Command::Convert(args) => args.run(&common),
         Command::Export(args) => args.run(&common),
         Command::Validate(args) => args.run(&common),

@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use assay_examples::{Common, Verdict, print_json, progress_bar, unless_stdout_closed};
-use core_tensor::Result;
-use core_tensor::support::standard_output_is_taken;
+use core_tensor::support::{refuse_to_overwrite, standard_output_is_taken};
+use core_tensor::{Error, Result};
 use graph_invariants::{Dataset, Schema, Selection, Shard, ValidateOptions, validate};
 
 use crate::memory::peak_memory_mib;
@@ -14,7 +14,7 @@ use crate::summary::conclude;
 const VALIDATE_EXAMPLES: &str = "\
 Examples:
   graph-invariants validate --compact poses --legacy poses.pt --all --exact
-  graph-invariants validate --dataset data.pt --schema pyg --all --require no_self_edges
+  graph-invariants validate --dataset data.pt --schema training --all --require no_self_edges
 
 The report goes to standard output as JSON, and a summary to standard error.";
 
@@ -66,14 +66,15 @@ struct Graphs {
 #[derive(clap::Args)]
 #[command(next_help_heading = "Checks")]
 struct Checks {
-    /// What a sound graph looks like
-    #[arg(long, value_enum, default_value_t = SchemaName::Docking)]
-    schema: SchemaName,
+    /// What a sound graph looks like: docking, pyg, training, or a file that `describe` wrote
+    #[arg(long, value_name = "NAME|FILE", default_value = "docking")]
+    schema: PathBuf,
     /// The columns of x in the docking schema
     #[arg(long, value_name = "F", default_value_t = Schema::DEFAULT_NODE_FEATURES)]
     node_features: usize,
     /// More checks: no_self_edges, legacy_edge_order, edges_are_bidirectional,
-    /// edges_within_cutoff, edges_complete
+    /// edges_within_cutoff, edges_complete, batchable, has_nodes, index_bounds, masks,
+    /// edge_attr_symmetric, no_isolated_nodes, no_duplicate_edges, all_finite
     #[arg(long, value_name = "A,B", value_delimiter = ',')]
     require: Vec<String>,
     /// The longest edge [default: the manifest's, else 6]
@@ -96,15 +97,9 @@ struct Parity {
     /// Demand identical bits instead
     #[arg(long)]
     exact: bool,
-    /// Attributes to leave out of parity and metadata
+    /// Attributes to leave out of parity, metadata and the checks for training
     #[arg(long, value_name = "A,B", value_delimiter = ',')]
     ignore: Vec<String>,
-}
-
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum SchemaName {
-    Docking,
-    Pyg,
 }
 
 impl Args {
@@ -132,6 +127,7 @@ impl Args {
         let dataset = Dataset::open(path)?;
         if let Some(report) = &self.report {
             dataset.check_output(report)?;
+            refuse_to_overwrite(report, [&self.checks.schema])?;
         }
         Ok(dataset)
     }
@@ -165,9 +161,15 @@ impl Graphs {
 
 impl Checks {
     fn schema(&self) -> Result<Schema> {
-        let schema = match self.schema {
-            SchemaName::Docking => Schema::docking_with_features(self.node_features),
-            SchemaName::Pyg => Schema::pyg(),
+        let schema = match self.schema.to_str() {
+            Some("docking") => Schema::docking_with_features(self.node_features),
+            Some("pyg") => Schema::pyg(),
+            Some("training") => Schema::training(),
+            _ if self.schema.exists() => Schema::open(&self.schema)?,
+            _ => {
+                let cause = "this is no schema file, and none of docking, pyg and training";
+                return Err(Error::not_found(cause).with_path(&self.schema));
+            }
         };
         Ok(names(&self.require).try_fold(schema, Schema::require)?)
     }

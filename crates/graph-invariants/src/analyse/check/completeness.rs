@@ -17,8 +17,8 @@ pub(super) fn complete(subject: &Subject<'_>) -> Option<Outcome> {
         return Some(Outcome::Holds);
     }
     let points = subject.points()?;
-    let grid = Grid::new(points, subject.nodes, subject.cutoff * CELL_MARGIN);
-    let radius = subject.cutoff - subject.atol;
+    let grid = Grid::new(points, subject.nodes, subject.context.cutoff * CELL_MARGIN);
+    let radius = subject.context.cutoff - subject.context.atol;
 
     let mut sorted: Vec<_> = edges.pairs().collect();
     sorted.sort_unstable();

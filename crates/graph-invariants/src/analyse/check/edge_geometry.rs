@@ -82,8 +82,8 @@ impl Geometry {
                 &edges.targets()[range.clone()],
             );
             let block = Block {
-                cutoff: subject.cutoff,
-                atol: subject.atol,
+                cutoff: subject.context.cutoff,
+                atol: subject.context.atol,
                 start,
                 sources,
                 targets,

@@ -8,43 +8,42 @@ pub(super) struct Edges<'a> {
     /// The sources, then the targets. An entry that is no integer is -1.
     ends: Cow<'a, [i64]>,
     pub(super) are_integers: bool,
-    /// Proved to be within bounds, free of loops and strictly sorted, which spares three searches.
+    /// Proved to be within bounds and free of loops.
+    pub(super) are_plain: bool,
+    /// Proved to be that, and strictly sorted too.
     pub(super) are_canonical: bool,
     /// The first edge with an end that is no node.
     pub(super) first_outside: Option<usize>,
 }
 
 impl<'a> Edges<'a> {
-    pub(super) fn none() -> Self {
-        Self::new(Cow::Borrowed(&[]), true, 0)
-    }
-
-    /// `edge_index` has two rows.
-    pub(super) fn of(edge_index: &'a Tensor, nodes: usize) -> Option<Self> {
-        if let Ok(ends) = edge_index.to_i64() {
-            return Some(Self::new(ends, true, nodes));
+    /// `edge_index` has two rows. `extent` is the number of possible sources, and of targets.
+    pub(super) fn of(edge_index: Cow<'a, Tensor>, extent: [usize; 2]) -> Option<Self> {
+        let integers = match edge_index {
+            Cow::Borrowed(tensor) => tensor.to_i64(),
+            Cow::Owned(ref tensor) => tensor.to_i64().map(|ends| Cow::Owned(ends.into_owned())),
+        };
+        if let Ok(ends) = integers {
+            return Some(Self::new(ends, true, extent));
         }
         let whole = |&end: &f64| if end.fract() == 0.0 { end as i64 } else { -1 };
         let ends = edge_index.to_f64().ok()?.iter().map(whole).collect();
-        Some(Self::new(ends, false, nodes))
+        Some(Self::new(ends, false, extent))
     }
 
-    fn new(ends: Cow<'a, [i64]>, are_integers: bool, nodes: usize) -> Self {
-        let last_node = i64::try_from(nodes).map_or(i64::MAX, |nodes| nodes - 1);
+    fn new(ends: Cow<'a, [i64]>, are_integers: bool, extent: [usize; 2]) -> Self {
+        let last = extent.map(|nodes| i64::try_from(nodes).map_or(i64::MAX, |nodes| nodes - 1));
         let (sources, targets) = ends.split_at(ends.len() / 2);
-        let are_canonical = are_canonical(sources, targets, last_node);
-        let is_outside = |(from, to)| (slack(from, last_node) | slack(to, last_node)) < 0;
-        let mut edges = Self {
-            ends,
+        let (strays, disorder) = survey(sources, targets, last);
+        let is_outside = |(&from, &to)| (slack(from, last[0]) | slack(to, last[1])) < 0;
+        let first_outside = (strays < 0).then(|| sources.iter().zip(targets).position(is_outside));
+        Self {
             are_integers,
-            are_canonical,
-            first_outside: None,
-        };
-        if !are_canonical {
-            let first = edges.pairs().position(is_outside);
-            edges.first_outside = first;
+            are_plain: strays >= 0,
+            are_canonical: (strays | disorder) >= 0,
+            first_outside: first_outside.flatten(),
+            ends,
         }
-        edges
     }
 
     pub(super) fn len(&self) -> usize {
@@ -69,23 +68,30 @@ impl<'a> Edges<'a> {
     }
 }
 
-/// One pass in which every fault sets the sign bit. Baseline x86 cannot compare vectors of 64-bit
-/// integers, but it can subtract them. Only an end that is out of bounds can make a step wrap.
-fn are_canonical(sources: &[i64], targets: &[i64], last_node: i64) -> bool {
-    let faults_of = |from: i64, to: i64| {
+/// One pass in which a fault sets a sign bit: the first for an end out of bounds or a loop, the
+/// second for an edge out of order. Baseline x86 cannot compare vectors of 64-bit integers, but it
+/// can subtract them. Only an end that is out of bounds can make a step wrap.
+fn survey(sources: &[i64], targets: &[i64], last: [i64; 2]) -> (i64, i64) {
+    let strays_of = |from: i64, to: i64| {
         let is_loop = (from ^ to).wrapping_sub(1);
-        slack(from, last_node) | slack(to, last_node) | is_loop
+        slack(from, last[0]) | slack(to, last[1]) | is_loop
     };
     let first = sources
         .first()
-        .map_or(0, |&from| faults_of(from, targets[0]));
+        .map_or(0, |&from| strays_of(from, targets[0]));
     let steps = sources.array_windows().zip(targets.array_windows());
-    let faults = steps.fold(first, |faults, (&[last_from, from], &[last_to, to])| {
-        let (source_step, target_step) = (from.wrapping_sub(last_from), to.wrapping_sub(last_to));
-        let neither_rises = source_step.wrapping_sub(1) & target_step.wrapping_sub(1);
-        faults | faults_of(from, to) | source_step | neither_rises
-    });
-    faults >= 0
+    steps.fold(
+        (first, 0),
+        |(strays, disorder), (&[last_from, from], &[last_to, to])| {
+            let (source_step, target_step) =
+                (from.wrapping_sub(last_from), to.wrapping_sub(last_to));
+            let neither_rises = source_step.wrapping_sub(1) & target_step.wrapping_sub(1);
+            (
+                strays | strays_of(from, to),
+                disorder | source_step | neither_rises,
+            )
+        },
+    )
 }
 
 /// Negative exactly if `end` is outside `0..=last_node`.

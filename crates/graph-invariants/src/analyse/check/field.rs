@@ -1,6 +1,7 @@
 //! What a schema says of one tensor.
 
 use std::fmt::{self, Display};
+use std::ops::RangeInclusive;
 
 use core_tensor::DType;
 
@@ -14,6 +15,8 @@ pub enum Dim {
     Edges,
     /// The same length in every graph.
     Fixed(usize),
+    /// Any length.
+    Any,
 }
 
 /// One tensor of a [`Schema`](crate::Schema). Each statement about it becomes a named check.
@@ -33,6 +36,7 @@ pub struct Field {
     pub(super) dtype_group: Option<String>,
     pub(super) is_finite: bool,
     pub(super) is_optional: bool,
+    pub(super) range: Option<RangeInclusive<f64>>,
 }
 
 #[derive(Clone, Debug)]
@@ -53,6 +57,7 @@ impl Field {
             dtype_group: None,
             is_finite: false,
             is_optional: false,
+            range: None,
         }
     }
 
@@ -92,7 +97,16 @@ impl Field {
         self
     }
 
-    /// Lets a graph do without the field.
+    /// States the least and the greatest value, in a check named like `y_in_range`. Either may be
+    /// infinite. A NaN passes, unless the field is also [`finite`](Self::finite).
+    #[must_use]
+    pub fn range(mut self, range: RangeInclusive<f64>) -> Self {
+        self.range = Some(range);
+        self
+    }
+
+    /// Lets a graph do without the field. In a graph with types, an optional field whose name has no
+    /// type stands for that attribute of every type.
     #[must_use]
     pub fn optional(mut self) -> Self {
         self.is_optional = true;
@@ -111,7 +125,7 @@ impl Field {
     pub(super) fn shape_check_name(&self) -> String {
         let name = &self.name;
         match &self.extent {
-            Extent::Any => format!("{name}_is_tensor"),
+            Extent::Any | Extent::Rows(Dim::Any) => format!("{name}_is_tensor"),
             Extent::Rows(Dim::Nodes) => "node_rows".to_owned(),
             Extent::Rows(Dim::Edges) => "edge_rows".to_owned(),
             Extent::Rows(Dim::Fixed(rows)) => format!("{name}_{rows}_rows"),
@@ -129,12 +143,13 @@ impl Field {
     }
 }
 
-/// Prints `N`, `E` or the number.
+/// Prints `N`, `E`, `*` or the number.
 impl Display for Dim {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Nodes => f.write_str("N"),
             Self::Edges => f.write_str("E"),
+            Self::Any => f.write_str("*"),
             Self::Fixed(length) => length.fmt(f),
         }
     }

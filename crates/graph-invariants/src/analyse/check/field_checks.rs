@@ -11,12 +11,11 @@ pub(super) fn shape(subject: &Subject<'_>, field: &Field) -> Option<Outcome> {
     let found = match subject.graph.get(&field.name) {
         None if field.is_optional => return Some(Outcome::Holds),
         None => "nothing".to_owned(),
-        Some(Attribute::Tensor(tensor)) if subject.fits(tensor, field)? => {
-            return Some(Outcome::Holds);
-        }
-        Some(Attribute::Tensor(tensor)) => format!("shape {}", tensor.shape()),
-        Some(Attribute::Value(_)) => "a plain value".to_owned(),
-        Some(Attribute::Opaque(what) | Attribute::Undecoded(what)) => what.clone(),
+        Some(attribute) => match attribute.shape() {
+            Some(shape) if subject.fits(shape, field)? => return Some(Outcome::Holds),
+            Some(shape) => format!("shape {shape:?}"),
+            None => attribute.describe(),
+        },
     };
     let failure = Failure::new(found, expected_shape(subject, field));
     Some(Outcome::Fails(failure.in_field(&field.name)))
@@ -26,7 +25,10 @@ pub(super) fn dtype(subject: &Subject<'_>, field: &Field) -> Option<Outcome> {
     if is_rightly_absent(subject, field) {
         return Some(Outcome::Holds);
     }
-    let (found, expected) = (subject.graph.tensor(&field.name)?.dtype(), field.dtype?);
+    let (found, expected) = (
+        subject.graph.get(&field.name)?.elements()?.dtype(),
+        field.dtype?,
+    );
     let failure = || Failure::new(found, expected).in_field(&field.name);
     Some((found != expected).then(failure).into())
 }
@@ -42,21 +44,70 @@ fn finite(subject: &Subject<'_>, field: &Field) -> Option<Outcome> {
     if is_rightly_absent(subject, field) {
         return Some(Outcome::Holds);
     }
-    let tensor = subject.graph.tensor(&field.name)?;
-    let Some((element, value)) = first_non_finite(tensor) else {
+    let attribute = subject.graph.get(&field.name)?;
+    // A sparse matrix may have no values at all.
+    attribute.shape()?;
+    let Some((element, value)) = attribute.elements().and_then(first_non_finite) else {
         return Some(Outcome::Holds);
     };
-    let failure = Failure::new(value, "a finite number").in_field(&field.name);
-    let index = tensor.shape().unravel(element)?;
-    let place = field.dims().iter().zip(index).find_map(|axis| match axis {
-        (Dim::Nodes, node) => Some(failure.clone().at_node(node)),
-        (Dim::Edges, edge) => Some(failure.clone().at_edge(edge)),
-        (Dim::Fixed(_), _) => None,
-    });
-    Some(Outcome::Fails(place.unwrap_or(failure)))
+    let failure = Failure::new(value, "a finite number");
+    Some(Outcome::Fails(locate(failure, attribute, field, element)))
 }
 
-fn first_non_finite(tensor: &Tensor) -> Option<(usize, f64)> {
+pub(super) fn range(subject: &Subject<'_>, field: &Field) -> Option<Outcome> {
+    if is_rightly_absent(subject, field) {
+        return Some(Outcome::Holds);
+    }
+    let attribute = subject.graph.get(&field.name)?;
+    let tensor = attribute.elements()?;
+    let (least, most) = field.range.clone()?.into_inner();
+    let first = if tensor.dtype() == DType::I64 {
+        let (values, range) = (
+            tensor.to_i64().ok()?,
+            least.ceil() as i64..=most.floor() as i64,
+        );
+        first_false(values.iter().map(|value| range.contains(value)))
+            .map(|at| (at, values[at].to_string()))
+    } else {
+        let values = tensor.to_f64().ok()?;
+        // A bound such as 0.1 stands for the nearest value that the tensor can hold.
+        let rounded = |bound: f64| {
+            if tensor.dtype() == DType::F32 {
+                f64::from(bound as f32)
+            } else {
+                bound
+            }
+        };
+        let range = rounded(least)..=rounded(most);
+        first_false(
+            values
+                .iter()
+                .map(|value| value.is_nan() || range.contains(value)),
+        )
+        .map(|at| (at, values[at].to_string()))
+    };
+    let failure = |(element, found)| {
+        let failure = Failure::new(found, format_args!("a value from {least} to {most}"));
+        locate(failure, attribute, field, element)
+    };
+    Some(first.map(failure).into())
+}
+
+/// Names the field, and the node or the edge that an element belongs to.
+fn locate(failure: Failure, attribute: &Attribute, field: &Field, element: usize) -> Failure {
+    let failure = failure.in_field(&field.name);
+    let index = attribute
+        .as_tensor()
+        .and_then(|tensor| tensor.shape().unravel(element));
+    let mut axes = field.dims().iter().zip(index.unwrap_or_default());
+    match axes.find(|(dim, _)| matches!(dim, Dim::Nodes | Dim::Edges)) {
+        Some((Dim::Nodes, node)) => failure.at_node(node),
+        Some((_, edge)) => failure.at_edge(edge),
+        None => failure,
+    }
+}
+
+pub(super) fn first_non_finite(tensor: &Tensor) -> Option<(usize, f64)> {
     match tensor.dtype() {
         DType::C64 => first_non_finite_part(tensor, DType::F32),
         DType::C128 => first_non_finite_part(tensor, DType::F64),

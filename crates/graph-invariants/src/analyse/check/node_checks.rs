@@ -52,7 +52,7 @@ pub(super) fn ligand_error(subject: &Subject<'_>) -> Option<Outcome> {
     let mut ligand = (0..kinds.len()).filter(|&node| !is_protein(kinds[node]));
     let first = ligand.find_map(|node| {
         let error = squared_distance(predicted[node], real[node]).sqrt();
-        let tolerance = subject.atol + error * RELATIVE_SLACK;
+        let tolerance = subject.context.atol + error * RELATIVE_SLACK;
         // An infinite error would make its own tolerance infinite.
         let holds = error.is_finite() && (y_true[node] - error).abs() <= tolerance;
         (!holds).then(|| Failure::new(y_true[node], error).at_node(node))

@@ -5,6 +5,8 @@ use std::fmt::{self, Display};
 use core_tensor::escape_controls;
 use serde::{Deserialize, Serialize};
 
+use crate::model::Store;
+
 /// The result of one check. A graph passes only if every check holds.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -44,6 +46,13 @@ impl Outcome {
             Self::Holds => Some(true),
             Self::Fails(_) => Some(false),
             Self::Unknown => None,
+        }
+    }
+
+    pub(super) fn map_failure(self, change: impl FnOnce(Failure) -> Failure) -> Self {
+        match self {
+            Self::Fails(failure) => Self::Fails(change(failure)),
+            other => other,
         }
     }
 
@@ -94,6 +103,15 @@ impl Failure {
     pub fn at_edge(mut self, edge: usize) -> Self {
         self.edge = Some(edge);
         self
+    }
+
+    /// Puts the name of a type before the field's.
+    pub(super) fn in_type(self, store: &Store) -> Self {
+        let field = self
+            .field
+            .as_ref()
+            .map_or_else(|| store.to_string(), |field| store.qualify(field));
+        self.in_field(field)
     }
 
     /// The offending field, if the check names one.

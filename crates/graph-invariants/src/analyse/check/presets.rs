@@ -1,40 +1,108 @@
-//! The two schemas that come with the crate.
+//! The schemas that come with the crate.
 
 use core_tensor::DType::{F32, I64};
 
 use super::Dim::{Edges, Fixed, Nodes};
-use super::subject::Subject;
-use super::{Field, Outcome, Schema};
-use super::{completeness, edge_geometry, edge_structure, node_checks, symmetry};
+use super::condition::Scope::{EdgeTypes, Joined, NodeTypes, Stores, Whole};
+use super::condition::{Scope, Test};
+use super::{Field, Schema};
+use super::{
+    batchable, completeness, edge_geometry, edge_structure, node_checks, symmetry, training,
+};
 
-/// A check with its name.
-pub(super) type Builtin = (&'static str, fn(&Subject<'_>) -> Option<Outcome>);
+/// A check's name, and its conditions.
+pub(super) type Builtin = (&'static str, &'static [(Scope, Test)]);
 
-const BOUNDS: Builtin = ("edge_bounds", edge_structure::bounds);
-const NO_LOOPS: Builtin = ("no_self_edges", edge_structure::no_self_edges);
-const ORDER: Builtin = ("legacy_edge_order", edge_structure::order);
-const SYMMETRY: Builtin = ("edges_are_bidirectional", symmetry::bidirectional);
-const WITHIN: Builtin = ("edges_within_cutoff", edge_geometry::within_cutoff);
-const COMPLETE: Builtin = ("edges_complete", completeness::complete);
+const BOUNDS: Builtin = ("edge_bounds", &[(Stores, edge_structure::bounds)]);
+const NO_LOOPS: Builtin = ("no_self_edges", &[(Joined, edge_structure::no_self_edges)]);
+const ORDER: Builtin = ("legacy_edge_order", &[(EdgeTypes, edge_structure::order)]);
+const SYMMETRY: Builtin = (
+    "edges_are_bidirectional",
+    &[(Joined, symmetry::bidirectional)],
+);
+const WITHIN: Builtin = (
+    "edges_within_cutoff",
+    &[(Whole, edge_geometry::within_cutoff)],
+);
+pub(super) const BATCHABLE: Builtin = ("batchable", &[(Whole, batchable::batchable)]);
 
-pub(super) const REQUIRABLE: [Builtin; 6] = [BOUNDS, NO_LOOPS, ORDER, SYMMETRY, WITHIN, COMPLETE];
+const TRAINING: [Builtin; 4] = [
+    BATCHABLE,
+    (
+        "has_nodes",
+        &[
+            (NodeTypes, training::has_known_node_count),
+            (Whole, training::has_nodes),
+        ],
+    ),
+    ("index_bounds", &[(Stores, training::index_bounds)]),
+    ("masks", &[(Stores, training::masks)]),
+];
+
+pub(super) const REQUIRABLE: [Builtin; 14] = [
+    // A schema lets a point cloud pass this one, but whoever requires it expects edges.
+    (
+        "edge_bounds",
+        &[
+            (Stores, edge_structure::bounds),
+            (EdgeTypes, edge_structure::has_edges),
+        ],
+    ),
+    NO_LOOPS,
+    ORDER,
+    SYMMETRY,
+    WITHIN,
+    ("edges_complete", &[(Whole, completeness::complete)]),
+    TRAINING[0],
+    TRAINING[1],
+    TRAINING[2],
+    TRAINING[3],
+    (
+        "edge_attr_symmetric",
+        &[(Joined, symmetry::edge_attr_symmetric)],
+    ),
+    (
+        "no_isolated_nodes",
+        &[(Joined, edge_structure::no_isolated_nodes)],
+    ),
+    (
+        "no_duplicate_edges",
+        &[(EdgeTypes, edge_structure::no_duplicate_edges)],
+    ),
+    ("all_finite", &[(Stores, training::all_finite)]),
+];
 
 const DOCKING: [Builtin; 12] = [
-    ("pos_equals_y_pred", node_checks::pos_equals_y_pred),
+    (
+        "pos_equals_y_pred",
+        &[(Whole, node_checks::pos_equals_y_pred)],
+    ),
     BOUNDS,
     NO_LOOPS,
     ORDER,
     SYMMETRY,
     WITHIN,
-    ("edge_attr_distance", edge_geometry::distance_column),
-    ("edge_attr_endpoint_types", edge_geometry::endpoint_columns),
-    ("protein_first", node_checks::protein_first),
-    ("protein_y_true_zero", node_checks::protein_error),
+    (
+        "edge_attr_distance",
+        &[(Whole, edge_geometry::distance_column)],
+    ),
+    (
+        "edge_attr_endpoint_types",
+        &[(Whole, edge_geometry::endpoint_columns)],
+    ),
+    ("protein_first", &[(Whole, node_checks::protein_first)]),
+    (
+        "protein_y_true_zero",
+        &[(Whole, node_checks::protein_error)],
+    ),
     (
         "ligand_y_true_matches_coordinates",
-        node_checks::ligand_error,
+        &[(Whole, node_checks::ligand_error)],
     ),
-    ("is_protein_binary", node_checks::is_protein_binary),
+    (
+        "is_protein_binary",
+        &[(Whole, node_checks::is_protein_binary)],
+    ),
 ];
 
 impl Schema {
@@ -72,7 +140,8 @@ impl Schema {
     /// Any PyG dataset. Every field is optional.
     ///
     /// `edge_index` must be int64 `[2, E]` and within bounds, `x` and `pos` must have N rows,
-    /// `edge_attr` and `edge_weight` E rows, and those four must be finite. Labels are left alone,
+    /// `edge_attr` and `edge_weight` E rows, and those four must be finite. The graph must have a node
+    /// count. Labels are left alone,
     /// since they are often NaN on purpose.
     pub fn pyg() -> Self {
         let with_rows = |name: &str, rows| Field::new(name).rows(rows).finite().optional();
@@ -82,7 +151,30 @@ impl Schema {
             .field(with_rows("x", Nodes))
             .field(with_rows("edge_attr", Edges))
             .field(with_rows("edge_weight", Edges))
-            .with_builtins(&[BOUNDS])
+            .with_builtins(&[
+                BOUNDS,
+                ("node_rows", &[(NodeTypes, training::has_node_count)]),
+            ])
+    }
+
+    /// The checks of [`pyg`](Self::pyg), and those of the faults that most often break training:
+    /// `batchable`, `has_nodes`, `index_bounds` and `masks`. [`require`](Self::require) says what
+    /// each demands.
+    ///
+    /// ```
+    /// use graph_invariants::{Dataset, Graph, Schema, Selection, Tensor, ValidateOptions, validate};
+    ///
+    /// let graph = |width| Tensor::from_vec([1, width], vec![0.0_f32; width]).map(|x| Graph::new().with("x", x));
+    /// let dataset = Dataset::from_graphs([graph(3)?, graph(4)?]);
+    /// let options = ValidateOptions::new().schema(Schema::training()).selection(Selection::all());
+    /// assert_eq!(
+    ///     validate(&dataset, &options)?.findings()[0].to_string(),
+    ///     "batchable: graph 1: x: found float32 [1, 4], expected float32 [*, 3], as in graph 0"
+    /// );
+    /// # Ok::<(), graph_invariants::Error>(())
+    /// ```
+    pub fn training() -> Self {
+        Self::pyg().with_builtins(&TRAINING)
     }
 }
 

@@ -5,15 +5,14 @@ use std::sync::Arc;
 
 use core_tensor::Error;
 
-use super::presets::{Builtin, REQUIRABLE};
-use super::subject::Subject;
-use super::{Field, Outcome, field_checks};
+use super::condition::{Condition, Scope};
+use super::presets::{BATCHABLE, Builtin, REQUIRABLE};
+use super::subject::{Context, Subject};
+use super::{Field, Outcome, field_checks, typed};
 use crate::{Graph, Result};
 
-type Condition = Arc<dyn Fn(&Subject<'_>) -> Option<Outcome> + Send + Sync>;
-
-/// What a sound graph looks like. Start from [`docking`](Self::docking), [`pyg`](Self::pyg) or
-/// [nothing](Self::new), and add fields and checks.
+/// What a sound graph looks like. Start from [`docking`](Self::docking), [`pyg`](Self::pyg),
+/// [`training`](Self::training), a [file](Self::open) or [nothing](Self::new), and add fields and checks.
 ///
 /// ```
 /// use graph_invariants::{Failure, Outcome, Schema};
@@ -34,7 +33,7 @@ pub struct Schema {
     checks: Vec<Check>,
 }
 
-/// Holds when all its conditions do. A condition that gives `None` could not be tested.
+/// Holds when all its conditions do.
 #[derive(Clone)]
 struct Check {
     name: String,
@@ -50,16 +49,22 @@ impl Schema {
     /// Adds a field and the checks that follow from it.
     #[must_use]
     pub fn field(mut self, field: Field) -> Self {
-        let own = field.clone();
-        self.add(&field.shape_check_name(), move |subject| {
-            field_checks::shape(subject, &own)
-        });
+        self.add(
+            &field.shape_check_name(),
+            Condition::Field(field.clone(), field_checks::shape),
+        );
         if let Some(name) = field.dtype_check_name() {
-            let own = field.clone();
-            self.add(&name, move |subject| field_checks::dtype(subject, &own));
+            self.add(&name, Condition::Field(field.clone(), field_checks::dtype));
         }
         if field.is_finite && !self.fields.iter().any(|other| other.is_finite) {
-            self.add("finite_values", field_checks::finite_values);
+            self.add(
+                "finite_values",
+                Condition::Builtin(Scope::Stores, field_checks::finite_values),
+            );
+        }
+        if field.range.is_some() {
+            let name = format!("{}_in_range", field.name);
+            self.add(&name, Condition::Field(field.clone(), field_checks::range));
         }
         let place = self
             .fields
@@ -68,8 +73,7 @@ impl Schema {
         self
     }
 
-    /// Adds one of these checks by its name, unless the schema has it already. With d the length of
-    /// an edge, from `pos`:
+    /// Adds one of these checks by its name. With d the length of an edge, from `pos`:
     ///
     /// | name | holds when |
     /// | --- | --- |
@@ -79,6 +83,17 @@ impl Schema {
     /// | `edges_are_bidirectional` | each edge occurs as often as its reverse |
     /// | `edges_within_cutoff` | d ≤ cutoff + atol |
     /// | `edges_complete` | each ordered pair of nodes with d ≤ cutoff − atol is an edge |
+    /// | `batchable` | the attributes are those of the first graph, and each tensor has its dtype, its rank, and its lengths off the axis that PyG joins |
+    /// | `has_nodes` | there is a node, and their number is not guessed from the largest index |
+    /// | `index_bounds` | `face`, and each integer tensor `[2, K]` with `index` in its name, names only nodes |
+    /// | `masks` | those of `train_mask`, `val_mask` and `test_mask` that exist have a row for each node, or all for each edge, and share none |
+    /// | `edge_attr_symmetric` | each edge has a reverse with the same `edge_attr` and `edge_weight` |
+    /// | `no_isolated_nodes` | each node has an edge to or from another |
+    /// | `no_duplicate_edges` | no pair of a source and a target repeats |
+    /// | `all_finite` | no tensor but `y` has a NaN or an infinity |
+    ///
+    /// The edges are `edge_index`, or else those of `adj`, `adj_t` or a `TemporalData`. A check of
+    /// edges that finds none of these to read is [`Unknown`](Outcome::Unknown).
     ///
     /// # Errors
     /// The name is none of these.
@@ -102,7 +117,7 @@ impl Schema {
         name: &str,
         check: impl Fn(&Graph) -> Outcome + Send + Sync + 'static,
     ) -> Self {
-        self.add(name, move |subject| Some(check(subject.graph)));
+        self.add(name, Condition::Custom(Arc::new(check)));
         self
     }
 
@@ -111,38 +126,56 @@ impl Schema {
         self.checks.iter().map(|check| check.name.as_str())
     }
 
+    /// Whether a check compares each graph with the dataset's first.
+    pub(crate) fn needs_first_graph(&self) -> bool {
+        self.check_names().any(|name| name == BATCHABLE.0)
+    }
+
     /// The outcome of each check, in the order of [`check_names`](Self::check_names).
     pub(crate) fn run(
         &self,
         graph: &Graph,
-        cutoff: f64,
-        atol: f64,
+        context: Context<'_>,
     ) -> core_tensor::Result<Vec<Outcome>> {
-        graph.expect_decoded(|name| self.fields.iter().any(|field| field.name == name))?;
-        let subject = Subject::new(graph, &self.fields, cutoff, atol);
-        let test = |condition: &Condition| condition(&subject).unwrap_or(Outcome::Unknown);
+        graph.expect_decoded(|name| {
+            let names = [name, graph.outline().locate(name).1];
+            self.fields
+                .iter()
+                .any(|field| names.contains(&field.name.as_str()))
+        })?;
+        if graph.is_typed() {
+            let conditions = self.checks.iter().flat_map(|check| &check.conditions);
+            let mut outcomes =
+                typed::test_all(graph, &self.fields, context, conditions).into_iter();
+            let outcome = |check: &Check| {
+                outcomes
+                    .by_ref()
+                    .take(check.conditions.len())
+                    .fold(Outcome::Holds, Outcome::and)
+            };
+            return Ok(self.checks.iter().map(outcome).collect());
+        }
+        let subject = Subject::new(graph, &self.fields, context);
         let outcome = |check: &Check| {
-            let outcomes = check.conditions.iter().map(test);
+            let outcomes = check
+                .conditions
+                .iter()
+                .map(|condition| condition.test(&subject));
             outcomes.fold(Outcome::Holds, Outcome::and)
         };
         Ok(self.checks.iter().map(outcome).collect())
     }
 
     pub(super) fn with_builtins(mut self, builtins: &[Builtin]) -> Self {
-        for &(name, condition) in builtins {
-            if !self.check_names().any(|known| known == name) {
-                self.add(name, condition);
+        for &(name, conditions) in builtins {
+            for &(scope, test) in conditions {
+                self.add(name, Condition::Builtin(scope, test));
             }
         }
         self
     }
 
-    fn add(
-        &mut self,
-        name: &str,
-        condition: impl Fn(&Subject<'_>) -> Option<Outcome> + Send + Sync + 'static,
-    ) {
-        let condition = Arc::new(condition);
+    fn add(&mut self, name: &str, condition: Condition) {
         match self.checks.iter_mut().find(|check| check.name == name) {
             Some(check) => check.conditions.push(condition),
             None => self.checks.push(Check {

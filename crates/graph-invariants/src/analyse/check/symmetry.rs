@@ -1,36 +1,30 @@
-//! Whether each edge occurs as often as its reverse.
+//! Whether each edge occurs as often as its reverse, and has the same features.
 
+use std::hash::BuildHasher;
+
+use foldhash::quality::FixedState;
 use rayon::slice::ParallelSliceMut;
 
-use super::edge_structure::arrow;
 use super::edges::Edges;
 use super::subject::Subject;
 use super::{Failure, Outcome};
+use crate::Graph;
+use crate::model::Reverses;
 
 pub(super) fn bidirectional(subject: &Subject<'_>) -> Option<Outcome> {
     let edges = subject.integer_edges()?;
-    if is_listed_with_reverses(edges) || is_sorted_and_symmetric(edges, subject.nodes) {
+    let is_listed = |reverses: Reverses| reverses.fits(edges.sources(), edges.targets());
+    if Reverses::ALL.into_iter().any(is_listed) || is_sorted_and_symmetric(edges, subject.nodes) {
         return Some(Outcome::Holds);
     }
     // Keys of 64 bits sort more than twice as fast as pairs.
     let fits_32_bits = edges.first_outside.is_none() && u32::try_from(subject.nodes).is_ok();
     let first = if fits_32_bits {
-        first_surplus(edges, |from, to| from << 32 | to)
+        first_surplus(subject, edges, |from, to| from << 32 | to)
     } else {
-        first_surplus(edges, |from, to| (from, to))
+        first_surplus(subject, edges, |from, to| (from, to))
     };
     Some(first.into())
-}
-
-/// Whether each edge is followed by its reverse, as in most molecules, or the second half reverses
-/// the first, as after `cat([edges, edges.flip(0)], 1)`.
-fn is_listed_with_reverses(edges: &Edges<'_>) -> bool {
-    let (sources, targets) = (edges.sources(), edges.targets());
-    let half = edges.len() / 2;
-    let mut neighbours = sources.as_chunks().0.iter().zip(targets.as_chunks().0);
-    edges.len().is_multiple_of(2)
-        && (neighbours.all(|(&[from, to], ends)| *ends == [to, from])
-            || (sources[..half] == targets[half..] && targets[..half] == sources[half..]))
 }
 
 /// Tries for a proof in linear time, which sorted edges allow. `false` proves nothing.
@@ -85,6 +79,7 @@ fn row_starts(major: &[i64], nodes: usize) -> Vec<usize> {
 
 /// The first edge that occurs more often than its reverse, for edges in any order.
 fn first_surplus<K: Ord + Copy + Send>(
+    subject: &Subject<'_>,
     edges: &Edges<'_>,
     key: impl Fn(i64, i64) -> K,
 ) -> Option<Failure> {
@@ -112,7 +107,10 @@ fn first_surplus<K: Ord + Copy + Send>(
     let (from, to) = edges.pair(edge);
     let count = |pair| edges.pairs().filter(|&other| other == pair).count();
     let (there, back) = (count((from, to)), count((to, from)));
-    let found = format!("{there} of {} and {back} of its reverse", arrow((from, to)));
+    let found = format!(
+        "{there} of {} and {back} of its reverse",
+        subject.arrow((from, to))
+    );
     Some(Failure::new(found, "as many of each").at_edge(edge))
 }
 
@@ -124,4 +122,65 @@ fn surplus<K: Ord + Copy>(keys: &[K], others: &[K]) -> Vec<K> {
         others.next_if_eq(&key).is_none()
     };
     keys.iter().copied().filter(is_unmatched).collect()
+}
+
+pub(super) fn edge_attr_symmetric(subject: &Subject<'_>) -> Option<Outcome> {
+    let edges = subject.integer_edges()?;
+    let digests = feature_digests(subject.graph, edges.len())?;
+    let keys = || {
+        edges
+            .pairs()
+            .zip(&digests)
+            .map(|((from, to), &digest)| (from, to, digest))
+    };
+    let mut forward: Vec<_> = keys().collect();
+    let mut backward: Vec<_> = keys()
+        .map(|(from, to, digest)| (to, from, digest))
+        .collect();
+    forward.par_sort_unstable();
+    backward.par_sort_unstable();
+    let unmatched = surplus(&forward, &backward);
+    let first = keys().position(|key| unmatched.binary_search(&key).is_ok());
+    let failure = |edge| {
+        let (from, to) = edges.pair(edge);
+        let found = if edges.pairs().any(|pair| pair == (to, from)) {
+            format!(
+                "other features on {} than on its reverse",
+                subject.arrow((from, to))
+            )
+        } else {
+            format!("{} without its reverse", subject.arrow((from, to)))
+        };
+        Failure::new(found, "the same features in both directions").at_edge(edge)
+    };
+    Some(first.map(failure).into())
+}
+
+/// A digest of each edge's `edge_attr` and `edge_weight`, or else of its value in a sparse matrix.
+pub(super) fn feature_digests(graph: &Graph, edges: usize) -> Option<Vec<u64>> {
+    let mut features: Vec<_> = ["edge_attr", "edge_weight"]
+        .iter()
+        .filter_map(|name| graph.tensor(name))
+        .collect();
+    if features.is_empty() && edges > 0 {
+        features.push(graph.sparse_adjacency()?.values()?);
+    }
+    let mut digests = vec![0; edges];
+    for tensor in features.into_iter().filter(|_| edges > 0) {
+        let width = (tensor.shape().first() == Some(&edges)).then(|| tensor.len() / edges)?;
+        // Adding 0 makes -0 equal to 0. Integers keep their bits.
+        let numbers: Vec<_> = match tensor.values::<i64>() {
+            Ok(values) => values.iter().map(|&value| value as u64).collect(),
+            Err(_) => tensor
+                .to_f64()
+                .ok()?
+                .iter()
+                .map(|value| (value + 0.0).to_bits())
+                .collect(),
+        };
+        for (digest, row) in digests.iter_mut().zip(numbers.chunks(width.max(1))) {
+            *digest = FixedState::default().hash_one((*digest, row));
+        }
+    }
+    Some(digests)
 }

@@ -11,6 +11,7 @@ use serde::Serialize;
 use super::document::Document;
 use super::{Finding, Run, Sample, Tally};
 use crate::Result;
+use crate::analyse::scan::require_readable;
 
 /// What [`validate`](crate::validate) found. It serialises with the Python script's keys, and more.
 #[derive(Clone, Debug, Serialize)]
@@ -83,6 +84,55 @@ impl ValidateReport {
         self.0.num_inexact
     }
 
+    /// The number of compared graphs that are of another [class](crate::Graph::class) than their
+    /// legacy graph, or have a NumPy array where it has a tensor. PyG batches them differently, but
+    /// they do not fail parity.
+    pub fn num_other_class(&self) -> usize {
+        self.0.num_other_class
+    }
+
+    /// The number of a folder's files that could not be read. Their graphs count as failed.
+    pub fn num_unreadable(&self) -> usize {
+        self.0.num_unreadable
+    }
+
+    /// Turns files that could not be read into an error, for callers that tell damaged files from
+    /// broken graphs.
+    ///
+    /// # Errors
+    /// A file of a folder could not be read. The message names the first few.
+    pub fn require_readable(&self) -> Result<()> {
+        let unreadable = self
+            .samples()
+            .iter()
+            .filter(|sample| sample.error().is_some());
+        Ok(require_readable(
+            self.num_unreadable(),
+            unreadable.filter_map(Sample::source),
+        )?)
+    }
+
+    /// The index of every graph that failed, in ascending order, however many there are.
+    pub fn failed_graphs(&self) -> impl Iterator<Item = usize> {
+        let flagged = self
+            .0
+            .flagged
+            .iter()
+            .flatten()
+            .flat_map(|own| own.graphs.iter());
+        // A stored report may have only its samples.
+        let samples = self
+            .samples()
+            .iter()
+            .filter(|sample| self.0.flagged.is_none() && !sample.passed());
+        flagged.chain(samples.map(Sample::index))
+    }
+
+    /// What the dataset's files hold besides graphs, in words for people.
+    pub fn warnings(&self) -> &[String] {
+        &self.0.warnings
+    }
+
     /// The nodes of all checked graphs.
     pub fn total_nodes(&self) -> u64 {
         self.0.total_nodes
@@ -98,8 +148,8 @@ impl ValidateReport {
         &self.0.failure_counts
     }
 
-    /// A summary: each check that fails, each that cannot be made, and each attribute that fails
-    /// parity, in that order and then by name.
+    /// A summary: each check that fails, each that cannot be made, each attribute that fails
+    /// parity, and `unreadable` for damaged files, in that order and then by name.
     pub fn findings(&self) -> &[Finding] {
         &self.0.findings
     }
@@ -109,8 +159,8 @@ impl ValidateReport {
         &self.0.samples
     }
 
-    pub(crate) fn new(run: Run<'_>, tally: Tally) -> Self {
-        Self(Document::new(run, tally))
+    pub(crate) fn new(run: Run<'_>, tally: Tally) -> core_tensor::Result<Self> {
+        Document::new(run, tally).map(Self)
     }
 }
 

@@ -1,19 +1,16 @@
 //! A report's fields, as they are stored.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fs;
 use std::path::{Path, PathBuf};
 
-use core_tensor::io::{Shard, TextReader};
-use core_tensor::support::{Limit, check_version, parse_json};
+use core_tensor::io::Shard;
+use core_tensor::support::parse_json;
 use core_tensor::{JsonFloat, Result};
 use serde::{Deserialize, Serialize};
 
 use super::{Finding, Sample, Tally};
 use crate::Dataset;
-
-const VERSION: u8 = 1;
-const REPORT_BYTES: Limit = Limit::new(2 << 30, "bytes in a report (2 GiB)");
+use crate::analyse::flagged::{Flagged, IndexRanges, REPORT, REPORT_VERSION, read_report};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Document {
@@ -37,12 +34,21 @@ pub(super) struct Document {
     pub(super) num_failed: usize,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) num_inexact: Option<usize>,
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub(super) num_unreadable: usize,
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub(super) num_other_class: usize,
     pub(super) total_nodes: u64,
     pub(super) total_edges: u64,
     pub(super) rss_mib_before_samples: f64,
     pub(super) rss_mib_after_samples: f64,
     pub(super) failure_counts: BTreeMap<String, usize>,
     pub(super) findings: Vec<Finding>,
+    /// `None` in a report that does not list them all.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) flagged: Option<Vec<Flagged>>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(super) warnings: Vec<String>,
     pub(super) samples: Vec<Sample>,
     /// The file that the report was read from.
     #[serde(skip)]
@@ -88,29 +94,39 @@ pub(crate) struct Run<'a> {
     pub(crate) indices: Option<Vec<usize>>,
 }
 
-#[derive(Deserialize)]
-struct Versioned {
-    version: u64,
-}
-
 impl Document {
-    pub(super) fn new(run: Run<'_>, tally: Tally) -> Self {
+    pub(super) fn new(run: Run<'_>, tally: Tally) -> Result<Self> {
+        // Some fingerprints take a pass over the data, so only flagged graphs get one.
+        let fingerprint = match &run.part {
+            Some(part) => part.fingerprint.clone(),
+            None if tally.num_failed > 0 => run.dataset.fingerprint()?,
+            None => String::new(),
+        };
         let report = Self {
-            version: VERSION,
-            compact: resolved_path(run.dataset),
+            version: REPORT_VERSION,
+            compact: run.dataset.resolved_path(),
             num_graphs: run.dataset.len(),
-            legacy: run.legacy.and_then(resolved_path),
+            legacy: run.legacy.and_then(Dataset::resolved_path),
             legacy_num_graphs: run.legacy.map(Dataset::len),
             shard: run.part,
             indices: run.indices,
             settings: run.settings,
+            warnings: run.dataset.warnings(),
             ..Self::default()
         };
-        report.with_tally(tally)
+        Ok(report.with_tally(tally, Some(fingerprint)))
     }
 
-    /// Replaces the results, and the verdict that follows from them.
-    pub(super) fn with_tally(self, tally: Tally) -> Self {
+    /// Replaces the results, and the verdict that follows from them. Without the dataset's
+    /// fingerprint, the report flags no graphs.
+    pub(super) fn with_tally(self, tally: Tally, fingerprint: Option<String>) -> Self {
+        let flagged = fingerprint.map(|fingerprint| {
+            let graphs = IndexRanges::new(tally.failed);
+            Vec::from_iter((tally.num_failed > 0).then_some(Flagged {
+                fingerprint,
+                graphs,
+            }))
+        });
         let length_match = self.legacy_num_graphs.map(|len| len == self.num_graphs);
         let count = |check: &String| (check.clone(), tally.findings.failures_of(check));
         Self {
@@ -123,6 +139,9 @@ impl Document {
             total_edges: tally.total_edges,
             failure_counts: self.settings.checks.iter().map(count).collect(),
             findings: tally.findings.into_vec(),
+            num_unreadable: tally.num_unreadable,
+            num_other_class: tally.num_other_class,
+            flagged,
             samples: tally.samples,
             ..self
         }
@@ -136,6 +155,14 @@ impl Document {
             num_inexact: self.num_inexact.unwrap_or(0),
             total_nodes: self.total_nodes,
             total_edges: self.total_edges,
+            num_unreadable: self.num_unreadable,
+            num_other_class: self.num_other_class,
+            failed: self
+                .flagged
+                .iter()
+                .flatten()
+                .flat_map(|own| own.graphs.clone().into_ranges())
+                .collect(),
             samples: std::mem::take(&mut self.samples),
             ..Tally::default()
         };
@@ -144,16 +171,10 @@ impl Document {
     }
 
     pub(super) fn open(path: &Path) -> Result<Self> {
-        let what = "report of graph-invariants";
-        let text = REPORT_BYTES.read_to_end(TextReader::open(path)?)?;
-        let Versioned { version } = parse_json(&text, what)?;
-        check_version(version, VERSION, what)?;
-        parse_json(&text, what)
+        parse_json(&read_report(path)?, REPORT)
     }
 }
 
-fn resolved_path(dataset: &Dataset) -> Option<String> {
-    let path = dataset.path()?;
-    let resolved = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
-    Some(resolved.to_string_lossy().into_owned())
+fn is_zero(count: &usize) -> bool {
+    *count == 0
 }

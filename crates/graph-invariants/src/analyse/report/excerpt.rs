@@ -20,7 +20,7 @@ impl Room {
 
     /// The value if it fits, and otherwise the start of its text.
     pub(super) fn fit(&mut self, value: &Value) -> Result<Json, String> {
-        match self.0.checked_sub(size(value)) {
+        match self.0.checked_sub(value.size(LINE_BYTES)) {
             Some(left) => {
                 self.0 = left;
                 Ok(value.to_json())
@@ -39,14 +39,4 @@ pub(super) fn excerpt(text: &str, max_chars: usize) -> String {
         Some((end, _)) => format!("{}…", &text[..end]),
         None => text.to_owned(),
     }
-}
-
-fn size(value: &Value) -> usize {
-    let inner = match value {
-        Value::Text(text) => text.len(),
-        Value::List(items) | Value::Tuple(items) => items.iter().map(size).sum(),
-        Value::Dict(entries) => entries.iter().map(|(key, own)| size(key) + size(own)).sum(),
-        _ => 0,
-    };
-    LINE_BYTES + inner
 }

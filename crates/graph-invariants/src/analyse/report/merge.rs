@@ -32,6 +32,11 @@ pub fn merge(reports: impl IntoIterator<Item = ValidateReport>) -> crate::Result
     parts.sort_by_key(|part| shard_of(part).index());
     check_parts(&parts)?;
 
+    let fingerprints: Option<Vec<_>> = parts.iter().map(|part| part.flagged.as_deref()).collect();
+    let fingerprint = fingerprints.map(|lists| {
+        let first = lists.into_iter().flatten().next();
+        first.map(|own| own.fingerprint.clone()).unwrap_or_default()
+    });
     let tallies = parts.iter_mut().map(Document::take_tally);
     let tally = tallies.fold(Tally::default(), |earlier, later| earlier.join(later, true));
     let mut whole = parts.swap_remove(0);
@@ -42,7 +47,7 @@ pub fn merge(reports: impl IntoIterator<Item = ValidateReport>) -> crate::Result
         whole.rss_mib_after_samples = whole.rss_mib_after_samples.max(part.rss_mib_after_samples);
     }
     (whole.shard, whole.path) = (None, None);
-    Ok(ValidateReport(whole.with_tally(tally)))
+    Ok(ValidateReport(whole.with_tally(tally, fingerprint)))
 }
 
 /// A report on all graphs is shard 0 of 1.

@@ -51,7 +51,7 @@ impl ParityRecord {
 
     /// Why it fails, unless the cause is a dtype or a value beyond the tolerance:
     /// `shape_mismatch`, `bits_differ`, `value_mismatch`, `missing_in_legacy_graph`,
-    /// `missing_in_compact_graph`, `field_is_not_tensor` or `opaque_object`.
+    /// `missing_in_compact_graph`, `field_is_not_tensor`, `structure_mismatch` or `opaque_object`.
     pub fn reason(&self) -> Option<&str> {
         match &self.0 {
             Kind::Tensors {

@@ -7,13 +7,19 @@ use serde_json::Value as Json;
 
 use super::excerpt::Room;
 use super::{Invariants, Parity};
-use crate::Value;
+use crate::{Graph, Value};
 
 /// Everything that was found out about one graph.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Sample {
     index: usize,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    source: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    split: Option<String>,
     passed: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    error: Option<String>,
     metadata: BTreeMap<String, Json>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     metadata_cut: Vec<String>,
@@ -25,6 +31,7 @@ pub struct Sample {
 impl Sample {
     pub(crate) fn new<'a>(
         index: usize,
+        graph: &Graph,
         values: impl Iterator<Item = (&'a str, &'a Value)>,
         invariants: Invariants,
         parity: Option<Parity>,
@@ -40,12 +47,45 @@ impl Sample {
         }
         Self {
             index,
+            source: graph.source().map(str::to_owned),
+            split: graph.split().map(str::to_owned),
+            error: None,
             passed: invariants.passed() && parity.as_ref().is_none_or(Parity::passed),
             metadata,
             metadata_cut,
             invariants,
             parity,
         }
+    }
+
+    /// A graph whose file could not be read, so that none of the `invariants` was checked.
+    pub(crate) fn unreadable(
+        index: usize,
+        source: String,
+        error: &core_tensor::Error,
+        invariants: Invariants,
+    ) -> Self {
+        Self {
+            source: Some(source),
+            passed: false,
+            error: Some(error.to_string()),
+            ..Self::new(index, &Graph::new(), std::iter::empty(), invariants, None)
+        }
+    }
+
+    /// The name of the graph's own file, or its key in a dict of graphs.
+    pub fn source(&self) -> Option<&str> {
+        self.source.as_deref()
+    }
+
+    /// The split that the graph was saved in.
+    pub fn split(&self) -> Option<&str> {
+        self.split.as_deref()
+    }
+
+    /// Why the graph's file could not be read, if it could not.
+    pub fn error(&self) -> Option<&str> {
+        self.error.as_deref()
     }
 
     /// The graph's index in the dataset.

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::fmt::{self, Display};
+use std::ops::Range;
 
 use core_tensor::escape_controls;
 use serde::{Deserialize, Serialize};
@@ -19,6 +20,9 @@ pub(crate) struct Tally {
     pub(super) num_checked: usize,
     pub(super) num_failed: usize,
     pub(super) num_inexact: usize,
+    pub(super) num_unreadable: usize,
+    pub(crate) num_other_class: usize,
+    pub(super) failed: Vec<Range<usize>>,
     pub(super) total_nodes: u64,
     pub(super) total_edges: u64,
     pub(super) findings: Findings,
@@ -37,6 +41,8 @@ pub struct Finding {
     name: String,
     graphs: usize,
     first_graph: usize,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    first_source: Option<String>,
     detail: String,
 }
 
@@ -46,6 +52,7 @@ enum Problem {
     CheckFailed,
     CheckNotMade,
     ParityFailed,
+    Unreadable,
 }
 
 impl Tally {
@@ -56,9 +63,16 @@ impl Tally {
         self.total_edges += graph.num_edges() as u64;
     }
 
-    /// Takes in the details of a graph that was counted.
+    /// Takes in the details of a graph that was counted, or that could not be read.
     pub(crate) fn add(&mut self, sample: Sample, only_failures: bool) {
-        self.num_failed += usize::from(!sample.passed());
+        if !sample.passed() {
+            self.num_failed += 1;
+            self.failed.push(sample.index()..sample.index() + 1);
+        }
+        if sample.error().is_some() {
+            self.num_checked += 1;
+            self.num_unreadable += 1;
+        }
         self.findings.extend(Finding::all_in(&sample));
         if !only_failures || (!sample.passed() && self.samples.len() < MAX_LISTED) {
             self.samples.push(sample);
@@ -73,6 +87,9 @@ impl Tally {
         self.total_nodes = self.total_nodes.saturating_add(later.total_nodes);
         self.total_edges = self.total_edges.saturating_add(later.total_edges);
         self.findings.extend(later.findings.0.into_values());
+        self.num_unreadable = self.num_unreadable.saturating_add(later.num_unreadable);
+        self.num_other_class = self.num_other_class.saturating_add(later.num_other_class);
+        self.failed.extend(later.failed);
         self.samples.extend(later.samples);
         if only_failures {
             self.samples.truncate(MAX_LISTED);
@@ -128,6 +145,11 @@ impl Finding {
         self.first_graph
     }
 
+    /// The name of that graph's own file, or its key in a dict of graphs.
+    pub fn first_source(&self) -> Option<&str> {
+        self.first_source.as_deref()
+    }
+
     /// What is wrong in that graph and where, in words for people.
     pub fn detail(&self) -> &str {
         &self.detail
@@ -139,8 +161,12 @@ impl Finding {
             name: name.to_owned(),
             graphs: 1,
             first_graph: sample.index(),
+            first_source: sample.source().map(str::to_owned),
             detail: detail.to_string(),
         };
+        if let Some(error) = sample.error() {
+            return vec![finding(Problem::Unreadable, "unreadable", &error)];
+        }
         let mut findings = Vec::new();
         for (name, failure) in sample.invariants().failures() {
             findings.push(finding(Problem::CheckFailed, name, failure));
@@ -173,6 +199,9 @@ impl Display for Finding {
             escape_controls(&self.name),
             self.first_graph
         )?;
+        if let Some(source) = &self.first_source {
+            write!(f, " in {}", escape_controls(source))?;
+        }
         if self.graphs > 1 {
             write!(f, " (and {} more)", self.graphs - 1)?;
         }

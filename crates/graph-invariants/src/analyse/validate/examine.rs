@@ -1,15 +1,18 @@
 //! Everything that is asked of one graph.
 
+use std::ops::Range;
+
 use core_tensor::Result;
 
 use super::ValidateOptions;
 use super::parity::Twins;
+use crate::analyse::check::Context;
 use crate::analyse::report::Tally;
-use crate::read::Reading;
+use crate::read::Cursor;
 use crate::{Dataset, Graph, Invariants, Outcome, Parity, Sample};
 
-/// Makes the schema's checks of a graph in memory. Of the options, the schema, the cutoff and
-/// `atol` apply.
+/// Makes the schema's checks of a graph in memory. Of the options, the schema, the cutoff, `atol`
+/// and the ignored names apply. `batchable` always holds, as there is no other graph.
 ///
 /// ```
 /// use graph_invariants::{Graph, Schema, Tensor, ValidateOptions, check_graph};
@@ -26,7 +29,7 @@ use crate::{Dataset, Graph, Invariants, Outcome, Parity, Sample};
 /// An option is impossible, or a field of the schema is a tensor that was not decoded.
 pub fn check_graph(graph: &Graph, options: &ValidateOptions) -> crate::Result<Invariants> {
     let cutoff = options.checked_cutoff(None)?;
-    let outcomes = options.schema.run(graph, cutoff, options.atol)?;
+    let outcomes = options.schema.run(graph, options.context(cutoff, None))?;
     Ok(Invariants::new(options.schema.check_names().zip(outcomes)))
 }
 
@@ -55,37 +58,60 @@ pub fn compare_graphs(
 pub(super) struct Examiner<'a> {
     pub(super) dataset: &'a Dataset,
     pub(super) options: &'a ValidateOptions,
-    pub(super) cutoff: f64,
+    pub(super) context: Context<'a>,
 }
 
 impl Examiner<'_> {
-    /// Checks and compares one graph, and counts it in `tally`.
-    pub(super) fn examine(&self, index: usize, tally: &mut Tally) -> Result<()> {
+    /// Checks and compares consecutive graphs.
+    pub(super) fn examine(&self, task: Range<usize>) -> Result<Tally> {
+        let is_exhaustive = self.options.selection.is_exhaustive();
+        let legacy = self.options.legacy.as_ref();
+        let mut cursor = self.dataset.cursor(task.end, is_exhaustive);
+        let mut legacy = legacy.map(|legacy| (legacy, legacy.cursor(task.end, is_exhaustive)));
+        let mut tally = Tally::default();
+        for index in task {
+            let Some(graph) = self.read(self.dataset, &mut cursor, index, None, &mut tally)? else {
+                continue;
+            };
+            match legacy.as_mut().filter(|(legacy, _)| index < legacy.len()) {
+                None => self.judge(index, &graph, None, &mut tally)?,
+                Some((legacy, cursor)) => {
+                    if let Some(expected) =
+                        self.read(legacy, cursor, index, Some(&graph), &mut tally)?
+                    {
+                        self.judge(index, &graph, Some(&expected), &mut tally)?;
+                    }
+                }
+            }
+        }
+        Ok(tally)
+    }
+
+    fn judge(
+        &self,
+        index: usize,
+        graph: &Graph,
+        expected: Option<&Graph>,
+        tally: &mut Tally,
+    ) -> Result<()> {
         let options = self.options;
         let locate = |error| self.dataset.locate(error, index);
-        let graph = self.read(self.dataset, index, None)?;
-        let outcomes = options
-            .schema
-            .run(&graph, self.cutoff, options.atol)
-            .map_err(locate)?;
-
-        let legacy = options
-            .legacy
-            .as_ref()
-            .filter(|legacy| index < legacy.len());
-        let legacy = legacy
-            .map(|legacy| self.read(legacy, index, Some(&graph)))
-            .transpose()?;
-        let twins = legacy.as_ref().map(|expected| Twins {
-            actual: &graph,
+        let outcomes = options.schema.run(graph, self.context).map_err(locate)?;
+        let twins = expected.map(|expected| Twins {
+            actual: graph,
             expected,
             options,
         });
         let is_inexact = twins.as_ref().is_some_and(|twins| !twins.are_identical());
-        tally.count(&graph, is_inexact);
+        tally.count(graph, is_inexact);
+        tally.num_other_class += usize::from(twins.as_ref().is_some_and(Twins::differ_in_class));
 
         let is_exhaustive = options.selection.is_exhaustive();
-        if is_exhaustive && !is_inexact && outcomes.iter().all(|outcome| *outcome == Outcome::Holds)
+        if is_exhaustive
+            && !is_inexact
+            && outcomes
+                .iter()
+                .all(|outcome| matches!(outcome, Outcome::Holds))
         {
             return Ok(());
         }
@@ -99,20 +125,41 @@ impl Examiner<'_> {
             Some((name, value))
         });
         tally.add(
-            Sample::new(index, metadata, invariants, parity),
+            Sample::new(index, graph, metadata, invariants, parity),
             is_exhaustive,
         );
         Ok(())
     }
 
-    fn read(&self, dataset: &Dataset, index: usize, hint: Option<&Graph>) -> Result<Graph> {
+    /// `None` for a damaged file that holds only this graph, which is then entered in `tally`.
+    fn read(
+        &self,
+        dataset: &Dataset,
+        cursor: &mut Cursor<'_>,
+        index: usize,
+        hint: Option<&Graph>,
+        tally: &mut Tally,
+    ) -> Result<Option<Graph>> {
         let options = self.options;
-        let is_thorough = options.selection.is_exhaustive();
-        let graph = dataset.read(index, Reading { is_thorough, hint })?;
+        let graph = match cursor.read(index, hint) {
+            Ok(graph) => graph,
+            Err(error) => {
+                let file = dataset.own_file(index).ok_or_else(|| error.clone())?;
+                let unchecked = Invariants::new(
+                    options
+                        .schema
+                        .check_names()
+                        .map(|name| (name, Outcome::Unknown)),
+                );
+                let sample = Sample::unreadable(index, file, &error, unchecked);
+                tally.add(sample, options.selection.is_exhaustive());
+                return Ok(None);
+            }
+        };
         let is_compared = |name: &str| options.legacy.is_some() && options.includes(name);
         graph
             .expect_decoded(is_compared)
             .map_err(|error| dataset.locate(error, index))?;
-        Ok(graph)
+        Ok(Some(graph))
     }
 }

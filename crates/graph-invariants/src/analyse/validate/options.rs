@@ -5,8 +5,9 @@ use std::collections::BTreeSet;
 use core_tensor::io::Monitor;
 use core_tensor::{Result, Tolerance};
 
+use crate::analyse::check::Context;
 use crate::model::{DEFAULT_CUTOFF, check_cutoff};
-use crate::{Dataset, Schema, Selection};
+use crate::{Dataset, Graph, Schema, Selection};
 
 /// What to check, in which graphs, and how strictly.
 #[derive(Clone, Debug)]
@@ -91,7 +92,8 @@ impl ValidateOptions {
         self
     }
 
-    /// Adds attributes to leave out of parity and of the samples' metadata.
+    /// Adds attributes to leave out of parity, of the samples' metadata, and of the checks
+    /// `batchable`, `index_bounds`, `masks` and `all_finite`.
     #[must_use]
     pub fn ignore(mut self, names: impl IntoIterator<Item = impl Into<String>>) -> Self {
         self.ignored.extend(names.into_iter().map(Into::into));
@@ -109,6 +111,19 @@ impl ValidateOptions {
     pub(super) fn checked_cutoff(&self, recorded: Option<f64>) -> Result<f64> {
         self.tolerance().validate()?;
         check_cutoff(self.cutoff.or(recorded).unwrap_or(DEFAULT_CUTOFF))
+    }
+
+    pub(super) fn context<'a>(
+        &'a self,
+        cutoff: f64,
+        first: Option<&'a (usize, Graph)>,
+    ) -> Context<'a> {
+        Context {
+            cutoff,
+            atol: self.atol,
+            ignored: &self.ignored,
+            first,
+        }
     }
 
     pub(super) fn tolerance(&self) -> Tolerance {

@@ -5,9 +5,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use core_tensor::{Result, Tensor, Tolerance, compare};
 
 use super::ValidateOptions;
-use crate::{Attribute, Graph, Parity, ParityRecord, Value};
+use crate::model::Key;
+use crate::{Attribute, Graph, Nested, Parity, ParityRecord, Value};
 
 const NUM_NODES: &str = "num_nodes";
+const STRUCTURE_MISMATCH: &str = "structure_mismatch";
 
 /// Two graphs to compare.
 pub(super) struct Twins<'a> {
@@ -22,15 +24,44 @@ impl Twins<'_> {
         let is_identical = |name: &str| match (self.actual.get(name), self.expected.get(name)) {
             (Some(Attribute::Tensor(a)), Some(Attribute::Tensor(e))) => a.is_identical(e),
             (Some(Attribute::Value(a)), Some(Attribute::Value(e))) => are_equal(a, e, true),
+            (Some(Attribute::Nested(a)), Some(Attribute::Nested(e))) => {
+                let mut tensors = a.0.leaves().into_iter().zip(e.0.leaves());
+                a.0.structure() == e.0.structure() && tensors.all(|(a, e)| a.is_identical(e))
+            }
             _ => false,
         };
         let (actual, expected) = (self.actual.num_nodes(), self.expected.num_nodes());
         (actual == expected || !self.options.includes(NUM_NODES))
+            && self.type_mismatch().is_none()
             && self.names().into_iter().all(is_identical)
     }
 
+    /// Whether the graphs are other things to Python, though their data may be the same.
+    pub(super) fn differ_in_class(&self) -> bool {
+        let differs = |(key, _): (&Key, &Attribute)| {
+            let other = self.expected.entry(&key.name);
+            other.is_some_and(|(other, _)| other.is_numpy != key.is_numpy)
+                && self.options.includes(&key.name)
+        };
+        self.actual.class() != self.expected.class() || self.actual.entries().any(differs)
+    }
+
+    /// A type without attributes shows in no other record.
+    fn type_mismatch(&self) -> Option<(String, ParityRecord)> {
+        let [actual, expected] = [self.actual, self.expected].map(|graph| &graph.outline().types);
+        let (store, reason) = match actual.iter().find(|store| !expected.contains(store)) {
+            Some(store) => (store, "missing_in_legacy_graph"),
+            None => (
+                expected.iter().find(|store| !actual.contains(store))?,
+                "missing_in_compact_graph",
+            ),
+        };
+        Some((store.to_string(), ParityRecord::failed(reason)))
+    }
+
     pub(super) fn parity(&self) -> Result<Parity> {
-        let mut records = BTreeMap::from_iter(self.node_counts());
+        let mut records =
+            BTreeMap::from_iter(self.node_counts().into_iter().chain(self.type_mismatch()));
         for name in self.names() {
             let record = self.record(name)?;
             // An attribute may itself be called `num_nodes`; it must not hide a wrong count.
@@ -60,7 +91,7 @@ impl Twins<'_> {
     }
 
     fn record(&self, name: &str) -> Result<ParityRecord> {
-        use Attribute::{Tensor, Value};
+        use Attribute::{Nested, Tensor, Value};
 
         let reason = match (self.actual.get(name), self.expected.get(name)) {
             (Some(Tensor(actual)), Some(Tensor(expected))) => {
@@ -70,12 +101,32 @@ impl Twins<'_> {
                 let passed = are_equal(actual, expected, self.options.exact);
                 return Ok(ParityRecord::of_values(passed, actual, expected));
             }
+            (Some(Nested(actual)), Some(Nested(expected))) => {
+                return self.nested(name, actual, expected);
+            }
             (_, None) => "missing_in_legacy_graph",
             (None, _) => "missing_in_compact_graph",
             (Some(Tensor(_)), _) | (_, Some(Tensor(_))) => "field_is_not_tensor",
+            (Some(Nested(_)), Some(Value(_))) | (Some(Value(_)), Some(Nested(_))) => {
+                STRUCTURE_MISMATCH
+            }
             _ => "opaque_object",
         };
         Ok(ParityRecord::failed(reason))
+    }
+
+    /// The record of the first tensor within that fails, or else of the last.
+    fn nested(&self, name: &str, actual: &Nested, expected: &Nested) -> Result<ParityRecord> {
+        let mut record = ParityRecord::failed(STRUCTURE_MISMATCH);
+        if actual.0.structure() == expected.0.structure() {
+            for (actual, expected) in actual.0.leaves().into_iter().zip(expected.0.leaves()) {
+                record = self.tensors(name, actual, expected)?;
+                if !record.passed() {
+                    break;
+                }
+            }
+        }
+        Ok(record)
     }
 
     fn tensors(&self, name: &str, actual: &Tensor, expected: &Tensor) -> Result<ParityRecord> {

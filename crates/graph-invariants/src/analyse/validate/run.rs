@@ -1,19 +1,13 @@
 //! Examines the selected graphs of a dataset, in parallel.
 
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-
 use core_tensor::io::Unit;
 use core_tensor::{JsonFloat, Result};
-use rayon::prelude::*;
 
 use super::ValidateOptions;
 use super::examine::Examiner;
 use crate::analyse::report::{Part, Run, Settings, Tally};
-use crate::{Dataset, ValidateReport};
-
-/// Short enough for the threads to finish together, and long enough for a run of poses to stay on
-/// the thread that has their base in its cache.
-const GRAPHS_PER_TASK: usize = 8;
+use crate::analyse::scan::scan;
+use crate::{Dataset, Graph, ValidateReport};
 
 /// Checks the selected graphs against the schema, and compares them with the legacy dataset if the
 /// options have one.
@@ -21,70 +15,80 @@ const GRAPHS_PER_TASK: usize = 8;
 /// The work runs on the current rayon pool, and holds a few graphs for each thread. Neither the
 /// report nor the error depends on the number of threads.
 ///
+/// ```
+/// use graph_invariants::{Dataset, Schema, Selection, ValidateOptions, validate};
+///
+/// let dataset = Dataset::open("tests/fixtures/collated.pt")?;
+/// let options = ValidateOptions::new().schema(Schema::training()).selection(Selection::all());
+/// let report = validate(&dataset, &options)?;
+/// assert!(report.passed() && report.num_checked() == 3);
+/// # Ok::<(), graph_invariants::Error>(())
+/// ```
+///
 /// # Errors
 /// An option is impossible, a graph cannot be read, or the monitor cancels. Broken graphs are no
-/// error: they are in the report.
+/// error, and nor is a damaged file in a folder with one for each graph: they are in the report.
 pub fn validate(dataset: &Dataset, options: &ValidateOptions) -> crate::Result<ValidateReport> {
-    let examiner = Examiner {
-        dataset,
-        options,
-        cutoff: options.checked_cutoff(dataset.cutoff())?,
-    };
+    let cutoff = options.checked_cutoff(dataset.cutoff())?;
+    let legacy = options.legacy.as_ref();
     let shard = options.selection.as_shard();
-    let part = shard.map(|shard| Part::new(shard, dataset, options.legacy.as_ref()));
-    let part = part.transpose()?;
+    let part = shard
+        .map(|shard| Part::new(shard, dataset, legacy))
+        .transpose()?;
 
-    let (indices, tally) = if options.selection.is_exhaustive() {
-        let range = shard.unwrap_or_default().range(dataset.len());
+    let is_exhaustive = options.selection.is_exhaustive();
+    let (indices, tasks) = if is_exhaustive {
+        dataset.verify_shared()?;
+        legacy.map(Dataset::verify_shared).transpose()?;
         (
             None,
-            examine_all(&examiner, range.len(), &|at| range.start + at)?,
+            dataset.tasks(shard.unwrap_or_default().range(dataset.len())),
         )
     } else {
         let indices = options.selection.resolve(dataset.len())?;
-        let tally = examine_all(&examiner, indices.len(), &|at| indices[at])?;
-        (Some(indices), tally)
+        let tasks = indices.iter().map(|&index| index..index + 1).collect();
+        (Some(indices), tasks)
     };
+
+    let first = options
+        .schema
+        .needs_first_graph()
+        .then(|| first_graph(dataset))
+        .transpose()?
+        .flatten();
+    let context = options.context(cutoff, first.as_ref());
+    let examiner = Examiner {
+        dataset,
+        options,
+        context,
+    };
+    let total = tasks.iter().map(|task| task.len() as u64).sum();
+    let tally = scan(
+        tasks,
+        &options.monitor.start(Unit::Items, Some(total)),
+        |task| examiner.examine(task),
+        |earlier: Tally, later| Ok(earlier.join(later, is_exhaustive)),
+    )?;
     let run = Run {
         dataset,
-        legacy: options.legacy.as_ref(),
+        legacy,
         settings: settings(&examiner),
         part,
         indices,
     };
-    Ok(ValidateReport::new(run, tally))
+    Ok(ValidateReport::new(run, tally)?)
 }
 
-fn examine_all(
-    examiner: &Examiner<'_>,
-    count: usize,
-    index_at: &(dyn Fn(usize) -> usize + Sync),
-) -> Result<Tally> {
-    let tracker = examiner
-        .options
-        .monitor
-        .start(Unit::Items, Some(count as u64));
-    // Work after an error is skipped and work before it goes on, so the earliest error is reported.
-    let earliest_error = AtomicUsize::new(usize::MAX);
-    let add = |tally: Result<Tally>, at: usize| {
-        let mut tally = tally?;
-        if at < earliest_error.load(Relaxed) {
-            examiner
-                .examine(index_at(at), &mut tally)
-                .and_then(|()| tracker.advance(1))
-                .inspect_err(|_| _ = earliest_error.fetch_min(at, Relaxed))?;
+/// The first graph that is not in a damaged file of its own, with its index.
+fn first_graph(dataset: &Dataset) -> Result<Option<(usize, Graph)>> {
+    for index in 0..dataset.len() {
+        match dataset.cursor(index + 1, false).read(index, None) {
+            Ok(graph) => return Ok(Some((index, graph))),
+            Err(_) if dataset.own_file(index).is_some() => {}
+            Err(error) => return Err(error),
         }
-        Ok(tally)
-    };
-    let is_exhaustive = examiner.options.selection.is_exhaustive();
-    (0..count)
-        .into_par_iter()
-        .with_max_len(GRAPHS_PER_TASK)
-        .fold(|| Ok(Tally::default()), add)
-        .reduce(
-            || Ok(Tally::default()),
-            |earlier, later| Ok(earlier?.join(later?, is_exhaustive)),
-        )
+    }
+    Ok(None)
 }
 
 fn settings(examiner: &Examiner<'_>) -> Settings {
@@ -92,7 +96,7 @@ fn settings(examiner: &Examiner<'_>) -> Settings {
     Settings {
         atol: JsonFloat(options.atol),
         rtol: JsonFloat(options.rtol),
-        cutoff: examiner.cutoff,
+        cutoff: examiner.context.cutoff,
         exact: options.exact,
         ignored: options.ignored.clone(),
         checks: options.schema.check_names().map(str::to_owned).collect(),

@@ -1,4 +1,4 @@
-//! Shorter spellings of a tensor's elements. Each gives back the very same bits.
+//! Shorter encodings of a tensor's elements. Each gives back the very same bits.
 
 use core_tensor::{DType, Error, Result};
 use serde::{Deserialize, Serialize};
@@ -17,7 +17,7 @@ pub(crate) enum Packing {
     Coded,
 }
 
-/// Appends the shortest spelling of `elements` to `out`. `lengths` has a guess for the first
+/// Appends the shortest encoding of `elements` to `out`. `lengths` has a guess for the first
 /// element of each row, or is empty.
 pub(crate) fn pack(dtype: DType, elements: &[u8], lengths: &[f32], out: &mut Vec<u8>) -> Packing {
     let packing = match dtype {
@@ -83,7 +83,7 @@ fn resized<const FROM: usize, const TO: usize>(elements: &[u8]) -> Vec<[u8; TO]>
 
 /// Cuts a little-endian integer short, or extends it with zeros.
 #[inline]
-fn resize<const FROM: usize, const TO: usize>(integer: &[u8; FROM]) -> [u8; TO] {
+pub(crate) fn resize<const FROM: usize, const TO: usize>(integer: &[u8; FROM]) -> [u8; TO] {
     let mut resized = [0; TO];
     resized[..FROM.min(TO)].copy_from_slice(&integer[..FROM.min(TO)]);
     resized

@@ -6,11 +6,10 @@ use core_tensor::{DType, Error, Result};
 use serde::{Deserialize, Serialize};
 
 use super::packing::Packing;
-use super::stored_value::StoredValue;
-use crate::model::{check_graph_size, tensor_bytes};
+use crate::model::{StoredValue, check_graph_size, tensor_bytes};
 
-/// Records are padded to this, so that the index behind them is aligned.
-const ALIGNMENT: usize = 8;
+/// Records and blocks are padded to this, so that the index behind them is aligned.
+pub(super) const ALIGNMENT: usize = 8;
 
 #[derive(Debug, Serialize, Deserialize)]
 pub(crate) struct Header {

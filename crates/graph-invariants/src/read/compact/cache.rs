@@ -1,4 +1,4 @@
-//! Decoded graphs that threads share.
+//! Decoded blocks that threads share.
 
 use std::sync::Arc;
 
@@ -7,9 +7,13 @@ use quick_cache::{DefaultHashBuilder, OptionsBuilder, Weighter};
 
 use crate::Graph;
 
-pub(super) type GraphCache = Cache<usize, Arc<Graph>, BySize>;
+/// About what an attribute takes besides its data.
+const ATTRIBUTE_BYTES: usize = 200;
 
-/// Weighs a graph by its tensors, but within bounds, so that the cache holds few small graphs and
+/// Blocks by their first graph.
+pub(super) type GraphCache = Cache<usize, Arc<[Graph]>, BySize>;
+
+/// Weighs a block by its graphs, but within bounds, so that the cache holds few small blocks and
 /// still takes a huge one.
 #[derive(Clone)]
 pub(super) struct BySize {
@@ -17,13 +21,19 @@ pub(super) struct BySize {
     most: usize,
 }
 
-impl Weighter<usize, Arc<Graph>> for BySize {
-    fn weight(&self, _: &usize, graph: &Arc<Graph>) -> u64 {
-        graph.tensor_bytes().clamp(self.least, self.most) as u64
+impl Weighter<usize, Arc<[Graph]>> for BySize {
+    fn weight(&self, _: &usize, graphs: &Arc<[Graph]>) -> u64 {
+        let size =
+            |graph: &Graph| graph.tensor_bytes() + graph.attributes().len() * ATTRIBUTE_BYTES;
+        graphs
+            .iter()
+            .map(size)
+            .sum::<usize>()
+            .clamp(self.least, self.most) as u64
     }
 }
 
-/// A cache of at most `max_len` graphs, which is 4 or more, and about `max_bytes`.
+/// A cache of at most `max_len` blocks, which is 4 or more, and about `max_bytes`.
 pub(super) fn graph_cache(max_len: usize, max_bytes: usize) -> GraphCache {
     let options = OptionsBuilder::new()
         .estimated_items_capacity(max_len)

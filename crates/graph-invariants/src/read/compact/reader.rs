@@ -1,19 +1,22 @@
 //! Random access to a compact dataset.
 
+use std::cell::Cell;
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use core_tensor::support::InFile;
-use core_tensor::{Error, Result};
+use core_tensor::Result;
+use core_tensor::support::{InFile, in_file};
 
 use super::cache::{GraphCache, graph_cache};
-use super::decode::decode;
 use super::manifest::open_manifest;
-use super::shard_reader::ShardSet;
+use super::shards::ShardSet;
 use crate::Graph;
-use crate::model::compact::record::Record;
+use crate::read::source::{Reading, Source};
 
-const MAX_CACHED_BYTES: usize = 128 << 20;
+const BASE_CACHE_BYTES: usize = 128 << 20;
+const BLOCK_CACHE_BYTES: usize = 512 << 20;
+const MAX_CACHED_BLOCKS: usize = 4096;
 
 #[derive(Debug)]
 pub(crate) struct CompactReader {
@@ -22,6 +25,8 @@ pub(crate) struct CompactReader {
     shards: ShardSet,
     /// Poses are mostly read one after another, and then their base is decoded only once.
     bases: GraphCache,
+    /// Blocks of which only a part was wanted, as when graphs are read in a shuffled order.
+    blocks: GraphCache,
 }
 
 impl CompactReader {
@@ -35,65 +40,85 @@ impl CompactReader {
             manifest_path: manifest_path.to_owned(),
             cutoff: manifest.cutoff,
             shards,
-            bases: graph_cache(4 * rayon::current_num_threads(), MAX_CACHED_BYTES),
+            bases: graph_cache(4 * rayon::current_num_threads(), BASE_CACHE_BYTES),
+            blocks: graph_cache(MAX_CACHED_BLOCKS, BLOCK_CACHE_BYTES),
         })
     }
 
-    pub(crate) fn len(&self) -> usize {
+    fn read_whole(&self, block: &Range<usize>) -> Result<Vec<Graph>> {
+        let has_base = Cell::new(false);
+        let graphs = self.shards.block(block.start)?.decode(&|base| {
+            has_base.set(true);
+            self.base(base)
+                .map_err(|error| error.context(format_args!("its base, graph {base}")))
+        })?;
+        if graphs.len() == 1 && !has_base.get() {
+            self.bases.insert(block.start, graphs.as_slice().into());
+        }
+        Ok(graphs)
+    }
+
+    fn base(&self, index: usize) -> Result<Graph> {
+        in_file(self.shards.path_of(index), || {
+            let block = self.shards.block_of(index)?;
+            Ok(self.cached(&self.bases, block.start)?[index - block.start].clone())
+        })
+    }
+
+    /// A block whose graphs have no base.
+    fn cached(&self, cache: &GraphCache, first: usize) -> Result<Arc<[Graph]>> {
+        cache.get_or_insert_with(&first, || {
+            Ok(self.shards.block(first)?.decode_base()?.into())
+        })
+    }
+}
+
+impl Source for CompactReader {
+    fn len(&self) -> usize {
         self.shards.num_graphs()
     }
 
-    pub(crate) fn cutoff(&self) -> f64 {
-        self.cutoff
+    fn run_end(&self, index: usize) -> usize {
+        // Reading the graph will report the error.
+        self.shards
+            .block_of(index)
+            .map_or(self.len(), |block| block.end)
     }
 
-    pub(crate) fn files(&self) -> Vec<PathBuf> {
+    fn read(&self, wanted: Range<usize>, _: Reading<'_>) -> Result<Vec<Graph>> {
+        let read = || {
+            let block = self.shards.block_of(wanted.start)?;
+            let end = wanted.end.min(block.end);
+            if (wanted.start..end) == block {
+                return self.read_whole(&block);
+            }
+            let graphs = self.cached(&self.blocks, block.start)?;
+            Ok(graphs[wanted.start - block.start..end - block.start].to_vec())
+        };
+        read().map_err(|error| error.with_path(self.shards.path_of(wanted.start)))
+    }
+
+    fn shares_memory(&self, index: usize) -> bool {
+        self.shards
+            .block_of(index)
+            .is_ok_and(|block| block.len() > 1)
+    }
+
+    fn fingerprint(&self) -> Result<u64> {
+        let mut digest = crc32fast::Hasher::new();
+        for shard in self.shards.entries() {
+            digest.update(&shard.crc32.to_le_bytes());
+        }
+        Ok(digest.finalize().into())
+    }
+
+    fn files(&self) -> Vec<PathBuf> {
         let shards = self.shards.entries();
         let shards = shards.map(|shard| self.manifest_path.with_file_name(&shard.file));
         shards.chain([self.manifest_path.clone()]).collect()
     }
 
-    pub(crate) fn fingerprint(&self) -> u32 {
-        let mut digest = crc32fast::Hasher::new();
-        for shard in self.shards.entries() {
-            digest.update(&shard.crc32.to_le_bytes());
-        }
-        digest.finalize()
-    }
-
-    pub(crate) fn read(&self, index: usize) -> Result<Graph> {
-        self.with_record(index, |record| match record.header.base {
-            Some(base) => decode(record, Some(&*self.base(base)?)),
-            None => Ok(Graph::clone(&*self.decode_base(record)?)),
-        })
-    }
-
-    fn base(&self, index: usize) -> Result<Arc<Graph>> {
-        if let Some(base) = self.bases.get(&index) {
-            return Ok(base);
-        }
-        let base = self.with_record(index, |record| match record.header.base {
-            Some(_) => Err(Error::malformed("a base cannot have a base of its own")),
-            None => self.decode_base(record),
-        });
-        base.map_err(|error| error.context(format_args!("its base, graph {index}")))
-    }
-
-    fn decode_base(&self, record: &Record<'_>) -> Result<Arc<Graph>> {
-        let graph = Arc::new(decode(record, None)?);
-        self.bases.insert(record.header.index, Arc::clone(&graph));
-        Ok(graph)
-    }
-
-    /// Runs `work` on a graph's record, and names the shard in any error.
-    fn with_record<T>(
-        &self,
-        index: usize,
-        work: impl FnOnce(&Record<'_>) -> Result<T>,
-    ) -> Result<T> {
-        self.shards
-            .record(index)
-            .and_then(|bytes| work(&Record::parse(&bytes, index)?))
-            .map_err(|error| error.with_path(self.shards.path_of(index)))
+    fn cutoff(&self) -> Option<f64> {
+        Some(self.cutoff)
     }
 }

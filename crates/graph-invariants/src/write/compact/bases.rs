@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 
-use crate::Graph;
+use crate::{Graph, Tensor};
 
 /// Bounds the memory for a dataset in which no two graphs are alike.
 const MAX_FAMILIES: usize = 1 << 20;
@@ -21,8 +21,12 @@ impl Family {
             let bytes = true_pose.bytes();
             return Some(digest(&bytes[..bytes.len().min(LEADING_ATOM_BYTES)]));
         }
-        let tensor = graph.tensor("x").or(graph.tensor("edge_index"))?;
-        Some(digest(&tensor.bytes()))
+        Some(digest(&Self::tensor(graph)?.bytes()))
+    }
+
+    /// The tensor that tells the family of a graph that is no pose.
+    pub(super) fn tensor(graph: &Graph) -> Option<&Tensor> {
+        graph.tensor("x").or(graph.tensor("edge_index"))
     }
 }
 

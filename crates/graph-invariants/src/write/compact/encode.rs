@@ -80,7 +80,7 @@ impl Encoder<'_> {
                 Some(twin) => Stored::SameAs(twin.to_owned()),
                 None => Stored::Tensor(self.tensor(name, tensor, found)),
             }),
-            Attribute::Opaque(what) | Attribute::Undecoded(what) => Err(Error::unsupported(what)),
+            other => Err(Error::unsupported(other.describe())),
         }
     }
 

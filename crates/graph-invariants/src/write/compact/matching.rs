@@ -110,6 +110,9 @@ impl Pair<'_> {
 
 /// Walks two sorted edge lists side by side. If they are not sorted, it merely finds less.
 fn common_edges(graph: &Graph, base: &Graph) -> Option<Vec<Run>> {
+    if graph.is_typed() || base.is_typed() {
+        return None;
+    }
     let own = graph.tensor("edge_index")?.to_i64().ok()?;
     let theirs = base.tensor("edge_index")?.to_i64().ok()?;
     let (len, base_len) = (graph.num_edges(), base.num_edges());

@@ -1,33 +1,53 @@
 //! The settings and the result of writing a compact dataset.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::{self, Display};
 
-use core_tensor::Result;
 use core_tensor::io::Monitor;
 use core_tensor::support::{require_positive, words};
+use core_tensor::{Error, Result};
 use serde::Serialize;
 
+use crate::model::compact::manifest::VERSION;
 use crate::model::{DEFAULT_CUTOFF, check_cutoff};
+use crate::read::compact::MAX_SHARD_GRAPHS;
 
-/// Keeps a shard's index, which a reader loads whole, at 64 KiB.
-const DEFAULT_SHARD_GRAPHS: usize = 4096;
+/// Format 1 has a row for each graph in a shard's index, which a reader loads whole.
+const FORMAT_1_SHARD_GRAPHS: usize = 4096;
 
 /// How to write a compact dataset.
+///
+/// ```
+/// use graph_invariants::{ConvertOptions, Dataset, convert};
+///
+/// # let scratch = tempfile::tempdir()?;
+/// # let folder = scratch.path().join("poses");
+/// let options = ConvertOptions::new().ignore(["pose"]).exclude([1]);
+/// let report = convert(&Dataset::open("tests/fixtures/list.pt")?, &folder, &options)?;
+/// assert_eq!((report.num_graphs(), report.num_excluded()), (2, 1));
+/// # Ok::<(), graph_invariants::Error>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct ConvertOptions {
     pub(crate) cutoff: Option<f64>,
-    pub(crate) shard_graphs: usize,
+    pub(crate) format: u8,
+    shard_graphs: Option<usize>,
+    pub(crate) excluded: BTreeSet<usize>,
     pub(crate) ignored: BTreeSet<String>,
     pub(crate) monitor: Monitor,
 }
 
 impl ConvertOptions {
-    /// Options that keep every attribute, with up to 4,096 graphs in a shard.
+    /// The version of the format that is written unless another is chosen.
+    pub const DEFAULT_FORMAT: u8 = VERSION;
+
+    /// Options that keep every graph and every attribute, in the newest format.
     pub fn new() -> Self {
         Self {
             cutoff: None,
-            shard_graphs: DEFAULT_SHARD_GRAPHS,
+            format: Self::DEFAULT_FORMAT,
+            shard_graphs: None,
+            excluded: BTreeSet::new(),
             ignored: BTreeSet::new(),
             monitor: Monitor::default(),
         }
@@ -42,10 +62,26 @@ impl ConvertOptions {
         self
     }
 
-    /// The most graphs in one shard; 4,096 by default. A shard also ends once it holds 256 MiB.
+    /// The version of the format. Version 1 is for loaders that know no other: it is larger, and
+    /// holds neither classes, names, splits, types nor [`Nested`](crate::Nested) attributes.
+    #[must_use]
+    pub fn format(mut self, version: u8) -> Self {
+        self.format = version;
+        self
+    }
+
+    /// Adds graphs for [`convert`](crate::convert) to leave out, by their indices in the source.
+    #[must_use]
+    pub fn exclude(mut self, indices: impl IntoIterator<Item = usize>) -> Self {
+        self.excluded.extend(indices);
+        self
+    }
+
+    /// The most graphs in one shard. A shard also ends once it holds 256 MiB, and by default after
+    /// 4,096 graphs in format 1.
     #[must_use]
     pub fn shard_graphs(mut self, count: usize) -> Self {
-        self.shard_graphs = count;
+        self.shard_graphs = Some(count);
         self
     }
 
@@ -63,9 +99,24 @@ impl ConvertOptions {
         self
     }
 
+    pub(super) fn graphs_per_shard(&self) -> usize {
+        let usual = if self.format == 1 {
+            FORMAT_1_SHARD_GRAPHS
+        } else {
+            MAX_SHARD_GRAPHS
+        };
+        self.shard_graphs.unwrap_or(usual).min(MAX_SHARD_GRAPHS)
+    }
+
     /// Checks the settings, and gives the cutoff to record.
     pub(super) fn checked_cutoff(&self) -> Result<f64> {
-        require_positive("the number of graphs in a shard", self.shard_graphs)?;
+        require_positive("the number of graphs in a shard", self.graphs_per_shard())?;
+        if !(1..=VERSION).contains(&self.format) {
+            return Err(Error::invalid_argument(format_args!(
+                "there is no format {}; choose 1 or 2",
+                self.format
+            )));
+        }
         check_cutoff(self.cutoff.unwrap_or(DEFAULT_CUTOFF))
     }
 }
@@ -79,17 +130,36 @@ impl Default for ConvertOptions {
 /// What was written.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct ConvertReport {
+    pub(super) format: u8,
     pub(super) num_graphs: usize,
+    pub(crate) num_excluded: usize,
     pub(super) num_shards: usize,
     pub(super) cutoff: f64,
     pub(super) tensor_bytes: u64,
     pub(super) stored_bytes: u64,
+    pub(super) classes: BTreeMap<String, usize>,
+    pub(crate) warnings: Vec<String>,
 }
 
 impl ConvertReport {
     /// The number of graphs.
     pub fn num_graphs(&self) -> usize {
         self.num_graphs
+    }
+
+    /// The number of the source's graphs that were [left out](ConvertOptions::exclude).
+    pub fn num_excluded(&self) -> usize {
+        self.num_excluded
+    }
+
+    /// The number of graphs of each [class](crate::Graph::class) that is not PyG's own.
+    pub fn classes(&self) -> &BTreeMap<String, usize> {
+        &self.classes
+    }
+
+    /// What the source holds and the compact dataset does not, in words for people.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
     }
 
     /// The number of shard files.

@@ -1,4 +1,4 @@
-//! Streams records into one shard file.
+//! Streams blocks into one shard file.
 
 use std::io::{Seek, SeekFrom, Write};
 use std::path::Path;
@@ -8,7 +8,7 @@ use core_tensor::support::SafetensorsLayout;
 use core_tensor::{DType, Result};
 
 use crate::model::compact::manifest::ShardEntry;
-use crate::read::compact::{Index, MAX_SHARD_GRAPHS};
+use crate::read::compact::{Block, Index};
 
 /// The safetensors header comes first but is known last, so it gets a fixed size.
 const HEADER_BYTES: usize = 256;
@@ -17,39 +17,37 @@ const FULL_BYTES: u64 = 256 << 20;
 #[derive(Debug)]
 pub(super) struct ShardWriter {
     name: String,
+    version: u8,
     file: AtomicFile,
     index: Index,
 }
 
 impl ShardWriter {
-    pub(super) fn create(folder: &Path, number: usize) -> Result<Self> {
+    pub(super) fn create(folder: &Path, number: usize, version: u8) -> Result<Self> {
         let name = format!("shard-{number:05}.safetensors");
         let mut file = AtomicFile::create(folder.join(&name))?;
         file.write_all(&[0; HEADER_BYTES])?;
-        let index = Index {
-            start: HEADER_BYTES as u64,
-            rows: Vec::new(),
-        };
-        Ok(Self { name, file, index })
+        let index = Index::new(version, HEADER_BYTES as u64);
+        Ok(Self {
+            name,
+            version,
+            file,
+            index,
+        })
     }
 
     pub(super) fn name(&self) -> &str {
         &self.name
     }
 
-    pub(super) fn push(&mut self, record: &[u8]) -> Result<()> {
-        self.file.write_all(record)?;
-        let end = self.index.records_len() + record.len() as u64;
-        let crc = u64::from(crc32fast::hash(record));
-        self.index
-            .rows
-            .extend([end, crc].map(u64::to_le_bytes).as_flattened());
+    pub(super) fn push(&mut self, block: &[u8], graphs: usize) -> Result<()> {
+        self.file.write_all(block)?;
+        self.index.push(block, graphs);
         Ok(())
     }
 
-    pub(super) fn is_full(&self, max_graphs: usize) -> bool {
-        self.index.len() >= max_graphs.min(MAX_SHARD_GRAPHS)
-            || self.index.records_len() >= FULL_BYTES
+    pub(super) fn has_room(&self, graphs: usize, max_graphs: usize) -> bool {
+        self.index.num_graphs() + graphs <= max_graphs && self.index.blocks_len() < FULL_BYTES
     }
 
     /// Empties the buffer, and returns to the end: on Windows, reading back moves the cursor.
@@ -58,36 +56,48 @@ impl ShardWriter {
         Ok(())
     }
 
-    /// Reads a record back. [`settle`](Self::settle) must come before and after.
-    pub(super) fn record(&self, row: usize) -> Result<Vec<u8>> {
-        self.index.record(self.file.file(), row)
+    /// Reads back the block of `graph`, where the shard begins with graph `first`.
+    /// [`settle`](Self::settle) must come before and after.
+    pub(super) fn block(&self, first: usize, graph: usize) -> Result<Block> {
+        self.index.block(self.file.file(), first, graph)
     }
 
     pub(super) fn finish(mut self) -> Result<ShardEntry> {
-        let (header, bytes) = (self.header()?, self.end() + self.index.rows.len() as u64);
-        self.file.write_all(&self.index.rows)?;
+        let (header, rows) = (self.header()?, self.index.to_bytes());
+        let bytes = self.end() + rows.len() as u64;
+        self.file.write_all(&rows)?;
         self.file.rewind()?;
         self.file.write_all(&header)?;
         // People delete the source once this is done.
         self.file.commit_synced()?;
         Ok(ShardEntry {
             file: self.name,
-            num_graphs: self.index.len(),
+            num_graphs: self.index.num_graphs(),
+            num_blocks: (self.version > 1).then(|| self.index.num_blocks()),
             bytes,
             crc32: self.index.checksum(&header),
         })
     }
 
     fn end(&self) -> u64 {
-        self.index.start + self.index.records_len()
+        HEADER_BYTES as u64 + self.index.blocks_len()
     }
 
     fn header(&self) -> Result<Vec<u8>> {
         let mut layout = SafetensorsLayout::new()
             .with_sorted_keys()
             .with_header_len(HEADER_BYTES);
-        layout.tensor("records", DType::U8, &[self.index.records_len() as usize])?;
-        layout.tensor("index", DType::U64, &[self.index.len(), 2])?;
+        let blocks = if self.version == 1 {
+            "records"
+        } else {
+            "blocks"
+        };
+        layout.tensor(blocks, DType::U8, &[self.index.blocks_len() as usize])?;
+        layout.tensor(
+            "index",
+            DType::U64,
+            &[self.index.num_blocks(), self.index.columns()],
+        )?;
         layout.header()
     }
 }

@@ -1,24 +1,25 @@
 //! Writes a compact dataset, a batch of graphs at a time.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::HashMap;
 use std::mem;
 use std::path::Path;
 
 use core_tensor::io::{Tracker, Unit};
-use core_tensor::support::InFile;
+use core_tensor::support::{InFile, try_map};
 use core_tensor::{Error, Result};
-use rayon::prelude::*;
 
-use super::bases::{Bases, Family};
+use super::block::{column_block, record_block};
 use super::encode::{Base, encode};
 use super::output::Output;
+use super::plan::{Form, Planned, Planner, weight};
+use super::prepare::{Losses, prepare};
 use super::{ConvertOptions, ConvertReport};
-use crate::model::{MAX_VALUE_DEPTH, check_graph_size, tensor_bytes};
-use crate::{Attribute, Graph};
+use crate::Graph;
+use crate::model::compact::manifest::Contents;
 
 /// Each thread's share of a batch. Small batches stay in the processor's cache.
 const BATCH_BYTES_PER_THREAD: usize = 4 << 20;
-const BATCH_GRAPHS_PER_THREAD: usize = 128;
+const BATCH_GRAPHS_PER_THREAD: usize = 4096;
 const MAX_BATCH_BYTES: usize = 96 << 20;
 
 /// Writes graphs of your own as a compact dataset, in bounded memory and on the current rayon pool.
@@ -43,15 +44,16 @@ const MAX_BATCH_BYTES: usize = 96 << 20;
 pub struct CompactWriter {
     /// `None` after a failed write, so that a dataset with a gap cannot be finished.
     output: Option<Output>,
+    options: ConvertOptions,
     cutoff: f64,
-    ignored: BTreeSet<String>,
     tracker: Tracker,
-    bases: Bases,
+    planner: Planner,
     /// The bases that the last batch had or used. Older ones are read back from the output.
     at_hand: HashMap<usize, Graph>,
-    pending: Vec<Graph>,
-    pending_bytes: usize,
-    written: usize,
+    /// The graphs that were pushed since the last batch, and their size.
+    pending: (usize, usize),
+    contents: Contents,
+    losses: Losses,
     tensor_bytes: u64,
 }
 
@@ -71,13 +73,13 @@ impl CompactWriter {
     /// then left out, and the writer can go on. After a failure to write or a cancellation it
     /// cannot.
     pub fn push(&mut self, graph: Graph) -> crate::Result<()> {
-        let index = self.written + self.pending.len();
-        let graph = prepare(graph, &self.ignored)
+        let index = self.planner.len();
+        let graph = prepare(graph, &self.options)
             .map_err(|error| error.context(format_args!("graph {index}")))?;
-        self.pending_bytes += graph.tensor_bytes();
-        self.pending.push(graph);
-        if batch_is_full(self.pending.len(), self.pending_bytes) {
-            self.write_pending()?;
+        self.pending = (self.pending.0 + 1, self.pending.1 + weight(&graph));
+        self.add(graph);
+        if batch_is_full(self.pending.0, self.pending.1) {
+            self.write_planned(false)?;
         }
         Ok(())
     }
@@ -87,14 +89,24 @@ impl CompactWriter {
     /// # Errors
     /// This or an earlier write failed.
     pub fn finish(mut self) -> crate::Result<ConvertReport> {
-        self.write_pending()?;
-        let shards = self.take_output()?.finish(self.cutoff)?;
+        self.write_planned(true)?;
+        let version = self.options.format;
+        let stored = if version == 1 {
+            Contents::default()
+        } else {
+            self.contents.clone()
+        };
+        let shards = self.take_output()?.finish(self.cutoff, stored)?;
         Ok(ConvertReport {
-            num_graphs: self.written,
+            format: version,
+            num_graphs: self.planner.len(),
+            num_excluded: 0,
             num_shards: shards.len(),
             cutoff: self.cutoff,
             tensor_bytes: self.tensor_bytes,
             stored_bytes: shards.iter().map(|shard| shard.bytes).sum(),
+            classes: self.contents.classes,
+            warnings: self.losses.warnings(),
         })
     }
 
@@ -104,42 +116,49 @@ impl CompactWriter {
         total: Option<u64>,
     ) -> Result<Self> {
         let cutoff = options.checked_cutoff()?;
+        let (version, shard_graphs) = (options.format, options.graphs_per_shard());
         Ok(Self {
-            output: Some(Output::new(folder, options.shard_graphs).in_file(folder)?),
+            output: Some(Output::new(folder, version, shard_graphs).in_file(folder)?),
+            options: options.clone(),
             cutoff,
-            ignored: options.ignored.clone(),
             tracker: options.monitor.start(Unit::Items, total),
-            bases: Bases::default(),
+            planner: Planner::new(version, shard_graphs),
             at_hand: HashMap::new(),
-            pending: Vec::new(),
-            pending_bytes: 0,
-            written: 0,
+            pending: (0, 0),
+            contents: Contents::default(),
+            losses: Losses::default(),
             tensor_bytes: 0,
         })
     }
 
     /// Writes graphs that went through [`prepare`]. How they are batched changes no byte.
-    pub(crate) fn write_batch(&mut self, graphs: &[Graph]) -> Result<()> {
-        let mut output = self.take_output()?;
-        let bases = self.choose_bases(graphs);
-        let records: Vec<_> = (graphs, bases)
-            .into_par_iter()
-            .enumerate()
-            .map(|(offset, (graph, base))| self.record(self.written + offset, graph, base, &output))
-            .collect();
-        output.append(records)?;
-
-        self.written += graphs.len();
-        self.tensor_bytes += graphs.iter().map(Graph::tensor_bytes).sum::<usize>() as u64;
-        self.tracker.advance(graphs.len() as u64)?;
-        self.output = Some(output);
-        Ok(())
+    pub(crate) fn write_batch(&mut self, graphs: impl Iterator<Item = Graph>) -> Result<()> {
+        graphs.for_each(|graph| self.add(graph));
+        self.write_planned(false)
     }
 
-    fn write_pending(&mut self) -> Result<()> {
-        self.pending_bytes = 0;
-        let graphs = mem::take(&mut self.pending);
-        self.write_batch(&graphs)
+    fn add(&mut self, graph: Graph) {
+        self.contents.add(self.planner.len(), graph.outline());
+        if self.options.format == 1 {
+            self.losses.add(&graph);
+        }
+        self.tensor_bytes += graph.tensor_bytes() as u64;
+        self.planner.push(graph);
+    }
+
+    fn write_planned(&mut self, is_end: bool) -> Result<()> {
+        self.pending = (0, 0);
+        let mut output = self.take_output()?;
+        let planned = self.planner.take(is_end);
+        self.keep_bases(&planned);
+        let count: usize = planned.iter().map(|block| block.graphs.len()).sum();
+        let blocks = try_map(planned, |block| -> Result<_> {
+            Ok((self.encode(&block, &output)?, block.graphs.len()))
+        })?;
+        output.append(blocks)?;
+        self.tracker.advance(count as u64)?;
+        self.output = Some(output);
+        Ok(())
     }
 
     fn take_output(&mut self) -> Result<Output> {
@@ -147,38 +166,45 @@ impl CompactWriter {
         output.ok_or_else(|| Error::invalid_argument("an earlier write to this dataset failed"))
     }
 
-    fn choose_bases(&mut self, graphs: &[Graph]) -> Vec<Option<usize>> {
+    /// Keeps at hand the bases that these blocks use, unless they are on the disk only, and those
+    /// that the next ones may use.
+    fn keep_bases(&mut self, planned: &[Planned]) {
         let mut earlier = mem::take(&mut self.at_hand);
-        let choose = |(index, graph): (usize, &Graph)| {
-            let base = self.bases.choose(index, Family::of(graph)?);
-            self.at_hand.extend(match base {
-                Some(base) => earlier.remove_entry(&base),
-                None => Some((index, graph.clone())),
-            });
-            base
+        let unwritten = |index: usize| {
+            let place = planned
+                .partition_point(|block| block.first <= index)
+                .checked_sub(1)?;
+            Some(planned[place].graphs[index - planned[place].first].clone())
         };
-        (self.written..).zip(graphs).map(choose).collect()
+        for block in planned {
+            let base = match block.form {
+                Form::Record { base, .. } => base.unwrap_or(block.first),
+                Form::Columns => continue,
+            };
+            let graph = unwritten(base).or_else(|| earlier.remove(&base));
+            self.at_hand.extend(graph.map(|graph| (base, graph)));
+        }
     }
 
-    fn record(
-        &self,
-        index: usize,
-        graph: &Graph,
-        base: Option<usize>,
-        output: &Output,
-    ) -> Result<Vec<u8>> {
-        let Some(base) = base else {
-            return encode(index, graph, None, self.cutoff);
+    fn encode(&self, block: &Planned, output: &Output) -> Result<Vec<u8>> {
+        let Form::Record { base, deflates } = block.form else {
+            return column_block(block.first, &block.graphs);
         };
-        let base_graph = match self.at_hand.get(&base) {
-            Some(graph) => graph,
-            None => &output.read_back(base)?,
+        let find = |index| {
+            self.at_hand
+                .get(&index)
+                .cloned()
+                .map_or_else(|| output.read_back(index), Ok)
         };
-        let base = Base {
-            index: base,
-            graph: base_graph,
-        };
-        encode(index, graph, Some(base), self.cutoff)
+        let base_graph = base.map(find).transpose()?;
+        let base = base
+            .zip(base_graph.as_ref())
+            .map(|(index, graph)| Base { index, graph });
+        let record = encode(block.first, &block.graphs[0], base, self.cutoff)?;
+        match self.options.format {
+            1 => Ok(record),
+            _ => record_block(block.first, &block.graphs[0], record, deflates),
+        }
     }
 }
 
@@ -187,38 +213,4 @@ pub(crate) fn batch_is_full(graphs: usize, bytes: usize) -> bool {
     graphs >= threads * BATCH_GRAPHS_PER_THREAD
         || bytes >= MAX_BATCH_BYTES
         || (graphs >= threads && bytes >= threads * BATCH_BYTES_PER_THREAD)
-}
-
-/// Drops the ignored attributes, and refuses a graph that would not come back as it is.
-pub(crate) fn prepare(mut graph: Graph, ignored: &BTreeSet<String>) -> Result<Graph> {
-    if !ignored.is_empty() {
-        let num_nodes = graph.num_nodes();
-        for name in ignored {
-            graph.remove(name);
-        }
-        if graph.num_nodes() != num_nodes {
-            graph = graph.with_num_nodes(num_nodes);
-        }
-    }
-    check_graph_size(graph.attributes().map(|(_, attribute)| {
-        let tensor = attribute.as_tensor();
-        tensor.map_or(0, |tensor| tensor_bytes(tensor.dtype(), tensor.shape()))
-    }))?;
-    for (name, attribute) in graph.attributes() {
-        if let Some(cause) = why_unstorable(attribute) {
-            return Err(Error::unsupported(format_args!(
-                "attribute `{name}` cannot be stored ({cause}); ignore it to go on without it"
-            )));
-        }
-    }
-    Ok(graph)
-}
-
-fn why_unstorable(attribute: &Attribute) -> Option<String> {
-    match attribute {
-        Attribute::Tensor(tensor) => tensor.dtype().is_text().then(|| "an array of text".into()),
-        Attribute::Value(value) => (!value.fits_depth(MAX_VALUE_DEPTH))
-            .then(|| format!("it passes the limit of {MAX_VALUE_DEPTH} levels")),
-        Attribute::Opaque(what) | Attribute::Undecoded(what) => Some(what.clone()),
-    }
 }

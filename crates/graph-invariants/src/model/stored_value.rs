@@ -1,10 +1,10 @@
-//! Plain values in a record's JSON, tagged so that types and bits survive.
+//! Plain values as the compact form stores them, tagged so that types and bits survive JSON.
 
 use serde::{Deserialize, Serialize};
 
-use crate::Value;
+use super::Value;
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum StoredValue {
     None(()),
