@@ -12,6 +12,9 @@ use foldhash::{HashMap, HashMapExt};
 use super::bpe_file::BpeFile;
 use super::vocabulary::Vocabulary;
 
+/// Up to this many characters, searching a word for its next merge is quicker than a queue.
+const SHORT_WORD: usize = 8;
+
 pub(super) struct Bpe {
     pub(super) vocabulary: Vocabulary,
     merges: HashMap<(u32, u32), Merge>,
@@ -109,7 +112,9 @@ impl Bpe {
         }
         let start = ids.len();
         self.spell(word, ids)?;
-        if ids.len() > start + 1 {
+        if ids.len() - start <= SHORT_WORD {
+            self.merge_short(ids, start);
+        } else {
             let mut symbols = linked(ids.drain(start..));
             self.merge(&mut symbols);
             let places = std::iter::successors(Some(0), |&place| symbols[place].after);
@@ -121,22 +126,23 @@ impl Bpe {
     /// Appends the id of each character. An unknown token is held back until a known character
     /// follows, so the bytes of a fallback overtake it, as they do in the `tokenizers` crate.
     fn spell(&self, word: &str, ids: &mut Vec<u32>) -> Result<()> {
-        let mut token = String::new();
+        let has_affix = !self.prefix.is_empty() || !self.suffix.is_empty();
+        let mut marked;
         let mut unknown = None;
         for (start, character) in word.char_indices() {
-            token.clear();
-            if start > 0 {
-                token.push_str(&self.prefix);
-            }
-            token.push(character);
-            if start + character.len_utf8() == word.len() {
-                token.push_str(&self.suffix);
+            let end = start + character.len_utf8();
+            let mut token = &word[start..end];
+            if has_affix {
+                let prefix = if start > 0 { &*self.prefix } else { "" };
+                let suffix = if end == word.len() { &*self.suffix } else { "" };
+                marked = [prefix, token, suffix].concat();
+                token = &marked;
             }
 
-            if let Some(id) = self.vocabulary.id(&token) {
+            if let Some(id) = self.vocabulary.id(token) {
                 ids.extend(unknown.take());
                 ids.push(id);
-            } else if let Some(bytes) = self.byte_ids(&token) {
+            } else if let Some(bytes) = self.byte_ids(token) {
                 ids.extend(bytes);
             } else if let Some(name) = &self.unknown_token {
                 ids.extend(unknown.filter(|_| !self.fuses_unknown));
@@ -159,7 +165,23 @@ impl Bpe {
         token.bytes().map(id).collect()
     }
 
-    /// Applies the merge of the lowest rank, the leftmost of equals, until none is left.
+    /// Applies to `ids[start..]` the merge of the lowest rank, the leftmost of equals, until none is
+    /// left.
+    fn merge_short(&self, ids: &mut Vec<u32>, start: usize) {
+        let candidate = |ids: &[u32], right: usize| {
+            let merge = self.merges.get(&(ids[right - 1], ids[right]))?;
+            Some((merge.rank, right, merge.id))
+        };
+        while let Some((_, right, id)) = (start + 1..ids.len())
+            .filter_map(|right| candidate(ids, right))
+            .min()
+        {
+            ids[right - 1] = id;
+            ids.remove(right);
+        }
+    }
+
+    /// Does the same to a word of any length, in n log n time.
     fn merge(&self, symbols: &mut [Symbol]) {
         let candidate = |symbols: &[Symbol], left: usize| {
             let right = symbols[left].after?;

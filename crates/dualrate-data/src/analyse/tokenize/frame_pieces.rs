@@ -59,7 +59,8 @@ const LITERALS: [&str; Literal::EndAfterSpin as usize + 1] = [
 /// The pieces that share a literal and a sign.
 #[derive(Default)]
 struct Row {
-    by_number: PieceTable,
+    /// Thirteen ids leave a slot the size of a cache line.
+    by_number: PieceTable<13>,
     by_digit_count: [OnceLock<Option<Template>>; MAX_DIGITS + 1],
 }
 
@@ -67,6 +68,8 @@ pub(super) struct FramePieces {
     engine: Arc<Engine>,
     guard_ids: Vec<u32>,
     rows: Box<[[Row; 2]; LITERALS.len()]>,
+    /// The point and four decimals. Half of all look-ups go here at random, so its slots are small.
+    decimals: PieceTable<5>,
 }
 
 impl FramePieces {
@@ -75,6 +78,7 @@ impl FramePieces {
             engine,
             guard_ids,
             rows: Box::default(),
+            decimals: PieceTable::default(),
         }
     }
 
@@ -127,7 +131,8 @@ impl FramePieces {
         for (&literal, &value) in literals.iter().zip(state) {
             let decimal = Decimal::new(value)?;
             self.push(literal, decimal.is_negative, decimal.whole, ids)?;
-            self.push(Point, false, decimal.fraction, ids)?;
+            let work_out = || self.work_out(Point, false, decimal.fraction);
+            self.decimals.push(decimal.fraction, ids, work_out)?;
         }
         literals.last().copied()
     }

@@ -6,24 +6,25 @@ use std::sync::OnceLock;
 const PAGE_LEN: usize = 250;
 /// Enough for all four-digit numbers, and so for all decimals.
 const PAGE_COUNT: usize = 40;
-/// As many ids as leave a slot the size of a cache line.
-const INLINE_LEN: usize = 13;
 
-/// A page takes memory only once one of its numbers has occurred.
-pub(super) struct PieceTable([OnceLock<Box<Page>>; PAGE_COUNT]);
+/// A page takes memory only once one of its numbers has occurred. A piece of up to `INLINE_LEN` ids
+/// lies in the page itself.
+pub(super) struct PieceTable<const INLINE_LEN: usize>(
+    [OnceLock<Box<Page<INLINE_LEN>>>; PAGE_COUNT],
+);
 
-type Page = [OnceLock<Piece>; PAGE_LEN];
+type Page<const INLINE_LEN: usize> = [OnceLock<Piece<INLINE_LEN>>; PAGE_LEN];
 
-enum Piece {
+enum Piece<const INLINE_LEN: usize> {
     Inline {
         len: u8,
         ids: [u32; INLINE_LEN],
     },
     /// `None` where the tokenizer failed, so that the general one runs and reports why.
-    Other(Option<Vec<u32>>),
+    Other(Option<Box<[u32]>>),
 }
 
-impl PieceTable {
+impl<const INLINE_LEN: usize> PieceTable<INLINE_LEN> {
     /// Appends the ids for `number`, calling `work_out` unless they are known.
     #[inline]
     pub(super) fn push(
@@ -51,20 +52,20 @@ impl PieceTable {
     }
 }
 
-impl Default for PieceTable {
+impl<const INLINE_LEN: usize> Default for PieceTable<INLINE_LEN> {
     fn default() -> Self {
         Self([const { OnceLock::new() }; PAGE_COUNT])
     }
 }
 
-impl Piece {
+impl<const INLINE_LEN: usize> Piece<INLINE_LEN> {
     fn new(ids: Option<Vec<u32>>) -> Self {
         match ids {
             Some(ids) if ids.len() <= INLINE_LEN => Self::Inline {
                 len: ids.len() as u8,
                 ids: array::from_fn(|at| ids.get(at).copied().unwrap_or_default()),
             },
-            other => Self::Other(other),
+            other => Self::Other(other.map(Box::from)),
         }
     }
 }

@@ -57,13 +57,16 @@ impl Template {
                 Some(character)
             }
         };
-        let mut ids = Vec::with_capacity(16);
+        let (mut ids, mut filled) = (Vec::with_capacity(16), String::with_capacity(16));
         for segment in &self.segments {
             match segment {
                 Segment::Ids(known) => ids.extend_from_slice(known),
                 Segment::Word(word) => {
-                    let word: String = word.chars().map(&mut fill_in).collect::<Option<_>>()?;
-                    engine.encode_word(&word, &mut ids).ok()?;
+                    filled.clear();
+                    for character in word.chars() {
+                        filled.push(fill_in(character)?);
+                    }
+                    engine.encode_word(&filled, &mut ids).ok()?;
                 }
             }
         }
