@@ -116,7 +116,7 @@ impl Spread {
         warnings.extend(ruled.iter().map(|(scenes, columns)| {
             format!(
                 "over 90% of the variance of {} comes from {} of {} ({}), so the rest are scaled \
-                 to almost nothing; leave out a scene that has exploded",
+                 to almost nothing; if a simulation has exploded, leave its scene out",
                 columns.join(", "),
                 words::count(scenes.len()),
                 words::counted(self.scenes.len(), "scene"),

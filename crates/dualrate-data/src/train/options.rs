@@ -81,7 +81,7 @@ impl LoaderOptions {
     }
 
     /// Draws from `seed + index`, as the Python script's test mode does. A scene then gives the
-    /// same sample in every epoch, so use this only to compare with the script.
+    /// same sample in every epoch, so use this only for validation, or to compare with the script.
     #[must_use]
     pub fn deterministic(mut self, deterministic: bool) -> Self {
         self.deterministic = deterministic;

@@ -134,7 +134,10 @@ fn extreme_table(profile: &CacheProfile) -> Option<String> {
         right("scaled"),
     ]);
     for extreme in profile.extremes() {
-        let [value, z] = [extreme.value(), extreme.z()].map(|figure| format!("{figure:.1}"));
+        let (value, z) = (
+            format!("{:.4}", extreme.value()),
+            format!("{:.1}", extreme.z()),
+        );
         table.row([extreme.file(), extreme.column(), &value, &z]);
     }
     (!table.is_empty()).then(|| table.to_string())
