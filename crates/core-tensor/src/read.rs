@@ -5,6 +5,7 @@ mod contents;
 mod decoding;
 mod deflated;
 mod elements;
+mod folder;
 mod format;
 #[cfg(feature = "hdf5")]
 mod hdf5;

@@ -18,4 +18,10 @@ pub enum Format {
     Hdf5,
     /// A MATLAB file of version 5 to 7.3. Opening one needs the feature `hdf5`.
     Mat,
+    /// A TorchScript module, as `torch.jit.save` and the tch crate write it.
+    TorchScript,
+    /// A folder with one `.npy` file for each array.
+    NpyFolder,
+    /// The folder that `torch.distributed.checkpoint` writes.
+    Distributed,
 }

@@ -1,14 +1,14 @@
 //! A checkpoint in several files, as Hugging Face stores large models.
 
 use std::collections::BTreeMap;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 
 use super::open_files::OpenFiles;
 use super::{Contents, Format, LeftOut, Reader, Source, StoredTensor, single};
 use crate::io::TextReader;
-use crate::support::{Limit, list_folder, natural_key, parse_json, strip_suffix_in_any_case};
+use crate::support::{Limit, natural_key, parse_json};
 use crate::{Error, Result};
 
 const INDEX_BYTES: Limit = Limit::new(100_000_000, "bytes in a checkpoint index");
@@ -18,30 +18,6 @@ struct Index {
     weight_map: BTreeMap<String, PathBuf>,
 }
 
-/// The index in a model's folder. Where the model is there in two formats, that of safetensors.
-pub(super) fn find_index(folder: &Path) -> Result<PathBuf> {
-    let ends_with = |name: &str, end| strip_suffix_in_any_case(name, end).is_some();
-    let listed = list_folder(folder, |name| ends_with(name, ".index.json"))?;
-    let mut names: Vec<_> = listed
-        .into_iter()
-        .filter_map(|file| file.name.into_string().ok())
-        .collect();
-    let is_preferred = |name: &String| ends_with(name, ".safetensors.index.json");
-    if names.iter().any(is_preferred) {
-        names.retain(is_preferred);
-    }
-    match &names[..] {
-        [name] => Ok(folder.join(name)),
-        [] => Err(Error::not_found(
-            "the folder has no *.index.json; name one tensor file",
-        )),
-        _ => Err(Error::invalid_argument(format_args!(
-            "the folder has several indexes; name one of {}",
-            names.join(", ")
-        ))),
-    }
-}
-
 /// The tensors of several files.
 struct Shards {
     shards: Vec<Contents>,
@@ -49,10 +25,18 @@ struct Shards {
     places: Vec<(usize, usize)>,
 }
 
-pub(super) fn open(index: &Source) -> Result<Contents> {
-    let contents = Shards::join(open_shards(index)?)?;
-    let stored_len = contents.stored_len;
-    Ok(contents.found_at(index.path(), stored_len))
+/// The contents, and the files that they come from.
+pub(super) fn open(index: &Source) -> Result<(Contents, Vec<PathBuf>)> {
+    let shards = open_shards(index)?;
+    let paths = shards
+        .iter()
+        .filter_map(|shard| shard.path.clone())
+        .collect();
+    let contents = Contents {
+        path: index.path().map(Path::to_owned),
+        ..Shards::join(shards)?
+    };
+    Ok((contents, paths))
 }
 
 impl Shards {
@@ -116,15 +100,7 @@ fn read_index(source: &Source) -> Result<Index> {
 
 /// `names` is sorted.
 fn open_shard(folder: &Path, file: &Path, names: &[&str], pool: &OpenFiles) -> Result<Contents> {
-    let stays_inside = |part| matches!(part, Component::Normal(_) | Component::CurDir);
-    if !file.components().all(stays_inside) {
-        return Err(Error::malformed(format_args!(
-            "the shard {} lies outside the index's folder",
-            file.display()
-        )));
-    }
-    let path = folder.join(file);
-    let shard = single::open(Source::open_among(&path, pool)?)?;
+    let shard = single::open(Source::open_inside(folder, file, pool)?)?;
     let fault = if let Some(name) = names
         .iter()
         .find(|name| !shard.positions.contains_key(**name))
@@ -139,5 +115,5 @@ fn open_shard(folder: &Path, file: &Path, names: &[&str], pool: &OpenFiles) -> R
     } else {
         return Ok(shard);
     };
-    Err(Error::malformed(fault).with_path(path))
+    Err(Error::malformed(fault).with_path(folder.join(file)))
 }

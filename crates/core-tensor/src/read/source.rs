@@ -4,8 +4,8 @@ use std::borrow::Cow;
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom};
 use std::ops::{Deref, Range};
-use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
+use std::path::{Component, Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use super::open_files::{OpenFiles, PooledFile};
 use super::signature::checked_stream;
@@ -29,6 +29,8 @@ enum Medium {
     File(File),
     Pooled(PooledFile),
     Memory(Vec<u8>),
+    /// Another source, from this offset on.
+    Part(Arc<Source>, u64),
     Reader(Mutex<Box<dyn ReadSeek>>),
 }
 
@@ -53,8 +55,16 @@ impl Source {
         Ok(source.with_path(Some(path)))
     }
 
-    /// Opens one of many files, which then keeps no descriptor of its own.
-    pub(super) fn open_among(path: &Path, others: &OpenFiles) -> Result<Self> {
+    /// Opens one of the many files that a checkpoint names, which keeps no descriptor of its own.
+    pub(super) fn open_inside(folder: &Path, file: &Path, others: &OpenFiles) -> Result<Self> {
+        let stays_inside = |part| matches!(part, Component::Normal(_) | Component::CurDir);
+        if !file.components().all(stays_inside) {
+            return Err(Error::malformed(format_args!(
+                "the shard {} lies outside the checkpoint's folder",
+                file.display()
+            )));
+        }
+        let path = &folder.join(file);
         let source = Self::open(path)?;
         let medium = match source.medium {
             Medium::File(file) if path.is_file() => {
@@ -68,6 +78,14 @@ impl Source {
     pub(crate) fn from_bytes(bytes: Vec<u8>) -> Self {
         let len = bytes.len() as u64;
         Self::new(Medium::Memory(bytes), len)
+    }
+
+    pub(super) fn part_of(whole: Arc<Self>, start: u64, len: u64) -> Result<Self> {
+        whole.range(start, len)?;
+        Ok(Self {
+            path: whole.path.clone(),
+            ..Self::new(Medium::Part(whole, start), len)
+        })
     }
 
     pub(super) fn from_file(file: File, len: u64) -> Self {
@@ -148,6 +166,7 @@ impl Source {
                 .open()
                 .and_then(|file| read_exact_at(&file, out, start)),
             Medium::Memory(bytes) => (&bytes[start as usize..]).read_exact(out),
+            Medium::Part(whole, offset) => return whole.read_at(offset + start, out),
             Medium::Reader(reader) => {
                 let mut reader = reader.lock().unwrap_or_else(PoisonError::into_inner);
                 reader

@@ -5,7 +5,7 @@ use std::io::{Read, Seek};
 use std::path::Path;
 use std::sync::Arc;
 
-use super::{Container, Contents, Format, Source, StoredTensor, sharded, single};
+use super::{Container, Contents, Format, Source, StoredTensor, folder, single};
 use crate::{Error, Result, Tensor};
 
 const FREE_EXPANSION: u64 = 2 << 30;
@@ -39,15 +39,16 @@ const EXPANSION_PER_BYTE: u64 = 1100;
 pub struct TensorFile(Contents);
 
 impl TensorFile {
-    /// Opens a file, the `*.index.json` of a sharded checkpoint, or the folder that holds one.
+    /// Opens a file, the `*.index.json` of a sharded checkpoint, or a folder. A folder holds a
+    /// Hugging Face model, a distributed checkpoint, or one `.npy` file for each array.
     ///
     /// # Errors
-    /// The file cannot be read, is in no known format or is damaged, or two tensors have one name.
+    /// The file cannot be read, is in no known format or is damaged; two tensors have one name;
+    /// or a folder holds no model, or several.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
         if path.is_dir() {
-            let index = sharded::find_index(path).map_err(|error| error.with_path(path))?;
-            return Self::from_source(Source::open(&index)?);
+            return folder::open(path).map(Self);
         }
         Self::from_source(Source::open(path)?)
     }
@@ -80,7 +81,7 @@ impl TensorFile {
     fn from_source(source: Source) -> Result<Self> {
         let source = Arc::new(source);
         let open = || match Container::identify(Arc::clone(&source))? {
-            Container::Json(index) => sharded::open(&index),
+            Container::Json(index) => folder::open_index(&index),
             container => single::contents(container),
         };
         open().map(Self).map_err(|error| source.locate(error))

@@ -16,6 +16,7 @@
 //! ```
 
 mod checkpoint;
+mod distributed;
 mod keys;
 mod names;
 mod numbers;
@@ -30,6 +31,7 @@ mod window;
 mod zip_form;
 
 pub use checkpoint::Checkpoint;
+pub(super) use distributed::{METADATA as DISTRIBUTED_METADATA, open as open_distributed};
 pub(super) use reader::contents;
 pub use value::{Value, ValueKind};
 pub(super) use zip_form::is_checkpoint;

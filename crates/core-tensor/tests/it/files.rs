@@ -4,9 +4,11 @@ mod archives;
 mod craft;
 mod damage;
 mod diff;
+mod folders;
 #[cfg(feature = "hdf5")]
 mod hdf5;
 mod limits;
+mod models;
 mod numpy;
 mod safetensors;
 mod torch;
@@ -59,4 +61,9 @@ fn assert_counts_to_five(tensor: &Tensor) {
         expected,
         core_tensor::Tolerance::exact().check_dtype(false)
     );
+}
+
+fn left_out(file: &TensorFile) -> Vec<String> {
+    let all = file.left_out().unwrap();
+    all.into_iter().map(|(name, _)| name).collect()
 }

@@ -94,6 +94,12 @@ impl Checkpoint {
         let source = Arc::new(source);
         Container::identify(Arc::clone(&source))
             .and_then(Self::from_container)
+            .and_then(|checkpoint| match checkpoint.torchscript() {
+                Some(_) => Err(Error::unsupported(
+                    "this is a TorchScript archive, not what `torch.save` writes",
+                )),
+                None => Ok(checkpoint),
+            })
             .map_err(|error| source.locate(error))
     }
 
@@ -119,12 +125,30 @@ impl Checkpoint {
             Container::Mat5(_) | Container::Mat73(_) => return other("a MATLAB file"),
             Container::Json(_) => return other("JSON or other text"),
         };
-        Ok(Self(Arc::new(Contents {
+        Ok(Self::new(source, form, pickle))
+    }
+
+    fn new(source: Arc<Source>, form: Form, pickle: Pickle) -> Self {
+        Self(Arc::new(Contents {
             source,
             pickle,
             form,
             shared_storages: SharedStorages::new(),
-        })))
+        }))
+    }
+
+    /// The tuple of a TorchScript archive's constants. `None` for any other file.
+    pub(super) fn constants(&self) -> Result<Option<Self>> {
+        let constants = self.torchscript().map(ZipForm::constants).transpose()?;
+        let source = Arc::clone(self.source());
+        Ok(constants.map(|(form, pickle)| Self::new(source, Form::Zip(form), pickle)))
+    }
+
+    fn torchscript(&self) -> Option<&ZipForm> {
+        match &self.0.form {
+            Form::Zip(form) if form.is_torchscript() => Some(form),
+            _ => None,
+        }
     }
 
     pub(crate) fn source(&self) -> &Arc<Source> {

@@ -1,6 +1,7 @@
 //! The zip archive that `torch.save` writes since PyTorch 1.6.
 
 use std::io::Read;
+use std::sync::Arc;
 
 use super::pickle::{self, Input, Pickle};
 use crate::read::Storage;
@@ -8,11 +9,15 @@ use crate::read::zip::{Archive, ZeroCrc};
 use crate::{Error, Result};
 
 const PICKLE: &str = "data.pkl";
+/// TorchScript keeps the tensors that its code refers to in a second pickle.
+const CONSTANTS: &str = "constants";
 
 pub(super) struct ZipForm {
-    pub(super) archive: Archive,
+    pub(super) archive: Arc<Archive>,
     /// The folder that all members share, with its slash.
     folder: String,
+    /// The name of the pickle without `.pkl`, which is also that of the folder of its storages.
+    stem: &'static str,
     pub(super) is_big_endian: bool,
 }
 
@@ -20,13 +25,27 @@ pub(super) struct ZipForm {
 pub(crate) fn is_checkpoint(archive: &Archive) -> bool {
     let is_ours = |name: &str| {
         let inside = name.split_once('/').map_or("", |(_, inside)| inside);
-        name == PICKLE || matches!(inside, PICKLE | "version") || inside.starts_with("data/")
+        name == PICKLE
+            || matches!(inside, PICKLE | "version")
+            || inside.starts_with("data/")
+            || is_exported(name)
     };
     !archive.names().any(|name| name.ends_with(".npy")) && archive.names().any(is_ours)
 }
 
+/// Whether a member is one that only `torch.export` writes, in its new form or its first.
+fn is_exported(member: &str) -> bool {
+    member.ends_with("/archive_format") || member == "serialized_exported_program.json"
+}
+
 impl ZipForm {
     pub(super) fn open(archive: Archive) -> Result<(Self, Pickle)> {
+        if archive.names().any(is_exported) {
+            return Err(Error::unsupported(
+                "this is a torch.export archive (.pt2), which is not supported; \
+                 save the state_dict of the program that torch.export.load gives",
+            ));
+        }
         let folders = archive.names().filter_map(|name| name.strip_suffix(PICKLE));
         let folders: Vec<_> = folders
             .filter(|folder| folder.is_empty() || folder.ends_with('/'))
@@ -49,23 +68,41 @@ impl ZipForm {
                 ));
             }
         };
-        if archive.contains(&format!("{folder}constants.pkl")) {
-            return Err(Error::unsupported(
-                "this is a TorchScript archive; load it in PyTorch and save its state_dict()",
-            ));
-        }
         let mut form = Self {
-            archive,
+            archive: Arc::new(archive),
             folder,
+            stem: "data",
             is_big_endian: false,
         };
         form.is_big_endian = form.read_byte_order()?;
-        let pickle = form.read_pickle().map_err(|error| error.context(PICKLE))?;
-        Ok((form, pickle))
+        form.with_pickle()
+    }
+
+    pub(super) fn is_torchscript(&self) -> bool {
+        self.archive
+            .contains(&format!("{}{CONSTANTS}.pkl", self.folder))
+    }
+
+    pub(super) fn constants(&self) -> Result<(Self, Pickle)> {
+        let form = Self {
+            archive: Arc::clone(&self.archive),
+            folder: self.folder.clone(),
+            stem: CONSTANTS,
+            is_big_endian: self.is_big_endian,
+        };
+        form.with_pickle()
     }
 
     pub(super) fn storage(&self, key: &str) -> Result<Storage> {
-        self.member(&format!("data/{key}"))
+        self.member(&format!("{}/{key}", self.stem))
+    }
+
+    fn with_pickle(self) -> Result<(Self, Pickle)> {
+        let name = format!("{}.pkl", self.stem);
+        let pickle = self
+            .read_pickle(&name)
+            .map_err(|error| error.context(name))?;
+        Ok((self, pickle))
     }
 
     fn member(&self, name: &str) -> Result<Storage> {
@@ -91,8 +128,8 @@ impl ZipForm {
         }
     }
 
-    fn read_pickle(&self) -> Result<Pickle> {
-        let member = self.member(PICKLE)?;
+    fn read_pickle(&self, name: &str) -> Result<Pickle> {
+        let member = self.member(name)?;
         // Parsing comes first, since it stops early if the member expands without end.
         let mut input = Input::new(member.stream(), member.len(), self.archive.source().len());
         let pickle = pickle::load(&mut input)?;

@@ -68,6 +68,8 @@ fn text_scalars_and_empty_arrays_read_beside_undecodable_members() {
 #[test]
 fn a_header_may_be_spelled_loosely() {
     for header in [
+        "{'descr': '<B', 'fortran_order': False, 'shape': (2,)}",
+        "{'descr': 'uint8', 'fortran_order': False, 'shape': (2,)}",
         r#"{"shape":(2,),"fortran_order":True,"descr":"u1"}"#,
         "{ u'descr' : u'=u1' , u'fortran_order' : False , u'shape' : ( 2L , ) , }  \n",
     ] {
@@ -100,15 +102,19 @@ fn too_few_and_too_many_bytes_are_errors() {
 }
 
 #[test]
-fn litter_in_an_archive_is_ignored() {
+fn an_archive_gives_arrays_by_their_content_and_names_its_litter() {
     let array = npy(TWO_BYTES, &[1, 2]);
     let members = [
         ("a/ü.npy", &array[..]),
         ("__MACOSX/._a.npy", b"x"),
         ("notes.txt", b"x"),
+        ("A", &array),
     ];
     let file = TensorFile::from_bytes(zip(Stored, &members)).unwrap();
-    assert!(file.names().eq(["a/ü"]));
+    assert!(file.names_in_order().eq(["a/ü", "A"]));
+    assert_eq!(*file.read("A").unwrap().bytes(), [1, 2]);
+    let litter = ("notes.txt".into(), "a member that is no array".into());
+    assert_eq!(file.left_out().unwrap(), [litter]);
     assert_eq!(
         TensorFile::from_bytes(zip(Stored, &[]))
             .unwrap()
@@ -157,6 +163,9 @@ fn encryption_and_other_compression_are_named() {
 #[test]
 fn look_alikes_are_named() {
     assert_refused(Vec::new(), "empty");
+    assert_refused(b"GGUF\x03\0\0\0".to_vec(), "GGUF");
+    assert_refused(b"\x08\x08\x12\x07pytorch".to_vec(), "ONNX");
+    assert_refused(b"NRUB\x01\0".to_vec(), "burnpack");
     assert_refused(b"\x00\x05\x16\x07\x00\x02".to_vec(), "macOS");
     assert_refused(
         b"version https://git-lfs.github.com/spec/v1".to_vec(),
@@ -189,4 +198,34 @@ fn parts_of_a_large_column_major_array_match_what_ndarray_npy_wrote() {
             array.slice(s![4000..4003, .., 1..6])
         );
     }
+}
+
+#[test]
+fn a_large_deflated_member_is_inflated_only_as_far_as_it_is_read() {
+    const LEN: usize = 33 << 20;
+
+    let header = npy(&TWO_BYTES.replace('2', &LEN.to_string()), &[]);
+    let values = Vec::from_iter((0..3 << 20).map(|i: usize| (i % 251) as u8));
+    // The directory claims 33 MiB, of which only the first three are there.
+    let stored = deflate_without_compression(&[&header[..], &values].concat());
+    let archive = patch_directory(zip(Stored, &[("a.npy", &stored)]), 10, &[8]);
+    let claimed = (header.len() + LEN) as u32;
+    let file = TensorFile::from_bytes(patch_directory(archive, 24, &claimed.to_le_bytes()));
+    let array = file.unwrap().get("a").unwrap();
+    let part = |start: usize| array.narrow(0, start..start + 9).unwrap().read();
+    for start in [5, 2_000_000, 77] {
+        assert_eq!(*part(start).unwrap().bytes(), values[start..start + 9]);
+    }
+    assert!(
+        part(LEN - 9)
+            .unwrap_err()
+            .message()
+            .contains("ends too soon")
+    );
+}
+
+fn deflate_without_compression(bytes: &[u8]) -> Vec<u8> {
+    let mut encoder = flate2::write::DeflateEncoder::new(Vec::new(), flate2::Compression::none());
+    std::io::Write::write_all(&mut encoder, bytes).unwrap();
+    encoder.finish().unwrap()
 }

@@ -153,3 +153,36 @@ fn many_shards_share_few_descriptors_and_a_replaced_one_is_noticed() {
     save(0, 80_000);
     assert!(file.read("0").unwrap_err().message().contains("changed"));
 }
+
+#[test]
+fn names_come_in_the_saved_order_or_else_with_digits_as_numbers() {
+    for (saved, expected) in [
+        (r#"["b10", "c", "b9"]"#, ["b10", "c", "b9"]),
+        (r#"["b10", "c", "c"]"#, ["b9", "b10", "c"]),
+        ("", ["b9", "b10", "c"]),
+    ] {
+        let add = |writer: SafetensorsWriter, name| writer.tensor(name, vec![1_u8]);
+        let writer = ["c", "b9", "b10"]
+            .into_iter()
+            .fold(SafetensorsWriter::new(), add);
+        let bytes = written(&writer.metadata("assay.order.v1", saved)).unwrap();
+        assert!(
+            TensorFile::from_bytes(bytes)
+                .unwrap()
+                .names_in_order()
+                .eq(expected)
+        );
+    }
+}
+
+#[test]
+fn a_header_may_follow_spaces_and_a_four_bit_float_is_named() {
+    let header = r#"  {"a": {"dtype": "F4", "shape": [2], "data_offsets": [0, 1]}}"#;
+    let bytes = [
+        &(header.len() as u64).to_le_bytes(),
+        header.as_bytes(),
+        &[0],
+    ]
+    .concat();
+    assert_refused(bytes, "F4, of 4 bits");
+}

@@ -237,10 +237,10 @@ fn a_big_endian_file_is_swapped() {
 
 #[test]
 fn other_archives_are_named() {
-    assert_refused(
-        zip(Stored, &[("a/data.pkl", b""), ("a/constants.pkl", b"")]),
-        "TorchScript",
-    );
+    let exported = [("a/archive_format", &b"pt2"[..]), ("a/data/weights/0", b"")];
+    assert_refused(zip(Stored, &exported), "torch.export");
+    let error = Checkpoint::open(fixture("../models/scripted.pt")).unwrap_err();
+    assert!(error.message().contains("TorchScript"), "{error}");
     assert_refused(zip(Stored, &[("a/version", b"3")]), "interrupted");
     assert_refused(
         fixture_bytes("views_older_form.pt").repeat(2),

@@ -44,7 +44,7 @@ impl<'a> Input<'a> {
         charge(&mut self.operations_left, count as u64, "operations")
     }
 
-    pub(super) fn charge_bytes(&mut self, count: u64) -> Result<()> {
+    pub(crate) fn charge_bytes(&mut self, count: u64) -> Result<()> {
         charge(&mut self.bytes_left, count, "bytes")
     }
 
