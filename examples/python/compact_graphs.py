@@ -17,6 +17,8 @@ docs/formats/compact-graphs.md describes the formats.
 """
 
 import copy
+import functools
+import importlib
 import json
 import math
 import struct
@@ -37,6 +39,7 @@ Json = dict[str, Any]
 
 AS_BITS = {"bfloat16": "uint16", "float8_e4m3fn": "uint8", "float8_e5m2": "uint8"}
 LOW_BYTES = {"low8": "<u1", "low16": "<u2", "low32": "<u4"}
+TEMPORAL = "torch_geometric.data.temporal.TemporalData"
 ONE, LITERAL, LENGTH = 1, 2, 3
 
 
@@ -113,7 +116,9 @@ class CompactGraphs:
             chosen = np.asarray(self._indices)[np.asarray(index)] if len(index) else np.empty(0, int)
             return self._subset(chosen.tolist())
         entry = self._shards.entry(self._indices[index])
-        graph = Graph(fresh(entry.attributes, lambda own: own.array.copy()))
+        graph = Graph()
+        for name, item in entry.attributes.items():
+            graph[name] = item.array.copy() if type(item) is Stored else fresh(item, lambda own: own.array.copy())
         graph.entry = entry
         if self.transform is None:
             return graph
@@ -159,36 +164,52 @@ class CompactGraphs:
 
 def to_data(graph: Graph, cls: Any = None) -> Any:
     """The graph as PyG saved it: a Data, a HeteroData, or an object of `cls`, which must take no arguments."""
-    import torch
-    from torch_geometric.data import Data, HeteroData, TemporalData
-
-    def restore(array: Array, torch_dtype: str | None) -> Any:
-        if torch_dtype is None:
-            return array
-        tensor = torch.from_numpy(array)
-        return tensor.view(getattr(torch, torch_dtype)) if torch_dtype in AS_BITS else tensor
-
-    def sparse(matrix: Sparse) -> Any:
-        if matrix.layout == "torch_sparse":
-            return __import__("torch_sparse").SparseTensor(**matrix.parts, sparse_sizes=matrix.shape, is_sorted=True)
-        more = {"is_coalesced": matrix.coalesced} if matrix.layout == "sparse_coo" else {}
-        return getattr(torch, f"{matrix.layout}_tensor")(*matrix.parts.values(), matrix.shape, **more)
-
-    types = [own if isinstance(own, str) else tuple(own) for own in graph.entry.outline.get("types", [])]
-    is_temporal = graph.class_name == f"{TemporalData.__module__}.TemporalData"
-    data = (cls or (HeteroData if types else TemporalData if is_temporal else Data))()
-    if graph.class_name:
-        require_class(graph.class_name, type(data))
-    stores = {(own if isinstance(own, str) else "__".join(own)) + ".": data[own] for own in types}
+    pyg, entry, saved_class = module("torch_geometric.data"), graph.entry, graph.class_name
+    types = entry.outline.get("types")
+    data = (cls or (pyg.HeteroData if types else pyg.TemporalData if saved_class == TEMPORAL else pyg.Data))()
+    if saved_class:
+        require_class(saved_class, type(data))
+    stores = {prefix(own): data[own if isinstance(own, str) else tuple(own)] for own in types} if types else None
     for name, item in graph.items():
-        stored = graph.entry.attributes.get(name)
-        if isinstance(item, np.ndarray):
-            item = restore(item, stored.torch_dtype if isinstance(stored, Stored) else item.dtype.name)
-        elif holds_arrays(stored):
-            item = fresh(stored, lambda own: restore(own.array.copy(), own.torch_dtype), sparse)
-        prefix = max((own for own in stores if name.startswith(own)), key=len, default="") if stores else ""
-        setattr(stores[prefix] if prefix else data, name[len(prefix) :], item)
+        stored = entry.attributes.get(name)
+        if type(item) is np.ndarray:
+            item = to_torch(item, stored.torch_dtype if type(stored) is Stored else item.dtype.name)
+        elif type(item) is not str and holds_arrays(stored):
+            item = fresh(stored, lambda own: to_torch(own.array.copy(), own.torch_dtype), to_sparse)
+        if stores:
+            own = max((own for own in stores if name.startswith(own)), key=len, default="")
+            setattr(stores[own] if own else data, name[len(own) :], item)
+        elif name.startswith("_"):
+            setattr(data, name, item)
+        else:
+            data._store._mapping[name] = item  # as unpickling does; setattr would double the time
     return data
+
+
+@functools.cache
+def module(name: str) -> Any:
+    """torch and PyG are imported only once they are needed."""
+    return importlib.import_module(name)
+
+
+def prefix(store: str | list[str]) -> str:
+    return (store if isinstance(store, str) else "__".join(store)) + "."
+
+
+def to_torch(array: Array, torch_dtype: str | None) -> Any:
+    if torch_dtype is None:
+        return array
+    torch = module("torch")
+    tensor = torch.from_numpy(array)
+    return tensor.view(getattr(torch, torch_dtype)) if torch_dtype in AS_BITS else tensor
+
+
+def to_sparse(matrix: Sparse) -> Any:
+    if matrix.layout == "torch_sparse":
+        return module("torch_sparse").SparseTensor(**matrix.parts, sparse_sizes=tuple(matrix.shape), is_sorted=True)
+    more = {"is_coalesced": matrix.coalesced} if matrix.layout == "sparse_coo" else {}
+    make = getattr(module("torch"), f"{matrix.layout}_tensor")
+    return make(*matrix.parts.values(), matrix.shape, check_invariants=True, **more)
 
 
 def require_class(saved: str, given: type) -> None:
@@ -204,6 +225,8 @@ def fresh(item: Any, leaf: Callable[[Stored], Any], sparse: Callable[[Sparse], A
     """A copy of a cached attribute, with whatever `leaf` makes of each array."""
     if isinstance(item, Stored):
         return leaf(item)
+    if isinstance(item, str):
+        return item
     if isinstance(item, list | tuple):
         return type(item)(fresh(own, leaf, sparse) for own in item)
     if isinstance(item, dict):
