@@ -103,6 +103,75 @@ fn diff_shows_what_changed_and_obeys_its_limits() {
 }
 
 #[test]
+fn gate_gives_its_reasons_as_text_json_and_markdown() {
+    let reason = "a kernel is 28.9% slower, and adds 7.8% to the total";
+    assert_says("gate base new", 1, &["FAILED", reason, "attention_forward"]);
+    assert_eq!(json("gate base new", 1)["reasons"][0]["message"], reason);
+    assert_says(
+        "gate base new --markdown",
+        1,
+        &["### Kernel gate: FAILED", "| **slower** |"],
+    );
+    assert_says("gate base new --threshold 40%", 0, &["PASSED"]);
+    assert_says(
+        "gate base new --min-share 0.2 --min-ns 1",
+        0,
+        &["slower (minor)"],
+    );
+    assert_says(
+        "gate base new --threshold 0.4 --total-threshold 2%",
+        1,
+        &["may grow by 2.0%"],
+    );
+    assert_says("gate base base", 1, &["the same process"]);
+    assert_says("gate base new --markdown --json", 2, &["--markdown"]);
+}
+
+#[test]
+fn gate_takes_each_path_for_a_repeat_on_request() {
+    let sides =
+        "gate base/4100_results.db base/4101_results.db --against new/5200_kernel_trace.csv";
+    assert_says(sides, 1, &["numbers of processes differ"]);
+    let report = json(&format!("{sides} --repeats --exclude attention"), 0);
+    assert_eq!([&report["runs"]["base"], &report["runs"]["new"]], [2, 1]);
+}
+
+#[test]
+fn every_command_takes_the_filters() {
+    let filters =
+        "--include gemm|attention --exclude ^att --skip-first 1 --end 100% --kernel-rename";
+    let run = |command: &str| json(&format!("{command} {filters}"), 0);
+    assert_eq!(run("check base")["matched"], 10);
+    assert_eq!(
+        run("kernels base")["dispatches"].as_array().unwrap().len(),
+        10
+    );
+    assert_eq!(run("summary base")["dispatches"], 10);
+    for command in ["diff base new", "gate base new"] {
+        assert_eq!(run(command)["kernels"][0]["new"]["calls"], 10);
+    }
+    assert_says(
+        "summary base --start 50%",
+        0,
+        &["warning: the selection leaves out"],
+    );
+    assert_says("summary base --include f(", 2, &["no regular expression"]);
+    assert_says("summary base --include absent", 1, &["leaves out all 60"]);
+}
+
+#[test]
+fn summary_shows_where_the_wall_time_went() {
+    let phrases = [
+        "idle share",
+        "largest gaps",
+        "node01 pid 4101",
+        "MEMORY_COPY_HOST_TO_DEVICE",
+    ];
+    assert_says("summary base", 0, &phrases);
+    assert_says("summary counters", 0, &["SQ_WAVES", "L2CacheHit"]);
+}
+
+#[test]
 fn an_invalid_dispatch_is_status_1_unless_skipped() {
     let folder = TempDir::new().unwrap();
     let trace = "Dispatch_Id,Kernel_Name,Start_Timestamp,End_Timestamp\n1,k\x1b[2J,1,2\n2,k,9,8\n";
@@ -130,7 +199,7 @@ fn what_cannot_run_is_status_2() {
 
 #[test]
 fn every_help_has_an_example() {
-    for subcommand in ["", "check", "kernels", "summary", "diff"] {
+    for subcommand in ["", "check", "kernels", "summary", "diff", "gate"] {
         assert_says(
             &format!("{subcommand} --help"),
             0,
@@ -141,7 +210,11 @@ fn every_help_has_an_example() {
 
 #[test]
 fn a_closed_pipe_ends_it_quietly() {
-    for (arguments, status) in [("kernels base", 0), ("diff base new", 1)] {
+    for (arguments, status) in [
+        ("kernels base", 0),
+        ("diff base new", 1),
+        ("gate base new --markdown", 1),
+    ] {
         let (reader, writer) = std::io::pipe().unwrap();
         drop(reader);
         assert_eq!(

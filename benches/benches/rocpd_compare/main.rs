@@ -6,8 +6,8 @@ mod workload;
 
 use criterion::{Criterion, Throughput, criterion_group, criterion_main};
 use rocpd_compare::{
-    CheckOptions, DiffOptions, Dispatch, KernelsOptions, Profile, ReadOptions, SummaryOptions,
-    Verdict, check, diff, kernels, summary,
+    CheckOptions, DiffOptions, Dispatch, GateOptions, KernelsOptions, Profile, ReadOptions,
+    SummaryOptions, Verdict, check, diff, gate, kernels, summary,
 };
 use tempfile::TempDir;
 use workload::{DISPATCHES, KERNELS, TOTAL_NS};
@@ -65,6 +65,10 @@ fn analyse(criterion: &mut Criterion) {
     bench("diff", &|| {
         let report = diff(&left, &right, &DiffOptions::new()).unwrap();
         assert_eq!(report.count(Verdict::Same), KERNELS);
+    });
+    bench("gate", &|| {
+        let report = gate(&left, &right, &GateOptions::new()).unwrap();
+        assert_eq!(report.comparison().count(Verdict::Same), KERNELS);
     });
     bench("kernels to csv", &|| {
         let mut csv = Vec::new();

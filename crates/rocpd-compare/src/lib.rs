@@ -12,10 +12,16 @@ pub use analyse::check::{
     Side, check,
 };
 pub use analyse::diff::{Change, DiffOptions, DiffReport, DiffRow, Verdict, diff};
+pub use analyse::gate::{GateOptions, GateReport, Reason, ReasonKind, gate};
 pub use analyse::groups::{GroupBy, KernelGroup};
 pub use analyse::kernels::{KernelRow, KernelsOptions, KernelsReport, kernels};
+pub use analyse::resources::ResourceChange;
+pub use analyse::select::{Selection, TimeBound};
 pub use analyse::statistics::Statistics;
-pub use analyse::summary::{SummaryOptions, SummaryReport, SummaryRow, summary};
+pub use analyse::summary::{
+    CopySummary, CounterSummary, Gap, GpuSummary, ProcessSummary, SummaryOptions, SummaryReport,
+    SummaryRow, summary,
+};
 pub use core_tensor::io::{Monitor, Progress, Unit};
 pub use core_tensor::{ErrorKind, Position};
 pub use error::{Error, Result};

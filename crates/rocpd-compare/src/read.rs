@@ -1,9 +1,14 @@
 //! From files and folders to a [`Profile`].
 
 mod collector;
+mod companions;
+mod counters;
 mod csv;
 mod database;
 mod file;
+mod file_names;
+mod folder;
+mod foreign;
 mod inputs;
 mod json;
 mod limits;
@@ -17,23 +22,35 @@ use core_tensor::io::{Monitor, Tracker, Unit};
 use core_tensor::support::try_map;
 
 use self::file::Reading;
-use self::inputs::Inputs;
+use self::file_names::Kind;
+use self::inputs::{Inputs, Source};
 pub use self::options::ReadOptions;
-use crate::{Format, Profile, Result};
+use crate::{Process, Profile, Result};
 
 impl Profile {
     /// Reads a file or a folder, as [`open_all`](Self::open_all) does with default options.
     ///
     /// # Errors
-    /// As for [`open_all`](Self::open_all).
+    /// The path cannot be read, is damaged, or holds no rocprofv3 profile.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
         Self::open_all([path], &ReadOptions::new())
     }
 
     /// Reads the files of one run in parallel. Each may be gzipped; its content tells its format.
     ///
-    /// A folder stands for the files at any depth below it, of the first kind that it has: `*.db`,
-    /// `*results.json`, `*kernel_trace.csv`. No input is changed, and nothing is created beside it.
+    /// A folder stands for the processes in the files below it. Each is read once, from its
+    /// database, or else its JSON, or else its kernel trace. Counter collections are used only if
+    /// there is none of those, and `kernel_stats.csv` last. [`warnings`](Self::warnings) names the
+    /// files that were passed over. No input is changed, and nothing is created beside it.
+    ///
+    /// ```
+    /// use rocpd_compare::{Profile, ReadOptions};
+    ///
+    /// let options = ReadOptions::new().timings_only(true);
+    /// let profile = Profile::open_all(["tests/fixtures/merged.db"], &options)?;
+    /// assert_eq!((profile.processes().len(), profile.dispatches().count()), (3, 45));
+    /// # Ok::<(), rocpd_compare::Error>(())
+    /// ```
     ///
     /// # Errors
     /// A file cannot be read, is damaged or is no rocprofv3 profile; a folder holds no profile; the
@@ -47,10 +64,11 @@ impl Profile {
         Ok(read_side(inputs, options, &tracker)?)
     }
 
-    /// Reads two sides at once, for [`check`](crate::check) or [`diff`](crate::diff).
+    /// Reads two sides at once, for [`check`](crate::check), [`diff`](crate::diff) or
+    /// [`gate`](crate::gate).
     ///
     /// # Errors
-    /// As for [`open_all`](Self::open_all), on either side.
+    /// Either side cannot be read, for a reason that [`open_all`](Self::open_all) lists.
     pub fn open_pair(
         left: impl IntoIterator<Item = impl AsRef<Path>>,
         right: impl IntoIterator<Item = impl AsRef<Path>>,
@@ -63,13 +81,13 @@ impl Profile {
     /// Reads a folder's JSON files as one side, and its databases as the other.
     ///
     /// # Errors
-    /// As for [`open_all`](Self::open_all), or the folder lacks one of the two kinds.
+    /// A file cannot be read or is damaged, or the folder lacks one of the two kinds.
     pub fn open_json_and_databases(
         folder: impl AsRef<Path>,
         options: &ReadOptions,
     ) -> Result<(Self, Self)> {
-        let json = Inputs::find_below(folder.as_ref(), Format::Json)?;
-        let databases = Inputs::find_below(folder.as_ref(), Format::Database)?;
+        let json = Inputs::find_below(folder.as_ref(), &[Kind::Json])?;
+        let databases = Inputs::find_below(folder.as_ref(), &[Kind::Database])?;
         Ok(read_sides(json, databases, options)?)
     }
 
@@ -79,7 +97,8 @@ impl Profile {
     /// The content cannot be read, is damaged or is no rocprofv3 profile.
     pub fn from_reader(mut reader: impl Read) -> Result<Self> {
         let tracker = Monitor::default().start(Unit::Bytes, None);
-        let reading = Reading::new(&ReadOptions::new(), &tracker, None);
+        let options = ReadOptions::new();
+        let reading = Reading::new(&options, &tracker, None);
         Self::from_processes(reading.stream(&mut reader, None)?.processes)
     }
 }
@@ -107,26 +126,37 @@ fn read_side(
     options: &ReadOptions,
     tracker: &Tracker,
 ) -> core_tensor::Result<Profile> {
-    let contents = try_map(&inputs.files, |input| {
-        Reading::new(options, tracker, input.size).file(&input.path)
-    })?;
-
-    let mut processes = Vec::new();
-    let mut first = None;
-    for (input, content) in inputs.files.iter().zip(contents) {
-        let (first_path, format) = *first.get_or_insert((&input.path, content.format));
-        if content.format != format {
-            let error = core_tensor::Error::invalid_argument(format_args!(
-                "the files of one run must have one format, but this is {} and {} is {format}",
-                content.format,
-                first_path.display(),
-            ));
-            return Err(error.with_path(&input.path));
+    let parts = try_map(&inputs.sources, |source| match source {
+        Source::File(input) => {
+            let content = Reading::new(options, tracker, input.size).file(&input.path)?;
+            Ok((content.processes, Vec::new()))
         }
-        processes.extend(content.processes);
-    }
-    let mut profile = Profile::from_processes(processes)?;
+        Source::Folder(folder) => folder::read(folder, options, tracker),
+    })?;
+    let (processes, warnings): (Vec<_>, Vec<_>) = parts.into_iter().unzip();
+    require_one_format(&processes)?;
+
+    let mut profile = Profile::from_processes(processes.into_iter().flatten())?;
     profile.paths = inputs.given;
-    profile.warnings = inputs.warnings;
+    profile.warnings.splice(0..0, warnings.concat());
     Ok(profile)
+}
+
+/// Paths of several formats, as `profile/*` gives them, would count each process several times.
+fn require_one_format(parts: &[Vec<Process>]) -> core_tensor::Result<()> {
+    let mut formats = parts.iter().filter_map(|processes| {
+        let process = processes.iter().find(|process| !process.is_idle())?;
+        process.path().zip(process.format())
+    });
+    let Some((first_path, format)) = formats.next() else {
+        return Ok(());
+    };
+    match formats.find(|&(_, other)| other != format) {
+        None => Ok(()),
+        Some((path, other)) => Err(core_tensor::Error::invalid_argument(format_args!(
+            "the files of one run must have one format, but this is {other} and {} is {format}",
+            first_path.display(),
+        ))
+        .with_path(path)),
+    }
 }

@@ -6,6 +6,7 @@ The fixtures' expected output comes from Python's csv and statistics modules.
 
 import csv
 import json
+import math
 import random
 import sqlite3
 import statistics
@@ -208,7 +209,10 @@ def csv_row(rank: Rank, d: Dispatch) -> Row:
 
 
 def write_export(path: Path, ranks: Iterable[Rank]) -> None:
-    rows = [csv_row(rank, d) for rank in ranks for d in rank.dispatches]
+    write_table(path, [csv_row(rank, d) for rank in ranks for d in rank.dispatches])
+
+
+def write_table(path: Path, rows: Sequence[Row]) -> None:
     with fresh(path).open("w", newline="") as file:
         writer = csv.DictWriter(file, list(rows[0]), quoting=csv.QUOTE_NONNUMERIC, lineterminator="\n")
         writer.writeheader()
@@ -222,6 +226,27 @@ def write_trace(path: Path, rank: Rank) -> None:
     lines: list[Sequence[object]] = [headings, *([row[heading] for heading in headings] for row in rows)]
     cells = ((f'"{cell}"' if isinstance(cell, str) else str(cell) for cell in line) for line in lines)
     fresh(path).write_text("".join(",".join(line) + "\n" for line in cells))
+
+
+def write_counters(path: Path, rank: Rank) -> None:
+    """A counter collection, which has a row for each dispatch and counter, and sizes as products."""
+    rows = [
+        {
+            "Dispatch_Id": d.id,
+            "Agent_Id": f"Agent {AGENT_LOGICAL}",
+            "Process_Id": rank.pid,
+            "Grid_Size": math.prod(d.grid),
+            "Kernel_Name": d.name,
+            "Workgroup_Size": math.prod(d.workgroup),
+            "Counter_Name": counter,
+            "Counter_Value": value,
+            "Start_Timestamp": d.start,
+            "End_Timestamp": d.end,
+        }
+        for d in rank.dispatches
+        for counter, value in (("L2CacheHit", 95.5 - 12 * d.kernel - d.id / 8), ("SQ_WAVES", math.prod(d.grid) / 64))
+    ]
+    write_table(path, rows)
 
 
 def write_stats(path: Path, rank: Rank) -> None:
@@ -251,6 +276,7 @@ def write_samples() -> None:
     # Attention takes 30% longer, and the reduction 25% less.
     for pid in (5200, 5201):
         write_trace(HERE / f"new/{pid}_kernel_trace.csv", run(pid, steps=6, factors=(1, 1.3, 1, 1, 0.75)))
+    write_counters(HERE / "counters/6300_counter_collection.csv", run(6300, steps=2))
     # Dispatch 7 ends a nanosecond late, and dispatch 23 is lost.
     damaged = [replace(d, end=d.end + (d.id == 7)) for d in ranks[0].dispatches if d.id != 23]
     write_database(HERE / "damaged.db", [replace(ranks[0], dispatches=damaged)])

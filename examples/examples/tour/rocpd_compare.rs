@@ -1,10 +1,10 @@
-//! Checks a profile's two outputs against each other, finds the busiest kernel, and compares runs.
+//! Checks a profile's two outputs against each other, finds the busiest kernel, and gates a change.
 
-use std::fs::File;
+use std::fs::{self, File};
 use std::path::Path;
 
 use rocpd_compare::{
-    CheckOptions, DiffOptions, Profile, ReadOptions, SummaryOptions, Verdict, check, diff, summary,
+    CheckOptions, GateOptions, Profile, ReadOptions, SummaryOptions, check, gate, summary,
 };
 
 pub(crate) fn run(data: &Path, scratch: &Path) -> core_tensor::Result<()> {
@@ -36,20 +36,18 @@ pub(crate) fn run(data: &Path, scratch: &Path) -> core_tensor::Result<()> {
         );
     }
 
+    if let Some(gpu) = report.gpus().first() {
+        let idle = gpu.idle_ns() as f64 / gpu.span_ns() as f64;
+        println!(
+            "  the first rank's GPU is idle {:.1}% of the time",
+            100.0 * idle
+        );
+    }
+
     // The new run was saved as CSV; any format can be compared with any other.
     let new = Profile::open(data.join("new"))?;
-    for row in diff(&base, &new, &DiffOptions::new())?.kernels() {
-        if let Some(change) = row.median_change()
-            && row.verdict() != Verdict::Same
-        {
-            println!(
-                "  {} in the new run, {:.0} µs to {:.0} µs: {}",
-                row.verdict(),
-                change.base_ns() / 1e3,
-                change.new_ns() / 1e3,
-                row.group().name(),
-            );
-        }
-    }
+    let report = gate(&base, &new, &GateOptions::new())?;
+    println!("  gate: {report}");
+    fs::write(scratch.join("comment.md"), report.to_markdown())?;
     Ok(())
 }

@@ -4,8 +4,9 @@ use std::collections::BTreeSet;
 use std::sync::Once;
 
 use rocpd_compare::{
-    CheckOptions, DiffOptions, FindingKind, GroupBy, KernelsOptions, Profile, Result,
-    SummaryOptions, check, diff, kernels, shorten_names, summary,
+    CheckOptions, DiffOptions, FindingKind, GateOptions, GroupBy, KernelsOptions, Profile,
+    ReadOptions, Result, Selection, SummaryOptions, TimeBound, check, diff, gate, kernels,
+    shorten_names, summary,
 };
 
 /// Reads `bytes`, and asserts what must hold for any profile.
@@ -21,7 +22,33 @@ pub fn exercise(bytes: &[u8]) -> Result<()> {
     agrees_with_itself(&profile);
     survives_export(&profile);
     short_names_stay_distinct(&profile);
+    never_passes_the_gate_against_itself(&profile);
+    let selection = Selection::new().kernel_rename(true).skip_first(1);
+    profile.select(&selection.start(TimeBound::Fraction(0.5)))?;
     Ok(())
+}
+
+/// Reads a folder that holds these files, with the values of counters.
+pub fn exercise_folder(files: &[(&str, &[u8])]) -> Result<()> {
+    let folder = tempfile::tempdir()?;
+    for (name, bytes) in files {
+        std::fs::write(folder.path().join(name), bytes)?;
+    }
+    let profile = Profile::open_all([&folder], &ReadOptions::new().counters(true))?;
+    let report = summary(&profile, &SummaryOptions::new().skip_invalid(true))?;
+    let busy: u128 = report
+        .gpus()
+        .iter()
+        .map(|gpu| u128::from(gpu.busy_ns()))
+        .sum();
+    assert!(busy <= report.total_ns());
+    Ok(())
+}
+
+fn never_passes_the_gate_against_itself(profile: &Profile) {
+    if let Ok(report) = gate(profile, profile, &GateOptions::new().skip_invalid(true)) {
+        assert!(!report.passed() && report.to_markdown().contains("FAILED"));
+    }
 }
 
 fn agrees_with_itself(profile: &Profile) {

@@ -41,6 +41,19 @@ impl CheckOptions {
 /// else by host and pid, with the init time where those are ambiguous; and if one lacks those, by
 /// the start of their earliest dispatch. Dispatches then pair by id, and copies by being equal.
 ///
+/// A name also agrees with that of the dispatch's ROCTx range, which `rocprofv3 --kernel-rename`
+/// writes to its CSV. Sizes are compared by their products if a side has no more.
+///
+/// ```
+/// use rocpd_compare::{CheckOptions, Profile, check};
+///
+/// let json = Profile::open("tests/fixtures/results.json")?;
+/// let database = Profile::open("tests/fixtures/results.db")?;
+/// let report = check(&json, &database, &CheckOptions::new())?;
+/// assert_eq!(report.to_string(), "PASSED: dispatches matched: 15, faults: 0");
+/// # Ok::<(), rocpd_compare::Error>(())
+/// ```
+///
 /// # Errors
 /// Differences are no error, but a report that has not [`passed`](CheckReport::passed).
 /// [`Malformed`](ErrorKind::Malformed) if a CSV row has no `Dispatch_Id`.
@@ -52,11 +65,12 @@ pub fn check(left: &Profile, right: &Profile, options: &CheckOptions) -> Result<
         return Err(core_tensor::Error::invalid_argument(message).into());
     }
     for profile in [left, right] {
+        profile.require_dispatches("a check")?;
         profile.require_all_fields("a check")?;
         require_ids(profile)?;
     }
 
-    let lists_copies = |side: &Profile| side.processes().iter().any(|p| p.copies().is_some());
+    let lists_copies = |side: &Profile| side.processes().iter().any(records::lists_copies);
     let both_list_copies = lists_copies(left) && lists_copies(right);
     let outcome = pairing::pair(left.processes(), right.processes())
         .into_par_iter()

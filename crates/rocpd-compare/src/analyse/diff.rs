@@ -1,17 +1,26 @@
 //! Whether a kernel got slower between two runs.
 
+mod change;
+mod comparison;
+pub(super) mod missing_work;
 mod options;
 mod report;
-mod rule;
+mod row;
+mod verdict;
+pub(super) mod warnings;
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
 
+use rayon::prelude::*;
+
+pub use self::change::Change;
+pub(super) use self::change::{Changes, SIGNIFICANCE, weightiest};
+pub(super) use self::comparison::{Comparison, Kernel};
 pub use self::options::DiffOptions;
-use self::report::Totals;
-pub use self::report::{DiffReport, DiffRow};
-pub use self::rule::{Change, Verdict};
-use super::groups::Groups;
+pub(super) use self::options::require_limit;
+pub use self::report::DiffReport;
+pub use self::row::DiffRow;
+pub use self::verdict::Verdict;
 use crate::{Profile, Result, Statistics};
 
 /// Compares the durations of each kernel in two runs.
@@ -24,39 +33,52 @@ use crate::{Profile, Result, Statistics};
 /// The errors describe noise within a run. The threshold has to cover what differs between runs,
 /// such as clocks and temperature.
 ///
+/// This judges kernels one by one, and so passes a run whose total grew or that ended early. It
+/// says so in its [warnings](DiffReport::warnings). [`gate`](crate::gate) judges the whole run.
+///
+/// ```
+/// use rocpd_compare::{DiffOptions, Dispatch, Process, Profile, Verdict, diff};
+///
+/// let run = |ns: u64| {
+///     let calls = (1..=5).map(|id| Dispatch::new(id, "gemm", id * 90_000, id * 90_000 + ns));
+///     Profile::from_processes([Process::new(calls)])
+/// };
+/// let report = diff(&run(50_000)?, &run(60_000)?, &DiffOptions::new())?;
+/// assert_eq!(report.kernels()[0].verdict(), Verdict::Slower);
+/// assert_eq!(report.kernels()[0].growth_ns(), 50_000);
+/// # Ok::<(), rocpd_compare::Error>(())
+/// ```
+///
 /// # Errors
-/// As for [`summary`](crate::summary), on either side; or
-/// [`InvalidArgument`](crate::ErrorKind::InvalidArgument) for a limit that is negative or not
-/// finite, and for grouping by process.
+/// [`FailedCheck`](crate::ErrorKind::FailedCheck) if a side has no dispatch, or one that is invalid
+/// or nameless and is not to be skipped. [`InvalidArgument`](crate::ErrorKind::InvalidArgument) for
+/// a limit that is negative or not finite, and for a grouping that the profiles do not allow.
 pub fn diff(base: &Profile, new: &Profile, options: &DiffOptions) -> Result<DiffReport> {
-    options.validate()?;
-    let groups = |profile| Groups::of(profile, options.group_by, options.skip_invalid);
-    let (base, new) = rayon::join(|| groups(base), || groups(new));
-    let (base, new) = (base?, new?);
-
-    let totals = Totals {
-        base_ns: base.total_ns(),
-        new_ns: new.total_ns(),
+    let profiles = [base, new];
+    let comparison = Comparison::new(profiles, options, false)?;
+    let row = |kernel: &Kernel<'_>| {
+        let [base, new] = kernel.sides.each_ref().map(Vec::from_iter);
+        DiffRow::new(&kernel.group, [&base, &new], options, |base, new| {
+            Changes::between(base, new, options)
+        })
     };
-    let skipped = base.skipped + new.skipped;
-    Ok(DiffReport::new(
-        rows(base, new, options),
-        totals,
-        skipped,
-        options,
-    ))
-}
-
-fn rows(base: Groups, new: Groups, options: &DiffOptions) -> Vec<DiffRow> {
-    let mut sides: BTreeMap<_, [Option<Statistics>; 2]> = BTreeMap::new();
-    for (side, groups) in [base, new].into_iter().enumerate() {
-        for (group, statistics) in groups.rows {
-            sides.entry(group).or_default()[side] = Some(statistics);
-        }
-    }
-    let row = |(group, [base, new]): (_, [_; 2])| DiffRow::new(group, base, new, options);
-    let mut rows: Vec<_> = sides.into_iter().map(row).collect();
+    let mut rows: Vec<_> = comparison.kernels.par_iter().map(row).collect();
     // The sort is stable, so equal growth stays in order of name.
     rows.sort_by_key(|row| Reverse(row.growth_ns()));
-    rows
+
+    let total = |side: fn(&DiffRow) -> Option<&Statistics>| {
+        rows.iter().filter_map(side).map(Statistics::total_ns).sum()
+    };
+    let totals = [
+        total(DiffRow::base_statistics),
+        total(DiffRow::new_statistics),
+    ];
+    let mut report = DiffReport::new(rows, totals, comparison.skipped, options);
+    report.warnings = warnings::common(profiles, options, &report);
+    if report.passed() {
+        report
+            .warnings
+            .extend(warnings::unjudged(profiles, options, &report));
+    }
+    Ok(report)
 }

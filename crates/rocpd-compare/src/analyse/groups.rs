@@ -1,16 +1,9 @@
-//! Gathers dispatches into the rows of a summary or a diff.
+//! What a row of a summary or a comparison stands for.
 
-use std::sync::Arc;
-
-use core_tensor::Result;
-use foldhash::HashMap;
-use rayon::prelude::*;
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
-use super::statistics::Statistics;
-use super::usable::{Usable, visit_usable};
 use crate::Profile;
-use crate::memory::try_push;
+use crate::model::{Launch, flattened};
 
 /// What sets the rows of a summary or a diff apart.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -47,22 +40,31 @@ enum Split {
 }
 
 impl KernelGroup {
-    fn of(usable: &Usable<'_>, profile: &Profile, by: GroupBy) -> Self {
-        let process = &profile.processes()[usable.process];
+    pub(super) fn new(name: &str, by: GroupBy, profile: &Profile, index: usize) -> Self {
+        let process = &profile.processes()[index];
         let split = match by {
             GroupBy::Name => Split::None,
             GroupBy::Launch => Split::Launch {
-                grid: usable.dispatch.grid(),
-                workgroup: usable.dispatch.workgroup(),
+                grid: None,
+                workgroup: None,
             },
             GroupBy::Process => Split::Process {
                 host: process.host.clone(),
                 pid: process.pid,
-                index: usable.process,
+                index,
             },
         };
-        let name = usable.name.to_owned();
+        let name = name.to_owned();
         Self { name, split }
+    }
+
+    /// Fills in the sizes of a group that goes by launch.
+    pub(super) fn with_sizes(mut self, launch: &Launch, as_products: bool) -> Self {
+        if let Split::Launch { grid, workgroup } = &mut self.split {
+            let counted = |size| if as_products { flattened(size) } else { size };
+            (*grid, *workgroup) = (launch.grid.map(counted), launch.workgroup.map(counted));
+        }
+        self
     }
 
     /// The kernel's whole name.
@@ -132,42 +134,12 @@ impl Serialize for KernelGroup {
     }
 }
 
-/// A profile's groups, in no particular order.
-pub(super) struct Groups {
-    pub(super) rows: Vec<(KernelGroup, Statistics)>,
-    pub(super) skipped: u64,
-}
-
-impl Groups {
-    pub(super) fn of(profile: &Profile, by: GroupBy, skip_invalid: bool) -> Result<Self> {
-        if by == GroupBy::Launch {
-            profile.require_all_fields("grouping by launch")?;
-        }
-        let mut durations: Vec<Vec<u64>> = Vec::new();
-        let mut indices = HashMap::default();
-        // Dispatches share their launches, so a long name is hashed once and not for each call.
-        let mut index_of_launch = HashMap::default();
-        let skipped = visit_usable(profile, skip_invalid, |usable| {
-            let launch = (usable.process, Arc::as_ptr(&usable.dispatch.launch));
-            let index = *index_of_launch.entry(launch).or_insert_with(|| {
-                let group = KernelGroup::of(&usable, profile, by);
-                *indices.entry(group).or_insert_with(|| {
-                    durations.push(Vec::new());
-                    durations.len() - 1
-                })
-            });
-            try_push(&mut durations[index], usable.duration)
-        })?;
-
-        let statistics: Vec<_> = durations.into_par_iter().map(Statistics::of).collect();
-        let rows = indices.into_iter().map(|(group, i)| (group, statistics[i]));
-        Ok(Self {
-            rows: rows.collect(),
-            skipped,
-        })
-    }
-
-    pub(super) fn total_ns(&self) -> u128 {
-        self.rows.iter().map(|(_, times)| times.total_ns()).sum()
-    }
+/// Says so if grouping by launch can split nothing.
+pub(super) fn sizes_warning(profile: &Profile, by: GroupBy) -> Option<String> {
+    let splits_nothing = by == GroupBy::Launch
+        && profile
+            .dispatches()
+            .all(|d| d.grid().is_none() && d.workgroup().is_none());
+    splits_nothing
+        .then(|| "the files have no launch sizes, so no row is split by launch".to_owned())
 }

@@ -33,11 +33,22 @@ pub struct KernelRow<'a> {
 
 /// Lists a profile's dispatches by guid (or else input order), start, end descending, and id.
 ///
+/// ```
+/// use rocpd_compare::{KernelsOptions, Profile, kernels};
+///
+/// let profile = Profile::open("tests/fixtures/results.json")?;
+/// let report = kernels(&profile, &KernelsOptions::new())?;
+/// assert_eq!(report.dispatches()[0].dispatch().name(), Some("gemm_bf16_256x128"));
+/// report.write_csv(std::io::sink())?;
+/// # Ok::<(), rocpd_compare::Error>(())
+/// ```
+///
 /// # Errors
 /// [`FailedCheck`](crate::ErrorKind::FailedCheck) if there is no dispatch, or if one is invalid or
 /// nameless and is not to be skipped. [`InvalidArgument`](crate::ErrorKind::InvalidArgument) if
 /// the profile was read [`timings_only`](crate::ReadOptions::timings_only).
 pub fn kernels<'a>(profile: &'a Profile, options: &KernelsOptions) -> Result<KernelsReport<'a>> {
+    profile.require_dispatches("listing kernels")?;
     profile.require_all_fields("listing kernels")?;
     let processes = profile.processes();
     let mut lists = vec![Vec::new(); processes.len()];

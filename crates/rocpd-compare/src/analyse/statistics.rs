@@ -2,9 +2,11 @@
 
 use serde::Serialize;
 
+use crate::model::KernelStats;
+
 /// Turns the median absolute deviation of normal data into the standard error of its median,
 /// times √n: 1.4826 · 1.2533.
-const MEDIAN_ERROR_PER_DEVIATION: f64 = 1.858;
+pub(super) const MEDIAN_ERROR_PER_DEVIATION: f64 = 1.858;
 
 /// The durations of one or more calls, in nanoseconds.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
@@ -12,7 +14,7 @@ pub struct Statistics {
     calls: u64,
     total_ns: u128,
     mean_ns: f64,
-    median_ns: f64,
+    median_ns: Option<f64>,
     min_ns: u64,
     max_ns: u64,
     stddev_ns: f64,
@@ -38,11 +40,48 @@ impl Statistics {
             calls,
             total_ns,
             mean_ns: total_ns as f64 / calls as f64,
-            median_ns: twice_median as f64 / 2.0,
+            median_ns: Some(twice_median as f64 / 2.0),
             min_ns,
             max_ns,
             stddev_ns,
             median_deviation: sum_of_middle_two(&mut durations) as f64 / 4.0,
+        }
+    }
+
+    pub(super) fn stated(stats: &KernelStats) -> Self {
+        Self {
+            calls: stats.calls,
+            total_ns: stats.total_ns.into(),
+            mean_ns: stats.total_ns as f64 / stats.calls as f64,
+            median_ns: None,
+            min_ns: stats.min_ns,
+            max_ns: stats.max_ns,
+            stddev_ns: stats.stddev_ns,
+            median_deviation: 0.0,
+        }
+    }
+
+    /// The statistics of several sets of calls together. Only one set keeps its median.
+    pub(super) fn pooled(parts: &[Self]) -> Self {
+        if let [only] = parts {
+            return *only;
+        }
+        let calls = parts.iter().map(Self::calls).fold(0, u64::saturating_add);
+        let total_ns = parts.iter().map(Self::total_ns).sum();
+        let mean_ns = total_ns as f64 / calls as f64;
+        let squares = |part: &Self| {
+            let calls = part.calls as f64;
+            part.stddev_ns.powi(2) * (calls - 1.0) + (part.mean_ns - mean_ns).powi(2) * calls
+        };
+        Self {
+            calls,
+            total_ns,
+            mean_ns,
+            median_ns: None,
+            min_ns: parts.iter().map(Self::min_ns).min().unwrap_or(0),
+            max_ns: parts.iter().map(Self::max_ns).max().unwrap_or(0),
+            stddev_ns: (parts.iter().map(squares).sum::<f64>() / (calls as f64 - 1.0)).sqrt(),
+            median_deviation: 0.0,
         }
     }
 
@@ -61,9 +100,10 @@ impl Statistics {
         self.mean_ns
     }
 
-    /// The middle duration, or the mean of the middle two.
+    /// The middle duration, or the mean of the middle two. A `kernel_stats.csv` has no median:
+    /// then this is NaN, and serialises as `null`.
     pub fn median_ns(&self) -> f64 {
-        self.median_ns
+        self.median_ns.unwrap_or(f64::NAN)
     }
 
     /// The shortest duration.
@@ -85,8 +125,9 @@ impl Statistics {
         self.stddev_ns / (self.calls as f64).sqrt()
     }
 
-    pub(super) fn median_error(&self) -> f64 {
-        MEDIAN_ERROR_PER_DEVIATION * self.median_deviation / (self.calls as f64).sqrt()
+    pub(super) fn median_error(&self) -> Option<f64> {
+        let error = MEDIAN_ERROR_PER_DEVIATION * self.median_deviation / (self.calls as f64).sqrt();
+        self.median_ns.map(|_| error)
     }
 }
 

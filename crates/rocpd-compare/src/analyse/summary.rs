@@ -1,14 +1,23 @@
-//! Which kernels take the time.
+//! Where the time went.
+
+mod copies;
+mod counters;
+mod gpus;
+mod processes;
+mod report;
 
 use std::cmp::Reverse;
-use std::fmt;
 
-use core_tensor::support::words;
-use serde::Serialize;
+use rayon::prelude::*;
 
-use super::groups::Groups;
-use super::usable::skipped_clause;
-use crate::{GroupBy, KernelGroup, Profile, Result, Statistics};
+pub use self::copies::CopySummary;
+pub use self::counters::CounterSummary;
+pub use self::gpus::{Gap, GpuSummary};
+pub use self::processes::ProcessSummary;
+pub use self::report::{SummaryReport, SummaryRow};
+use super::calls::{Calls, Grouping, Groups};
+use super::groups::sizes_warning;
+use crate::{GroupBy, Profile, Result};
 
 /// Settings of [`summary`].
 #[derive(Clone, Debug, Default)]
@@ -18,55 +27,74 @@ pub struct SummaryOptions {
     skip_invalid: bool,
 }
 
-/// The time that each kernel took, as [`summary`] finds it.
-#[derive(Clone, Debug, Serialize)]
-pub struct SummaryReport {
-    processes: u64,
-    dispatches: u64,
-    total_ns: u128,
-    skipped: u64,
-    kernels: Vec<SummaryRow>,
-    #[serde(skip)]
-    group_by: GroupBy,
-}
-
-/// One row of a [`SummaryReport`].
-#[derive(Clone, Debug, Serialize)]
-pub struct SummaryRow {
-    #[serde(flatten)]
-    group: KernelGroup,
-    #[serde(flatten)]
-    statistics: Statistics,
-    percent: f64,
-}
-
-/// Adds up a profile's dispatches by kernel. Records that repeat an id, as kernel replay writes
-/// them, count as separate executions.
+/// Adds up a profile's dispatches by kernel, by process and by GPU, and its copies by direction.
+/// Records that repeat an id, as kernel replay writes them, count as separate executions.
+///
+/// ```
+/// use rocpd_compare::{Dispatch, Process, Profile, SummaryOptions, summary};
+///
+/// let dispatches = [Dispatch::new(1, "gemm", 100, 400), Dispatch::new(2, "relu", 1000, 1100)];
+/// let profile = Profile::from_processes([Process::new(dispatches)])?;
+/// let report = summary(&profile, &SummaryOptions::new())?;
+/// assert_eq!(report.kernels()[0].percent(), 75.0);
+///
+/// let gpu = &report.gpus()[0];
+/// assert_eq!((gpu.busy_ns(), gpu.idle_ns()), (400, 600));
+/// assert_eq!((gpu.gaps()[0].before(), gpu.gaps()[0].after()), ("gemm", "relu"));
+/// # Ok::<(), rocpd_compare::Error>(())
+/// ```
 ///
 /// # Errors
 /// [`FailedCheck`](crate::ErrorKind::FailedCheck) if there is no dispatch, or if one is invalid or
 /// nameless and is not to be skipped. [`InvalidArgument`](crate::ErrorKind::InvalidArgument) for
-/// grouping by launch a profile that was read [`timings_only`](crate::ReadOptions::timings_only).
+/// grouping by launch a profile that was read [`timings_only`](crate::ReadOptions::timings_only),
+/// or from a `kernel_stats.csv`.
 pub fn summary(profile: &Profile, options: &SummaryOptions) -> Result<SummaryReport> {
-    let mut groups = Groups::of(profile, options.group_by, options.skip_invalid)?;
-    let total_ns = groups.total_ns();
-    let dispatches = groups.rows.iter().map(|(_, times)| times.calls()).sum();
-
-    groups.rows.sort_unstable_by(|(a, a_times), (b, b_times)| {
-        (Reverse(a_times.total_ns()), a).cmp(&(Reverse(b_times.total_ns()), b))
-    });
-    groups.rows.truncate(options.top.unwrap_or(usize::MAX));
-    let row = |(group, statistics): (KernelGroup, Statistics)| SummaryRow {
-        group,
-        statistics,
-        percent: statistics.total_ns() as f64 / total_ns.max(1) as f64 * 100.0,
+    let grouping = Grouping {
+        by: options.group_by,
+        skip_invalid: options.skip_invalid,
+        flattens_sizes: false,
+        keeps_dispatches: profile.processes().iter().any(|p| !p.counters.is_empty()),
     };
+    let groups = Groups::of(profile, grouping)?;
+    let by_process = processes::summarise(profile, groups.rows.values().flatten());
+    let total_ns: u128 = by_process.iter().map(ProcessSummary::total_ns).sum();
+
+    let row = |(group, lists): (_, Vec<Calls<'_>>)| {
+        let statistics = Calls::statistics(&lists);
+        SummaryRow {
+            group,
+            statistics,
+            percent: statistics.total_ns() as f64 / total_ns.max(1) as f64 * 100.0,
+            counters: counters::summarise(profile, &lists),
+        }
+    };
+    let mut kernels: Vec<_> = Vec::from_iter(groups.rows)
+        .into_par_iter()
+        .map(row)
+        .collect();
+    kernels.sort_unstable_by(|a, b| {
+        (Reverse(a.statistics.total_ns()), &a.group)
+            .cmp(&(Reverse(b.statistics.total_ns()), &b.group))
+    });
+    kernels.truncate(options.top.unwrap_or(usize::MAX));
+
+    let mut warnings = profile.warnings().to_vec();
+    warnings.extend(sizes_warning(profile, options.group_by));
+    warnings.extend(copies::warning(profile));
     Ok(SummaryReport {
         processes: profile.processes().len() as u64,
-        dispatches,
+        dispatches: by_process
+            .iter()
+            .map(ProcessSummary::dispatches)
+            .fold(0, u64::saturating_add),
         total_ns,
         skipped: groups.skipped,
-        kernels: groups.rows.into_iter().map(row).collect(),
+        warnings,
+        kernels,
+        gpus: gpus::summarise(profile)?,
+        copies: copies::summarise(profile),
+        by_process,
         group_by: options.group_by,
     })
 }
@@ -96,67 +124,5 @@ impl SummaryOptions {
     pub fn skip_invalid(mut self, skip_invalid: bool) -> Self {
         self.skip_invalid = skip_invalid;
         self
-    }
-}
-
-impl SummaryReport {
-    /// How many processes the profile has.
-    pub fn processes(&self) -> u64 {
-        self.processes
-    }
-
-    /// How many dispatches were added up.
-    pub fn dispatches(&self) -> u64 {
-        self.dispatches
-    }
-
-    /// The sum of their durations. Kernels overlap, so it can exceed the run's wall time.
-    pub fn total_ns(&self) -> u128 {
-        self.total_ns
-    }
-
-    /// How many dispatches were left out as invalid or nameless.
-    pub fn skipped(&self) -> u64 {
-        self.skipped
-    }
-
-    /// The rows, by total time descending, then by name.
-    pub fn kernels(&self) -> &[SummaryRow] {
-        &self.kernels
-    }
-
-    /// What sets the rows apart.
-    pub fn group_by(&self) -> GroupBy {
-        self.group_by
-    }
-}
-
-impl SummaryRow {
-    /// The kernel, and the launch size or process if rows are split by those.
-    pub fn group(&self) -> &KernelGroup {
-        &self.group
-    }
-
-    /// The durations of its calls.
-    pub fn statistics(&self) -> &Statistics {
-        &self.statistics
-    }
-
-    /// Its share of the report's total time, from 0 to 100.
-    pub fn percent(&self) -> f64 {
-        self.percent
-    }
-}
-
-impl fmt::Display for SummaryReport {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(
-            f,
-            "kernel time: {}, dispatches: {}, processes: {}{}",
-            words::nanoseconds(self.total_ns as f64),
-            words::count(self.dispatches),
-            words::count(self.processes),
-            skipped_clause(self.skipped),
-        )
     }
 }

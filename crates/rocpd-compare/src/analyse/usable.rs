@@ -14,13 +14,15 @@ pub(super) struct Usable<'a> {
     pub(super) duration: u64,
 }
 
-/// Visits the usable dispatches, of which there must be one, and returns how many were skipped.
+/// Visits the usable dispatches, and returns how many were skipped. There must be one, or else a
+/// kernel's statistics.
 pub(super) fn visit_usable<'a>(
     profile: &'a Profile,
     skip_invalid: bool,
     mut visit: impl FnMut(Usable<'a>) -> Result<()>,
 ) -> Result<u64> {
-    let (mut used, mut skipped) = (0, 0);
+    let stated = profile.processes().iter().map(|p| p.kernel_stats.len());
+    let (mut used, mut skipped) = (stated.sum::<usize>(), 0);
     for (index, process) in profile.processes().iter().enumerate() {
         for dispatch in process.dispatches() {
             let name = dispatch.name().filter(|name| !name.is_empty());

@@ -16,12 +16,21 @@ pub struct Dispatch {
     pub(crate) launch: Arc<Launch>,
 }
 
-/// What a dispatch is known by.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// What a dispatch is known by. Labels sort in the order of launch.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Label {
     Id(u64),
     /// The line of a CSV row that has no id.
     Line(u64),
+}
+
+impl Label {
+    pub(crate) fn id(self) -> Option<u64> {
+        match self {
+            Self::Id(id) => Some(id),
+            Self::Line(_) => None,
+        }
+    }
 }
 
 impl Dispatch {
@@ -58,10 +67,7 @@ impl Dispatch {
 
     /// The dispatch id, which counts from 1 in each process. Only a CSV file can lack it.
     pub fn id(&self) -> Option<u64> {
-        match self.label {
-            Label::Id(id) => Some(id),
-            Label::Line(_) => None,
-        }
+        self.label.id()
     }
 
     /// When the kernel started, unless that timestamp is absent or impossible.
@@ -140,12 +146,13 @@ impl Dispatch {
         self.launch.lds
     }
 
-    /// The size of a workgroup in x, y and z.
+    /// The size of a workgroup in x, y and z. A file with only their product gives `[n, 1, 1]`.
     pub fn workgroup(&self) -> Option<[u64; 3]> {
         self.launch.workgroup
     }
 
-    /// The size of the grid in x, y and z, in work-items.
+    /// The size of the grid in x, y and z, in work-items. A file with only their product gives
+    /// `[n, 1, 1]`.
     pub fn grid(&self) -> Option<[u64; 3]> {
         self.launch.grid
     }

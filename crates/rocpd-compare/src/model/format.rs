@@ -12,6 +12,16 @@ pub enum Format {
     Json,
     /// `*_kernel_trace.csv`, from rocprofv3 or `rocpd convert`.
     Csv,
+    /// `*_counter_collection.csv`, which has a row for each dispatch and counter.
+    CounterCsv,
+    /// `*_kernel_stats.csv`, which has statistics for each kernel and no dispatches.
+    StatsCsv,
+}
+
+impl Format {
+    pub(crate) fn is_csv(self) -> bool {
+        !matches!(self, Self::Database | Self::Json)
+    }
 }
 
 impl fmt::Display for Format {
@@ -20,6 +30,8 @@ impl fmt::Display for Format {
             Self::Database => "rocpd database",
             Self::Json => "JSON",
             Self::Csv => "CSV",
+            Self::CounterCsv => "counter CSV",
+            Self::StatsCsv => "statistics CSV",
         })
     }
 }

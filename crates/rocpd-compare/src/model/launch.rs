@@ -18,6 +18,14 @@ pub(crate) struct Launch {
     pub(crate) lds: Option<u64>,
     pub(crate) workgroup: Option<[u64; 3]>,
     pub(crate) grid: Option<[u64; 3]>,
+    /// The sizes are products, kept as `[n, 1, 1]`.
+    pub(crate) has_flat_sizes: bool,
+    /// The `Agent_Id` of rocprofv3's own CSV. A profiler option decides which index that is.
+    pub(crate) agent_number: Option<u32>,
+    /// The `LDS_Block_Size` of rocprofv3's own CSV: the static size, rounded up.
+    pub(crate) lds_block: Option<u32>,
+    /// The ROCTx range that `--kernel-rename` names the dispatch after.
+    pub(crate) range: Option<Arc<str>>,
     /// The first reference that led nowhere.
     pub(crate) dangling: Option<Reference>,
 }
@@ -29,6 +37,13 @@ pub(crate) struct Symbol {
     pub(crate) vgpr_count: Option<u64>,
     pub(crate) accum_vgpr_count: Option<u64>,
     pub(crate) sgpr_count: Option<u64>,
+}
+
+/// The bytes of scratch memory and of local data share that a dispatch asked for.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Segments {
+    pub(crate) scratch: Option<u64>,
+    pub(crate) lds: Option<u64>,
 }
 
 /// Something that a dispatch's record refers to.
@@ -43,6 +58,12 @@ pub(crate) enum Reference {
 }
 
 impl Launch {
+    /// The number that tells a process's GPUs apart, as in `Agent 2`.
+    pub(crate) fn gpu(&self) -> Option<u64> {
+        let number = self.agent_number.map(u64::from);
+        self.logical_agent.or(number).or(self.agent)
+    }
+
     /// Passes on the outcome of following a reference, and remembers if it led nowhere.
     pub(crate) fn follow<T>(&mut self, reference: Reference, target: Option<T>) -> Option<T> {
         if target.is_none() {
@@ -83,4 +104,9 @@ impl Reference {
             Self::RegionName => "region name",
         }
     }
+}
+
+/// A size as a counter collection gives it.
+pub(crate) fn flattened(size: [u64; 3]) -> [u64; 3] {
+    [size.into_iter().fold(1, u64::saturating_mul), 1, 1]
 }

@@ -1,10 +1,12 @@
 //! One profiled process.
 
+use std::collections::BTreeMap;
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use core_tensor::{Error, ErrorKind, Position};
 
-use super::{Dispatch, Format, Label, MemoryCopy};
+use super::{Counter, Dispatch, Format, KernelStats, Label, MemoryCopy, Segments};
 
 /// The records of one profiled process, such as one rank of a job.
 #[derive(Clone, Debug, Default)]
@@ -13,8 +15,16 @@ pub struct Process {
     pub(crate) host: Option<String>,
     pub(crate) pid: Option<u64>,
     pub(crate) init_time: Option<u64>,
+    pub(crate) end_time: Option<u64>,
     pub(crate) dispatches: Vec<Dispatch>,
+    /// What a `kernel_stats.csv` has in place of dispatches.
+    pub(crate) kernel_stats: Vec<KernelStats>,
     pub(crate) copies: Option<Vec<MemoryCopy>>,
+    pub(crate) counters: Vec<Counter>,
+    /// Each GPU's architecture, such as `gfx942`, by its number.
+    pub(crate) gpu_names: BTreeMap<u64, String>,
+    /// Those of each kernel id's first dispatch, if the dispatches were read without them.
+    pub(crate) first_segments: BTreeMap<u64, Segments>,
     pub(crate) path: Option<PathBuf>,
     pub(crate) format: Option<Format>,
     /// Only ids, names and times were asked for when it was read.
@@ -70,7 +80,8 @@ impl Process {
         &self.dispatches
     }
 
-    /// The memory copies, or `None` if the file has no place for them, as a CSV file has not.
+    /// The memory copies, or `None` if the file has no place for them, as a kernel trace CSV has
+    /// not. In a folder, such a trace gets the copies of the `memory_copy_trace.csv` beside it.
     pub fn copies(&self) -> Option<&[MemoryCopy]> {
         self.copies.as_deref()
     }
@@ -109,8 +120,31 @@ impl Process {
         self.copies().unwrap_or_default()
     }
 
+    pub(crate) fn has_kernels(&self) -> bool {
+        !self.dispatches.is_empty() || !self.kernel_stats.is_empty()
+    }
+
     pub(crate) fn is_idle(&self) -> bool {
-        self.dispatches.is_empty() && self.copies_or_none().is_empty()
+        !self.has_kernels() && self.copies_or_none().is_empty()
+    }
+
+    pub(crate) fn is_csv(&self) -> bool {
+        self.format.is_some_and(Format::is_csv)
+    }
+
+    /// From the first start to the last end of the valid dispatches.
+    pub(crate) fn time_range(&self) -> Option<Range<u64>> {
+        let ranges = self.dispatches.iter().filter_map(|d| d.span.range());
+        ranges.reduce(|all, one| all.start.min(one.start)..all.end.max(one.end))
+    }
+
+    /// What a message calls the process that has this index in its profile.
+    pub(crate) fn label(&self, index: usize) -> String {
+        match (self.path(), self.pid) {
+            (Some(path), _) => path.display().to_string(),
+            (None, Some(pid)) => format!("pid {pid}"),
+            (None, None) => format!("process #{index}"),
+        }
     }
 
     /// An error that names this process's file.

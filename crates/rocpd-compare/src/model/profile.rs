@@ -6,15 +6,21 @@ use std::path::PathBuf;
 use core_tensor::{Error, ErrorKind};
 use foldhash::HashMap;
 
-use super::{Dispatch, Process};
+use super::{Dispatch, Process, Runs};
 use crate::Result;
+
+/// The first dispatch to start is among this many records. Looking at it settles most comparisons
+/// of two processes at once.
+const EARLY_RECORDS: usize = 64;
 
 /// The processes of one run, from one file or many.
 ///
-/// Each process is there once, and has at least one dispatch or copy.
+/// Each process is there once, and has at least one dispatch or copy, or a kernel's statistics. A
+/// profile may also hold [several repeats](Self::from_repeats) of a run.
 #[derive(Clone, Debug)]
 pub struct Profile {
-    processes: Vec<Process>,
+    pub(crate) processes: Vec<Process>,
+    pub(crate) runs: Runs,
     /// The paths that were asked for, so that a message can name them even without a process.
     pub(crate) paths: Vec<PathBuf>,
     pub(crate) warnings: Vec<String>,
@@ -32,11 +38,52 @@ impl Profile {
             .filter(|process| !process.is_idle())
             .collect();
         refuse_repeated_process(&processes)?;
+        let runs = Runs::infer(&processes);
         Ok(Self {
             processes,
             paths: Vec::new(),
-            warnings: Vec::new(),
+            warnings: runs.warning.iter().cloned().collect(),
+            runs,
         })
+    }
+
+    /// Joins several runs of one program, from which [`gate`](crate::gate) learns the noise between
+    /// runs. Each profile is one run, whenever its processes ran.
+    ///
+    /// ```
+    /// use rocpd_compare::{Dispatch, Process, Profile};
+    ///
+    /// let run = |end| Profile::from_processes([Process::new([Dispatch::new(1, "gemm", 1, end)])]);
+    /// let repeats = Profile::from_repeats([run(980)?, run(1000)?, run(1030)?])?;
+    /// assert_eq!(repeats.processes().len(), 3);
+    /// # Ok::<(), rocpd_compare::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// [`ErrorKind::InvalidArgument`] if a process is in two of the runs, and
+    /// [`ErrorKind::FailedCheck`] if a run has no kernel.
+    pub fn from_repeats(repeats: impl IntoIterator<Item = Self>) -> Result<Self> {
+        let mut joined = Self::from_processes([])?;
+        joined.runs.are_declared = true;
+        for (run, mut repeat) in repeats.into_iter().enumerate() {
+            if !repeat.processes.iter().any(Process::has_kernels) {
+                let message = "this repeat has no kernel dispatch";
+                return Err(repeat.error(ErrorKind::FailedCheck, message).into());
+            }
+            if let Some(process) = repeat.process_shared_with(&joined) {
+                let message = "this process is in two repeats, which would hide the noise";
+                return Err(process.error(ErrorKind::InvalidArgument, message).into());
+            }
+            repeat
+                .warnings
+                .retain(|warning| Some(warning) != repeat.runs.warning.as_ref());
+            joined.warnings.extend(repeat.warnings);
+            joined.paths.extend(repeat.paths);
+            joined.processes.extend(repeat.processes);
+            joined.runs.of_process.resize(joined.processes.len(), run);
+            joined.runs.count = run + 1;
+        }
+        Ok(joined)
     }
 
     /// The processes, in input order.
@@ -71,6 +118,29 @@ impl Profile {
         }
     }
 
+    /// A process that `other` has as well. Only the records can tell, since a CSV file names no
+    /// process, and in containers every run may have the same host and pid.
+    pub(crate) fn process_shared_with(&self, other: &Self) -> Option<&Process> {
+        let is_shared = |process: &&Process| {
+            let mut twins = other.processes.iter();
+            process.has_kernels() && twins.any(|twin| have_same_records(process, twin))
+        };
+        self.processes.iter().find(is_shared)
+    }
+
+    /// Refuses a `kernel_stats.csv` for work on single dispatches.
+    pub(crate) fn require_dispatches(&self, work: &str) -> core_tensor::Result<()> {
+        match self.processes.iter().find(|p| !p.kernel_stats.is_empty()) {
+            None => Ok(()),
+            Some(process) => Err(process.error(
+                ErrorKind::InvalidArgument,
+                format_args!(
+                    "{work} needs single dispatches, but a kernel_stats.csv has only totals"
+                ),
+            )),
+        }
+    }
+
     /// Keeps work that needs every field from passing on fields that were never read.
     pub(crate) fn require_all_fields(&self, work: &str) -> core_tensor::Result<()> {
         if self.processes.iter().any(|process| process.is_timings_only) {
@@ -81,6 +151,24 @@ impl Profile {
         }
         Ok(())
     }
+}
+
+/// Dispatches are compared by number and by a sum, since formats may list them in different orders.
+fn have_same_records(one: &Process, other: &Process) -> bool {
+    let sum_of_times = |process: &Process| {
+        let times = process.dispatches.iter().filter_map(|d| d.span.range());
+        times.fold((0_u64, 0_u64), |(starts, ends), time| {
+            (starts.wrapping_add(time.start), ends.wrapping_add(time.end))
+        })
+    };
+    let first = |process: &Process| {
+        let earliest = process.dispatches.iter().take(EARLY_RECORDS);
+        earliest.filter_map(Dispatch::start).min()
+    };
+    one.dispatches.len() == other.dispatches.len()
+        && one.kernel_stats == other.kernel_stats
+        && first(one) == first(other)
+        && sum_of_times(one) == sum_of_times(other)
 }
 
 fn refuse_repeated_process(processes: &[Process]) -> core_tensor::Result<()> {

@@ -2,18 +2,21 @@
 
 use std::fmt;
 use std::num::NonZeroU64;
+use std::ops::Range;
 
 use core_tensor::{Error, Result};
 
 /// What a file holds where an unsigned integer belongs.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) enum Cell {
     #[default]
     Missing,
     Integer(u64),
     /// Scientific notation in a CSV file, such as `9.87654E+14`.
     Rounded,
-    /// A fraction, a negative number, text and the like.
+    /// A database's float or negative number.
+    Real(f64),
+    /// Anything else, such as text.
     Other,
 }
 
@@ -27,9 +30,18 @@ impl Cell {
             Self::Rounded => Err(Error::malformed(format_args!(
                 "{field} was rounded, probably by a spreadsheet; use the profiler's own file"
             ))),
-            Self::Other => Err(Error::malformed(format_args!(
+            Self::Real(_) | Self::Other => Err(Error::malformed(format_args!(
                 "{field} is not an unsigned 64-bit integer"
             ))),
+        }
+    }
+
+    /// The value of a field that nothing depends on, or of a reference. Nonsense is absent.
+    #[inline]
+    pub(crate) fn if_integer(self) -> Option<u64> {
+        match self {
+            Self::Integer(value) => Some(value),
+            _ => None,
         }
     }
 
@@ -38,7 +50,7 @@ impl Cell {
         match self {
             Self::Missing => Err(Flaw::MissingTimestamp),
             Self::Rounded => Err(Flaw::RoundedTimestamp),
-            Self::Other => Err(Flaw::BadTimestamp),
+            Self::Real(_) | Self::Other => Err(Flaw::BadTimestamp),
             Self::Integer(value) => NonZeroU64::new(value)
                 .filter(|value| i64::try_from(value.get()).is_ok())
                 .ok_or(Flaw::BadTimestamp),
@@ -117,6 +129,11 @@ impl Span {
 
     pub(crate) fn flaw(&self) -> Option<Flaw> {
         self.flaw
+    }
+
+    /// The start and the end, unless there is a flaw.
+    pub(crate) fn range(&self) -> Option<Range<u64>> {
+        self.flaw.is_none().then_some(self.start()?..self.end()?)
     }
 
     pub(crate) fn duration(&self) -> Option<u64> {

@@ -16,6 +16,14 @@ pub(super) struct Collector<K> {
     dispatches: Vec<Pending>,
 }
 
+/// A launch whose references, such as `agent`, are still the ids that its file uses.
+#[derive(PartialEq, Eq, Hash)]
+pub(super) struct StoredLaunch {
+    pub(super) launch: Launch,
+    /// The id of its ROCTx range's name.
+    pub(super) range: Option<u64>,
+}
+
 /// As large as a `Dispatch`, so that `finish` reuses the vector's memory.
 struct Pending {
     label: Label,
@@ -34,6 +42,7 @@ impl<K> Default for Collector<K> {
 }
 
 impl<K: Hash + Eq> Collector<K> {
+    #[inline]
     pub(super) fn push(
         &mut self,
         label: Label,
@@ -41,8 +50,11 @@ impl<K: Hash + Eq> Collector<K> {
         correlation: Option<u64>,
         launch: K,
     ) -> Result<()> {
-        let next = self.launches.len();
-        let launch = *self.launches.entry(launch).or_insert(next);
+        // Nearly every launch is known, and `entry` would move it.
+        let launch = match self.launches.get(&launch) {
+            Some(&index) => index,
+            None => self.add_launch(launch),
+        };
         try_push(
             &mut self.dispatches,
             Pending {
@@ -54,6 +66,13 @@ impl<K: Hash + Eq> Collector<K> {
         )
     }
 
+    #[cold]
+    fn add_launch(&mut self, launch: K) -> usize {
+        let index = self.launches.len();
+        self.launches.insert(launch, index);
+        index
+    }
+
     pub(super) fn is_empty(&self) -> bool {
         self.dispatches.is_empty()
     }
@@ -61,6 +80,15 @@ impl<K: Hash + Eq> Collector<K> {
     /// The distinct launches, in no particular order.
     pub(super) fn launches(&self) -> impl Iterator<Item = &K> {
         self.launches.keys()
+    }
+
+    /// The first dispatch of each distinct launch.
+    pub(super) fn first_labels(&self) -> impl Iterator<Item = Label> {
+        let mut dispatches = self.dispatches.iter();
+        (0..self.launches.len()).filter_map(move |launch| {
+            let first = dispatches.find(|pending| pending.launch == launch)?;
+            Some(first.label)
+        })
     }
 
     pub(super) fn finish(self, mut resolve: impl FnMut(K) -> Launch) -> Vec<Dispatch> {

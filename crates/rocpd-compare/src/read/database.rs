@@ -1,13 +1,16 @@
 //! The rocpd SQLite database. Only its tables are read, since its views hide broken rows.
 
 mod batches;
+mod counters;
 mod dispatches;
 mod error;
 mod file;
 mod lost_rows;
 mod process;
+mod references;
 mod schema;
 mod tables;
+mod timings;
 mod value;
 
 use core_tensor::Result;
@@ -17,6 +20,7 @@ use rusqlite::Connection;
 pub(super) use self::file::DatabaseFile;
 use self::schema::Schema;
 use self::tables::Tables;
+use super::options::ReadOptions;
 use super::progress::FileProgress;
 use crate::Process;
 
@@ -28,7 +32,7 @@ const DATA_PER_SCHEMA_BYTE: u64 = 64;
 
 pub(super) fn read(
     file: &DatabaseFile,
-    timings_only: bool,
+    options: &ReadOptions,
     progress: &FileProgress<'_>,
 ) -> Result<Vec<Process>> {
     let connection = file.connect()?;
@@ -42,7 +46,7 @@ pub(super) fn read(
             suffix,
             progress,
         };
-        let read = |&suffix| process::read(&tables(suffix), timings_only);
+        let read = |&suffix| process::read(&tables(suffix), options);
         suffixes.iter().map(read).collect()
     };
 

@@ -8,9 +8,10 @@ use core_tensor::io::{TextReader, Tracker};
 use core_tensor::{Error, ErrorKind, Result};
 
 use super::database::{self, DatabaseFile};
+use super::foreign::Foreign;
 use super::options::ReadOptions;
 use super::progress::FileProgress;
-use super::{csv, json};
+use super::{csv, file_names, json};
 use crate::{Format, Process};
 
 /// How much of a text is searched for its first character that is not white space.
@@ -18,7 +19,7 @@ const HEAD_BYTES: usize = 64 << 10;
 
 /// The reading of one file.
 pub(super) struct Reading<'a> {
-    timings_only: bool,
+    options: &'a ReadOptions,
     progress: FileProgress<'a>,
 }
 
@@ -28,9 +29,9 @@ pub(super) struct Content {
 }
 
 impl<'a> Reading<'a> {
-    pub(super) fn new(options: &ReadOptions, tracker: &'a Tracker, size: Option<u64>) -> Self {
+    pub(super) fn new(options: &'a ReadOptions, tracker: &'a Tracker, size: Option<u64>) -> Self {
         Self {
-            timings_only: options.timings_only,
+            options,
             progress: FileProgress::new(tracker, size),
         }
     }
@@ -60,28 +61,36 @@ impl<'a> Reading<'a> {
     pub(super) fn stream(&self, source: &mut dyn Read, path: Option<&Path>) -> Result<Content> {
         let mut text = TextReader::new(self.progress.watch(source))?;
         let head = read_head(&mut text, HEAD_BYTES)?;
-        let format = format_of(&head)?;
         let mut text = head.as_slice().chain(text);
-        let processes = match format {
-            Format::Json => json::read(&mut text)?,
-            Format::Csv => csv::read(&mut BufReader::with_capacity(HEAD_BYTES, text))?,
+        let (format, processes) = match format_of(&head)? {
+            Format::Json => (Format::Json, json::read(&mut text, self.options)?),
             Format::Database => {
                 let file = DatabaseFile::from_stream(&mut text, path, &self.progress)?;
-                self.database(&file)?
+                (Format::Database, self.database(&file)?)
             }
+            _ => csv::read(
+                &mut BufReader::with_capacity(HEAD_BYTES, text),
+                self.options,
+            )?,
         };
+        if format == Format::StatsCsv && path.is_some_and(file_names::is_other_statistics) {
+            return Err(Error::unsupported(
+                "by its name, this table has the statistics of API calls or copies; give the \
+                 kernel_stats.csv or the kernel trace",
+            ));
+        }
         Ok(self.content(format, processes, path))
     }
 
     fn database(&self, file: &DatabaseFile) -> Result<Vec<Process>> {
-        database::read(file, self.timings_only, &self.progress)
+        database::read(file, self.options, &self.progress)
     }
 
     fn content(&self, format: Format, mut processes: Vec<Process>, path: Option<&Path>) -> Content {
         for process in &mut processes {
             process.path = path.map(Path::to_owned);
             process.format = Some(format);
-            process.is_timings_only = self.timings_only;
+            process.is_timings_only = self.options.timings_only;
         }
         Content { format, processes }
     }
@@ -98,7 +107,9 @@ fn format_of(head: &[u8]) -> Result<Format> {
         return Ok(Format::Database);
     }
     match head.trim_ascii_start() {
-        [] if head.len() < HEAD_BYTES => Err(Error::malformed("the file is empty")),
+        [] if head.len() < HEAD_BYTES => {
+            Err(Error::malformed("the file is empty").attach(Foreign::Empty))
+        }
         [] | [b'{', ..] => Ok(Format::Json),
         _ => Ok(Format::Csv),
     }

@@ -2,6 +2,7 @@
 
 mod dispatches;
 mod keys;
+mod names;
 mod process;
 mod record;
 mod scanner;
@@ -9,34 +10,56 @@ mod usual_layout;
 
 use std::io::Read;
 
-use core_tensor::{Error, Result};
+use core_tensor::{Error, ErrorKind, Result};
 
 use self::scanner::Scanner;
+use super::foreign::Foreign;
+use super::options::ReadOptions;
 use crate::Process;
 
-pub(super) fn read(source: &mut dyn Read) -> Result<Vec<Process>> {
+const TOOL_KEY: &[u8] = b"rocprofiler-sdk-tool";
+
+pub(super) fn read(source: &mut dyn Read, options: &ReadOptions) -> Result<Vec<Process>> {
     let json = &mut Scanner::new(source);
-    let mut processes = None;
-    json.enter_object()?;
+    find_tool_key(json)?;
+    let mut processes = tool(json, options)?;
     while let Some(key) = json.next_key()? {
         match key {
-            b"rocprofiler-sdk-tool" => processes = Some(tool(json)?),
+            TOOL_KEY => processes = tool(json, options)?,
             _ => json.skip()?,
         }
     }
     json.finish()?;
-    processes.ok_or_else(|| {
-        Error::malformed("this JSON is not from rocprofv3: it has no key \"rocprofiler-sdk-tool\"")
+    Ok(processes)
+}
+
+/// Until that key has been seen, nothing says that the file is rocprofv3's.
+fn find_tool_key(json: &mut Scanner<'_>) -> Result<()> {
+    let mut search = || {
+        json.enter_object()?;
+        while let Some(key) = json.next_key()? {
+            if key == TOOL_KEY {
+                return Ok(());
+            }
+            json.skip()?;
+        }
+        Err(Error::malformed(
+            "this JSON is not from rocprofv3: it has no key \"rocprofiler-sdk-tool\"",
+        ))
+    };
+    search().map_err(|error: Error| match error.kind() {
+        ErrorKind::Malformed => error.attach(Foreign::OtherProgram),
+        _ => error,
     })
 }
 
-fn tool(json: &mut Scanner<'_>) -> Result<Vec<Process>> {
+fn tool(json: &mut Scanner<'_>, options: &ReadOptions) -> Result<Vec<Process>> {
     if json.peek()? == b'{' {
-        return Ok(vec![process::read(json)?]);
+        return Ok(vec![process::read(json, options)?]);
     }
     let mut processes = Vec::new();
     json.each_item(|json| {
-        let process = process::read(json)?;
+        let process = process::read(json, options)?;
         if !process.is_idle() {
             processes.push(process);
         }

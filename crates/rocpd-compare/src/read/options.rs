@@ -6,23 +6,33 @@ use core_tensor::io::Monitor;
 #[derive(Clone, Debug, Default)]
 pub struct ReadOptions {
     pub(super) timings_only: bool,
+    pub(super) counters: bool,
     pub(super) monitor: Monitor,
 }
 
 impl ReadOptions {
-    /// Reads every field, and reports no progress.
+    /// Reads every field of a dispatch, but no counter values, and reports no progress.
     pub fn new() -> Self {
         Self::default()
     }
 
-    /// Lets the reader leave out all of a dispatch but its id, name and times, which is
+    /// Lets the reader leave out all of a dispatch but its id, name, times and GPU, which is
     /// several times as fast on a database.
     ///
-    /// That is enough for [`summary`](crate::summary) and [`diff`](crate::diff) unless they group
-    /// by launch. Work that needs more refuses such a profile.
+    /// That is enough for [`summary`](crate::summary), [`diff`](crate::diff) and
+    /// [`gate`](crate::gate), unless they group by launch or kernels are renamed. Work
+    /// that needs more refuses such a profile.
     #[must_use]
     pub fn timings_only(mut self, timings_only: bool) -> Self {
         self.timings_only = timings_only;
+        self
+    }
+
+    /// Also reads the values of hardware counters, which [`summary`](crate::summary) then gives for
+    /// each kernel. They can be many times as large as the rest of a database.
+    #[must_use]
+    pub fn counters(mut self, counters: bool) -> Self {
+        self.counters = counters;
         self
     }
 

@@ -204,7 +204,22 @@ fn a_missing_or_repeated_column_is_named() {
 }
 
 #[test]
-fn a_counter_collection_is_refused() {
-    let outcome = read(format!("{SAVED_HEADER},Counter_Name\n1,k,1,2,SQ_WAVES"));
-    assert_refused(outcome, ErrorKind::Unsupported, "a row per counter");
+fn files_that_were_joined_are_refused_at_the_second_header() {
+    let outcome = read(text("kernel_trace.csv").repeat(2));
+    assert_refused(
+        outcome,
+        ErrorKind::Malformed,
+        "line 17: this is a second header",
+    );
+}
+
+#[test]
+fn a_grid_that_is_one_number_is_read() {
+    let dispatch = only_dispatch(&format!(
+        "{SAVED_HEADER},Grid_Size,Workgroup_Size\n1,k,1,2,4096,64"
+    ));
+    assert_eq!(
+        [dispatch.grid(), dispatch.workgroup()],
+        [[4096, 1, 1], [64, 1, 1]].map(Some)
+    );
 }

@@ -294,3 +294,87 @@ fn errors() {
         ErrorKind::NotFound
     );
 }
+
+#[test]
+fn gating() -> Result<()> {
+    let options = GateOptions::new()
+        .threshold(DiffOptions::DEFAULT_THRESHOLD)
+        .min_ns(GateOptions::DEFAULT_MIN_NS)
+        .min_calls(1)
+        .total_threshold(9.0)
+        .min_share(GateOptions::DEFAULT_MIN_SHARE)
+        .judge_collectives(false)
+        .group_by(GroupBy::Name)
+        .skip_invalid(false);
+    let base = Profile::from_repeats([own_run(20)])?;
+    let report: GateReport = report(gate(&base, &own_run(40), &shareable(options)));
+    assert!(!report.passed() && report.collectives().is_empty());
+    assert_eq!(
+        (report.base_runs(), report.new_runs(), report.total_limit()),
+        (1, 1, 9.0)
+    );
+    let reason: &Reason = &report.reasons()[0];
+    assert_eq!(
+        (reason.kind(), reason.kernel()),
+        (ReasonKind::SlowerKernel, Some("k"))
+    );
+    assert!(report.to_markdown().contains(reason.message()));
+
+    let comparison: &DiffReport = report.comparison();
+    assert!(comparison.warnings().len() == 1 && comparison.to_markdown().contains("FAILED"));
+    let row = &comparison.kernels()[0];
+    assert!(row.fails_gate() && row.is_notable());
+    assert_eq!(row.calls_per_run(), [1.0, 1.0]);
+    assert_eq!(
+        row.deciding_change(),
+        row.mean_change().map(|change| ("mean", change))
+    );
+    let describe = |c: &ResourceChange| (c.resource().len(), c.base_value(), c.new_value());
+    assert_eq!(row.resource_changes().iter().map(describe).next(), None);
+    Ok(())
+}
+
+#[test]
+fn selecting_and_the_wall_time() -> Result<()> {
+    let selection = Selection::new()
+        .include("e")?
+        .exclude("^void")?
+        .skip_first(1)
+        .start(TimeBound::Elapsed(0))
+        .end(TimeBound::Fraction(1.0))
+        .kernel_rename(false);
+    let reading = ReadOptions::new().counters(true);
+    let profile =
+        Profile::open_all([fixture("results.db")], &reading)?.select(&shareable(selection))?;
+    let report = summary(&profile, &SummaryOptions::new())?;
+    assert_eq!(report.warnings(), profile.warnings());
+
+    let gpu: &GpuSummary = &report.gpus()[0];
+    assert_eq!(
+        (gpu.process_index(), gpu.agent(), gpu.name()),
+        (0, Some(2), None)
+    );
+    assert_eq!(
+        (gpu.dispatches(), gpu.busy_ns() + gpu.idle_ns()),
+        (4, gpu.span_ns())
+    );
+    let gap: &Gap = &gpu.gaps()[0];
+    assert!(gap.start() > gap.elapsed_ns() && gap.duration_ns() > 0 && gap.before() != gap.after());
+    let process: &ProcessSummary = &report.by_process()[0];
+    assert_eq!((process.process_index(), process.dispatches()), (0, 4));
+    assert_eq!(process.total_ns(), report.total_ns());
+    let copy = |c: &CopySummary| (c.direction().cloned(), c.copies(), c.bytes(), c.total_ns());
+    assert_eq!(report.copies().iter().map(copy).next(), None);
+    let counter = |c: &CounterSummary| {
+        (
+            c.name().len(),
+            c.calls(),
+            [c.total(), c.mean(), c.min(), c.max()],
+        )
+    };
+    assert_eq!(
+        report.kernels()[0].counters().iter().map(counter).next(),
+        None
+    );
+    Ok(())
+}

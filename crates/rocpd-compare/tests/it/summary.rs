@@ -44,7 +44,10 @@ fn top_cuts_only_the_rows_and_ties_go_by_bytes() {
     let expected = json!({
         "processes": 1, "dispatches": 6, "total_ns": 25, "skipped": 0, "kernels": [row],
     });
-    assert_eq!(document(&run, &SummaryOptions::new().top(1)), expected);
+    let report = document(&run, &SummaryOptions::new().top(1));
+    for (field, value) in expected.as_object().unwrap() {
+        assert_eq!(&report[field], value);
+    }
 }
 
 #[test]

@@ -1,6 +1,8 @@
 //! Results do not depend on the number of threads.
 
-use rocpd_compare::{DiffOptions, KernelsOptions, Profile, SummaryOptions, diff, kernels, summary};
+use rocpd_compare::{
+    DiffOptions, GateOptions, KernelsOptions, Profile, SummaryOptions, diff, gate, kernels, summary,
+};
 use serde_json::json;
 use tempfile::TempDir;
 
@@ -35,6 +37,7 @@ fn reports() {
             kernels(&merged, &KernelsOptions::new()).unwrap(),
             summary(&job, &SummaryOptions::new()).unwrap(),
             diff(&job, &merged, &DiffOptions::new()).unwrap(),
+            gate(&job, &merged, &GateOptions::new()).unwrap(),
         ]);
         reports.to_string()
     });
@@ -43,7 +46,13 @@ fn reports() {
 
 #[test]
 fn the_error_is_that_of_the_first_bad_file() {
-    let folder = job(|pid, content| if pid < 111 { content } else { "{".into() });
+    let folder = job(|pid, content| {
+        if pid < 111 {
+            content
+        } else {
+            content[..99].into()
+        }
+    });
     let error = same_on_any_pool(|| Profile::open(&folder).unwrap_err().to_string());
     assert!(error.contains("111_results.json"), "{error}");
 }

@@ -6,7 +6,7 @@ use assay_examples::{Common, Table, Verdict, left, right, warn, words};
 use core_tensor::{Error, Result};
 use rocpd_compare::{CheckOptions, CheckReport, Field, FindingKind, Profile, check};
 
-use crate::input;
+use crate::input::Filters;
 
 /// Check that two outputs of one run agree, record by record
 #[derive(clap::Args)]
@@ -28,25 +28,37 @@ pub(crate) struct Args {
     /// scratch, lds, workgroup or grid
     #[arg(long, value_name = "FIELD", value_delimiter = ',')]
     ignore: Vec<Field>,
+
+    #[command(flatten)]
+    filters: Filters,
 }
 
 impl Args {
     pub(crate) fn run(self, common: &Common) -> Result<Verdict> {
-        let reading = input::read_options();
-        let (left, right) = match (self.paths.as_slice(), self.against.as_slice()) {
-            ([folder], []) => Profile::open_json_and_databases(folder, &reading)?,
-            ([left, right], []) => Profile::open_pair([left], [right], &reading)?,
+        let reader = self.filters.reader(false)?;
+        let [left, right] = match (self.paths.as_slice(), self.against.as_slice()) {
+            ([folder], []) => {
+                reader.select(Profile::open_json_and_databases(folder, &reader.options)?)?
+            }
+            ([_, _], []) => reader.pair(self.paths.split_at(1).into())?,
             (_, []) => {
                 return Err(Error::invalid_argument(
                     "put --against between the two sides",
                 ));
             }
-            (left, right) => Profile::open_pair(left, right, &reading)?,
+            (left, right) => reader.pair([left, right])?,
         };
         let ignored = self.ignore.iter().copied();
         let options = ignored.fold(CheckOptions::new(), CheckOptions::ignore);
         let report = check(&left, &right, &options)?;
-        warn(left.warnings().iter().chain(right.warnings()));
+        for (side, profile) in [("left", &left), ("right", &right)] {
+            warn(
+                profile
+                    .warnings()
+                    .iter()
+                    .map(|warning| format!("{side}: {warning}")),
+            );
+        }
         common.show(&report, || text(&report, [&left, &right]))?;
         Ok(report.passed().into())
     }

@@ -4,9 +4,9 @@ use std::path::PathBuf;
 
 use assay_examples::{Common, Verdict, note, print_json, stdout, warn};
 use core_tensor::Result;
-use rocpd_compare::{KernelsOptions, Profile, kernels};
+use rocpd_compare::{KernelsOptions, kernels};
 
-use crate::input;
+use crate::input::Filters;
 
 /// Print every dispatch, as the CSV of `rocpd convert`
 #[derive(clap::Args)]
@@ -19,11 +19,14 @@ pub(crate) struct Args {
     /// Leave out dispatches that are invalid or have no kernel name
     #[arg(long)]
     skip_invalid: bool,
+
+    #[command(flatten)]
+    filters: Filters,
 }
 
 impl Args {
     pub(crate) fn run(self, common: &Common) -> Result<Verdict> {
-        let profile = Profile::open_all(&self.paths, &input::read_options())?;
+        let profile = self.filters.reader(false)?.one(&self.paths)?;
         warn(profile.warnings());
         let options = KernelsOptions::new().skip_invalid(self.skip_invalid);
         let report = kernels(&profile, &options)?;

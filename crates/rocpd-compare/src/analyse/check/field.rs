@@ -5,6 +5,7 @@ use std::str::FromStr;
 
 use serde::Serialize;
 
+use crate::model::flattened;
 use crate::{Dispatch, Error};
 
 /// A field of a [`Dispatch`] that [`check`](crate::check) compares. It prints and parses as the
@@ -99,18 +100,21 @@ impl Field {
             let differs = left != right && precision.stored(left) != precision.stored(right);
             differs.then(|| [left, right].map(FieldValue::Integer))
         };
+        let are_products = left.launch.has_flat_sizes || right.launch.has_flat_sizes;
         let sizes = |left: Option<[u64; 3]>, right: Option<[u64; 3]>| {
             let (left, right) = (left?, right?);
-            (left != right).then(|| [left, right].map(FieldValue::Size))
+            let agree = left == right || (are_products && flattened(left) == flattened(right));
+            (!agree).then(|| [left, right].map(FieldValue::Size))
         };
-        let names = |left: &str, right: &str| {
-            (left != right).then(|| [left, right].map(|name| FieldValue::Text(name.to_owned())))
+        let names = |names: [&str; 2]| {
+            let agree = names[0] == names[1] || is_renamed(left, right) || is_renamed(right, left);
+            (!agree).then(|| names.map(|name| FieldValue::Text(name.to_owned())))
         };
         let [left, right] = match self {
             Self::Start => integers(left.start(), right.start()),
             Self::End => integers(left.end(), right.end()),
             Self::KernelId => integers(left.kernel_id(), right.kernel_id()),
-            Self::Name => names(left.name()?, right.name()?),
+            Self::Name => names([left.name()?, right.name()?]),
             Self::Agent => integers(left.agent(), right.agent()),
             Self::Queue => integers(left.queue(), right.queue()),
             Self::Stream => integers(left.stream(), right.stream()),
@@ -127,6 +131,17 @@ impl Field {
             right,
         })
     }
+}
+
+/// Whether `renamed` is called after the range of `other`. Databases written before late 2025 have
+/// lost the semicolons and tabs of a range's name.
+fn is_renamed(renamed: &Dispatch, other: &Dispatch) -> bool {
+    fn kept(name: &str) -> impl Iterator<Item = char> {
+        name.chars()
+            .filter(|character| !matches!(character, ';' | '\t'))
+    }
+    let names = renamed.name().zip(other.launch.range.as_deref());
+    names.is_some_and(|(name, range)| kept(name).eq(kept(range)))
 }
 
 impl Mismatch {

@@ -12,8 +12,9 @@ use crate::{Dispatch, Field, Finding, Format, MemoryCopy, Mismatch, Process, Sid
 
 pub(super) fn compare(pair: Pair<'_>, ignored: &[Field], both_list_copies: bool) -> Outcome {
     let has = |format| pair.any(|process| process.format() == Some(format));
-    let is_compared =
-        |field: &Field| !ignored.contains(field) && (*field != Field::Lds || !has(Format::Csv));
+    let is_compared = |field: &Field| {
+        !ignored.contains(field) && (*field != Field::Lds || !pair.any(Process::is_csv))
+    };
     let mut comparison = Comparison {
         pair,
         fields: Field::OTHERS.into_iter().filter(is_compared).collect(),
@@ -25,8 +26,13 @@ pub(super) fn compare(pair: Pair<'_>, ignored: &[Field], both_list_copies: bool)
         outcome: Outcome::default(),
     };
     comparison.dispatches();
-    comparison.copies(both_list_copies && !pair.any(|process| process.copies().is_none()));
+    comparison.copies(both_list_copies && !pair.any(|process| !lists_copies(process)));
     comparison.outcome
+}
+
+/// The copies beside a CSV trace have no sizes, and are not compared.
+pub(super) fn lists_copies(process: &Process) -> bool {
+    process.copies().is_some() && !process.is_csv()
 }
 
 struct Comparison<'a> {

@@ -7,12 +7,12 @@ use crate::GroupBy;
 /// Settings of [`diff`](crate::diff).
 #[derive(Clone, Debug)]
 pub struct DiffOptions {
-    pub(super) threshold: f64,
-    pub(super) min_ns: f64,
-    pub(super) min_calls: u64,
-    pub(super) total_threshold: Option<f64>,
-    pub(super) group_by: GroupBy,
-    pub(super) skip_invalid: bool,
+    pub(in crate::analyse) threshold: f64,
+    pub(in crate::analyse) min_ns: f64,
+    pub(in crate::analyse) min_calls: u64,
+    pub(in crate::analyse) total_threshold: Option<f64>,
+    pub(in crate::analyse) group_by: GroupBy,
+    pub(in crate::analyse) skip_invalid: bool,
 }
 
 impl Default for DiffOptions {
@@ -84,21 +84,27 @@ impl DiffOptions {
         self
     }
 
-    pub(super) fn validate(&self) -> Result<()> {
+    pub(in crate::analyse) fn validate(&self) -> Result<()> {
         if self.group_by == GroupBy::Process {
             let message = "a diff cannot group by process, since two runs share none";
             return Err(Error::invalid_argument(message));
         }
-        let limits = [
-            ("threshold", self.threshold),
-            ("minimum in nanoseconds", self.min_ns),
-            ("total threshold", self.total_threshold.unwrap_or(0.0)),
-        ];
-        match limits.iter().find(|(_, x)| !x.is_finite() || *x < 0.0) {
-            None => Ok(()),
-            Some((name, value)) => Err(Error::invalid_argument(format_args!(
-                "the {name} must be finite and not negative, but is {value}"
-            ))),
-        }
+        require_limit("threshold", self.threshold)?;
+        require_limit("minimum in nanoseconds", self.min_ns)?;
+        require_limit("total threshold", self.total_threshold.unwrap_or(0.0))
     }
+
+    /// The fraction by which a gate lets the total grow.
+    pub(in crate::analyse) fn total_limit(&self) -> f64 {
+        self.total_threshold.unwrap_or(2.0 * self.threshold)
+    }
+}
+
+pub(in crate::analyse) fn require_limit(name: &str, value: f64) -> Result<()> {
+    if value.is_finite() && value >= 0.0 {
+        return Ok(());
+    }
+    Err(Error::invalid_argument(format_args!(
+        "the {name} must be finite and not negative, but is {value}"
+    )))
 }

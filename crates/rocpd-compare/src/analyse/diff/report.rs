@@ -6,46 +6,39 @@ use std::fmt;
 use core_tensor::support::words;
 use serde::Serialize;
 
-use crate::{Change, DiffOptions, GroupBy, KernelGroup, Statistics, Verdict};
+use super::options::DiffOptions;
+use super::row::DiffRow;
+use super::verdict::Verdict;
+use crate::GroupBy;
 
 /// What became of each kernel between two runs, as [`diff`](crate::diff) finds it.
 #[derive(Clone, Debug, Serialize)]
 pub struct DiffReport {
-    passed: bool,
+    pub(in crate::analyse) passed: bool,
     counts: BTreeMap<Verdict, u64>,
     total: Totals,
-    exceeds_total_threshold: bool,
+    pub(in crate::analyse) exceeds_total_threshold: bool,
     skipped: u64,
+    pub(in crate::analyse) warnings: Vec<String>,
     kernels: Vec<DiffRow>,
     #[serde(skip)]
     group_by: GroupBy,
 }
 
 #[derive(Clone, Copy, Debug, Serialize)]
-pub(super) struct Totals {
-    pub(super) base_ns: u128,
-    pub(super) new_ns: u128,
-}
-
-/// One row of a [`DiffReport`].
-#[derive(Clone, Debug, Serialize)]
-pub struct DiffRow {
-    #[serde(flatten)]
-    group: KernelGroup,
-    verdict: Verdict,
-    base: Option<Statistics>,
-    new: Option<Statistics>,
-    mean_change: Option<Change>,
-    median_change: Option<Change>,
+struct Totals {
+    base_ns: u128,
+    new_ns: u128,
 }
 
 impl DiffReport {
-    pub(super) fn new(
+    pub(in crate::analyse) fn new(
         kernels: Vec<DiffRow>,
-        total: Totals,
+        [base_ns, new_ns]: [u128; 2],
         skipped: u64,
         options: &DiffOptions,
     ) -> Self {
+        let total = Totals { base_ns, new_ns };
         let count = |verdict| kernels.iter().filter(|row| row.verdict == verdict).count() as u64;
         let growth = total.new_ns.saturating_sub(total.base_ns) as f64;
         let is_exceeded = |fraction| growth > fraction * total.base_ns as f64;
@@ -55,6 +48,7 @@ impl DiffReport {
             total,
             exceeds_total_threshold: options.total_threshold.is_some_and(is_exceeded),
             skipped,
+            warnings: Vec::new(),
             kernels,
             group_by: options.group_by,
         };
@@ -65,6 +59,7 @@ impl DiffReport {
     }
 
     /// No row is slower, the runs have a kernel in common, and the total is within its threshold.
+    /// In a gate's [comparison](crate::GateReport::comparison), it is the gate's verdict.
     pub fn passed(&self) -> bool {
         self.passed
     }
@@ -76,7 +71,7 @@ impl DiffReport {
 
     /// Whether any row is in both runs. If none is, nothing was compared.
     pub fn has_common_kernel(&self) -> bool {
-        self.kernels.iter().any(|row| row.mean_change.is_some())
+        self.kernels.iter().any(|row| row.mean_change().is_some())
     }
 
     /// Whether the total grew by more than the [total threshold](DiffOptions::total_threshold).
@@ -99,6 +94,12 @@ impl DiffReport {
         self.skipped
     }
 
+    /// What makes the comparison doubtful, such as different GPUs or missing work. This includes
+    /// the [warnings of both profiles](crate::Profile::warnings).
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
+    }
+
     /// The rows, by growth in total time descending, then by name.
     pub fn kernels(&self) -> &[DiffRow] {
         &self.kernels
@@ -108,68 +109,11 @@ impl DiffReport {
     pub fn group_by(&self) -> GroupBy {
         self.group_by
     }
-}
 
-impl DiffRow {
-    pub(super) fn new(
-        group: KernelGroup,
-        base: Option<Statistics>,
-        new: Option<Statistics>,
-        options: &DiffOptions,
-    ) -> Self {
-        let (verdict, [mean_change, median_change]) = match (&base, &new) {
-            (None, _) => (Verdict::Added, [None; 2]),
-            (_, None) => (Verdict::Removed, [None; 2]),
-            (Some(base), Some(new)) => {
-                let changes = Change::both(base, new, options);
-                let verdict = Verdict::of(changes, base.calls().min(new.calls()), options);
-                (verdict, changes.map(Some))
-            }
-        };
-        Self {
-            group,
-            verdict,
-            base,
-            new,
-            mean_change,
-            median_change,
-        }
-    }
-
-    /// The kernel, and the launch size if rows are split by it.
-    pub fn group(&self) -> &KernelGroup {
-        &self.group
-    }
-
-    /// What became of it.
-    pub fn verdict(&self) -> Verdict {
-        self.verdict
-    }
-
-    /// Its durations in the base run, unless it was added.
-    pub fn base_statistics(&self) -> Option<&Statistics> {
-        self.base.as_ref()
-    }
-
-    /// Its durations in the new run, unless it was removed.
-    pub fn new_statistics(&self) -> Option<&Statistics> {
-        self.new.as_ref()
-    }
-
-    /// How its mean moved, if both runs have it.
-    pub fn mean_change(&self) -> Option<&Change> {
-        self.mean_change.as_ref()
-    }
-
-    /// How its median moved, if both runs have it.
-    pub fn median_change(&self) -> Option<&Change> {
-        self.median_change.as_ref()
-    }
-
-    /// Its total time in the new run minus that in the base run.
-    pub fn growth_ns(&self) -> i128 {
-        let total = |side: Option<Statistics>| side.map_or(0, |s| s.total_ns().cast_signed());
-        total(self.new) - total(self.base)
+    /// The growth of the total, as a fraction of the base's.
+    pub(crate) fn total_growth(&self) -> f64 {
+        let Totals { base_ns, new_ns } = self.total;
+        (new_ns as f64 - base_ns as f64) / base_ns.max(1) as f64
     }
 }
 

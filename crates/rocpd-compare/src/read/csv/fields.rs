@@ -4,7 +4,7 @@
 
 use core_tensor::{Error, Result};
 
-use super::header::{Column, Header};
+use super::header::Header;
 use super::lines::Lines;
 use super::split::{Fault, Field, MAX_FIELDS, bare, inside_quotes, split};
 
@@ -52,7 +52,9 @@ fn fits(line: &[u8], fields: &[Field], header: &Header) -> bool {
 
 /// Takes the fields after the name from the right, and all that is left over for the name.
 fn split_around_name(line: &[u8], header: &Header, so_far: &[Field]) -> Option<Vec<Field>> {
-    let name = header.index(Column::Name).filter(|_| !header.is_export())?;
+    let name = header
+        .index(header.table.name_column())
+        .filter(|_| !header.is_export())?;
     let mut fields = so_far.get(..name)?.to_vec();
     let start = fields.last().map_or(0, |field| field.end + 1);
 

@@ -2,83 +2,18 @@
 
 use core_tensor::{Error, Position, Result};
 
+use super::column::{Column, HEADINGS, Table};
 use super::lines::Lines;
 use super::split::{bare, inside_quotes, split};
+use crate::read::foreign::Foreign;
 
 /// A spreadsheet may put a title and empty rows above the header, but not more than this.
 const MAX_PREAMBLE_BYTES: usize = 1 << 20;
 
 const DELIMITERS: [u8; 4] = *b",;\t|";
-const REQUIRED: [Column; 3] = [Column::Name, Column::Start, Column::End];
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Column {
-    Guid,
-    Agent,
-    Queue,
-    Stream,
-    Thread,
-    Id,
-    KernelId,
-    Name,
-    Correlation,
-    Start,
-    End,
-    Duration,
-    LdsBlock,
-    GroupSegment,
-    Scratch,
-    PrivateSegment,
-    Vgpr,
-    AccumVgpr,
-    Sgpr,
-    WorkgroupX,
-    WorkgroupY,
-    WorkgroupZ,
-    GridX,
-    GridY,
-    GridZ,
-    CounterName,
-}
-
-/// In the order of [`Column`].
-const HEADINGS: [&str; Column::CounterName as usize + 1] = [
-    "Guid",
-    "Agent_Id",
-    "Queue_Id",
-    "Stream_Id",
-    "Thread_Id",
-    "Dispatch_Id",
-    "Kernel_Id",
-    "Kernel_Name",
-    "Correlation_Id",
-    "Start_Timestamp",
-    "End_Timestamp",
-    "Duration",
-    "Lds_Block_Size",
-    "Group_Segment_Size",
-    "Scratch_Size",
-    "Private_Segment_Size",
-    "Vgpr_Count",
-    "Accum_Vgpr_Count",
-    "Sgpr_Count",
-    "Workgroup_Size_X",
-    "Workgroup_Size_Y",
-    "Workgroup_Size_Z",
-    "Grid_Size_X",
-    "Grid_Size_Y",
-    "Grid_Size_Z",
-    "Counter_Name",
-];
-
-impl Column {
-    pub(super) fn heading(self) -> &'static str {
-        HEADINGS[self as usize]
-    }
-}
-
-#[derive(Default)]
 pub(super) struct Header {
+    pub(super) table: Table,
     pub(super) delimiter: u8,
     /// How many fields each row has.
     pub(super) width: usize,
@@ -88,15 +23,15 @@ pub(super) struct Header {
 }
 
 impl Header {
-    /// Reads up to the first line that has the required columns.
-    pub(super) fn find(lines: &mut Lines<'_>) -> Result<Self> {
+    /// Reads up to the first line that has the columns of one of `tables`.
+    pub(super) fn find(lines: &mut Lines<'_>, tables: &[Table]) -> Result<Self> {
         let mut delimiters = DELIMITERS.to_vec();
-        let mut nearest = Self::default();
+        let mut nearest = Self::empty(tables[0]);
         let mut preamble_bytes = 0;
         while lines.advance()? {
             if preamble_bytes >= MAX_PREAMBLE_BYTES {
                 let limit = MAX_PREAMBLE_BYTES >> 20;
-                return Err(nearest.not_a_trace().context(format_args!(
+                return Err(nearest.incomplete().context(format_args!(
                     "no header within the limit of {limit} MiB of text above it"
                 )));
             }
@@ -106,20 +41,23 @@ impl Header {
                 delimiters.truncate(DELIMITERS.len() + 1);
             }
             for &delimiter in &delimiters {
-                let header = Self::parse(lines.text(), delimiter);
-                let position = Position::Line(lines.number());
-                header
-                    .refuse_counters()
-                    .map_err(|e| e.with_position(position))?;
-                if header.missing().is_empty() {
-                    return header.checked().map_err(|e| e.with_position(position));
-                }
-                if header.missing().len() < nearest.missing().len() {
-                    nearest = header;
+                for &table in tables {
+                    let header = Self::parse(lines.text(), delimiter, table);
+                    if header.missing().is_empty() {
+                        let position = Position::Line(lines.number());
+                        return header.checked().map_err(|e| e.with_position(position));
+                    }
+                    if header.likeness() > nearest.likeness() {
+                        nearest = header;
+                    }
                 }
             }
         }
-        Err(nearest.not_a_trace())
+        Err(nearest.incomplete())
+    }
+
+    pub(super) fn has(&self, column: Column) -> bool {
+        self.index(column).is_some()
     }
 
     pub(super) fn index(&self, column: Column) -> Option<usize> {
@@ -128,7 +66,7 @@ impl Header {
 
     /// Whether this is the layout of `rocpd convert`.
     pub(super) fn is_export(&self) -> bool {
-        self.index(Column::Guid).is_some()
+        self.has(Column::Guid)
     }
 
     /// Whether the header is as rocprofv3 itself writes it, and not as other programs save it.
@@ -136,10 +74,21 @@ impl Header {
         self.delimiter == b',' && self.is_all_quoted && !self.is_export()
     }
 
-    fn parse(line: &[u8], delimiter: u8) -> Self {
+    fn empty(table: Table) -> Self {
+        Self {
+            table,
+            delimiter: b',',
+            width: 0,
+            indices: [None; HEADINGS.len()],
+            repeated: None,
+            is_all_quoted: true,
+        }
+    }
+
+    fn parse(line: &[u8], delimiter: u8, table: Table) -> Self {
         let mut fields = Vec::new();
         if split(line, delimiter, &mut fields).is_err() {
-            return Self::default();
+            return Self::empty(table);
         }
         // Rows need not repeat a delimiter that ends the header.
         while fields
@@ -150,8 +99,7 @@ impl Header {
         let mut header = Self {
             delimiter,
             width: fields.len(),
-            is_all_quoted: true,
-            ..Self::default()
+            ..Self::empty(table)
         };
         for (index, field) in fields.into_iter().map(|field| &line[field]).enumerate() {
             header.is_all_quoted &= inside_quotes(field).is_some();
@@ -166,42 +114,58 @@ impl Header {
     }
 
     fn missing(&self) -> Vec<&'static str> {
-        let missing = REQUIRED.into_iter().filter(|&c| self.index(c).is_none());
-        missing.map(Column::heading).collect()
+        let missing = self
+            .table
+            .required()
+            .iter()
+            .filter(|&&column| !self.has(column));
+        missing.map(|column| column.heading()).collect()
     }
 
-    fn refuse_counters(&self) -> Result<()> {
-        match self.index(Column::CounterName) {
-            None => Ok(()),
-            Some(_) => Err(Error::unsupported(
-                "the column Counter_Name shows a counter collection, which has a row per counter \
-                 and not per dispatch; use the run's kernel trace, JSON or database",
-            )),
-        }
+    /// How many of the table's columns are there. A column `Name` is in too many files to count.
+    fn likeness(&self) -> usize {
+        let is_telling = |&&column: &&Column| column != Column::PlainName && self.has(column);
+        self.table.required().iter().filter(is_telling).count()
     }
 
     fn checked(self) -> Result<Self> {
-        match self.repeated {
-            None => Ok(self),
-            Some(heading) => Err(Error::malformed(format_args!(
+        if let Some(heading) = self.repeated {
+            return Err(Error::malformed(format_args!(
                 "the column {heading} is there twice"
-            ))),
+            )));
         }
+        if self.has(Column::CounterName) && !self.has(Column::Id) {
+            return Err(Error::malformed(
+                "this counter collection has no column Dispatch_Id, which ties its rows together",
+            ));
+        }
+        Ok(self)
     }
 
-    fn not_a_trace(&self) -> Error {
+    fn incomplete(&self) -> Error {
         let missing = self.missing();
-        Error::malformed(if missing.len() < REQUIRED.len() {
-            format!(
-                "this CSV is no kernel trace: it has no column {}",
-                missing.join(" or ")
-            )
-        } else {
-            format!(
-                "this is not a rocpd database, JSON with the key \"rocprofiler-sdk-tool\", or a \
-                 CSV with the columns {}",
-                missing.join(", ")
-            )
-        })
+        if self.has(Column::CounterName) && !self.has(Column::Start) {
+            return Error::unsupported(
+                "this counter collection has no timestamps, as in the first releases of rocprofv3",
+            );
+        }
+        let what = match self.table {
+            Table::Dispatches if self.likeness() == 0 => {
+                let message = format!(
+                    "this is not a rocpd database, JSON with the key \"rocprofiler-sdk-tool\", or \
+                     a CSV with the columns {}",
+                    missing.join(", ")
+                );
+                return Error::malformed(message).attach(Foreign::Unknown);
+            }
+            Table::Dispatches => "kernel trace",
+            Table::KernelStats => "kernel_stats.csv of rocprofv3",
+            Table::Agents => "list of agents",
+            Table::Copies => "trace of memory copies",
+        };
+        let missing = missing.join(" or ");
+        Error::malformed(format_args!(
+            "this CSV is no {what}: it has no column {missing}"
+        ))
     }
 }

@@ -2,11 +2,12 @@
 
 use std::sync::Arc;
 
-use core_tensor::Result;
 use core_tensor::io::csv_safe;
+use core_tensor::{Error, Result};
 use foldhash::HashMap;
 
-use super::header::{Column, Header};
+use super::column::{Column, Table};
+use super::header::Header;
 use super::split::{Field, bare, inside_quotes};
 use crate::model::{Cell, Label, Launch, Span, Symbol};
 use crate::read::collector::dimensions;
@@ -29,8 +30,18 @@ impl<'a> Row<'a> {
         }
     }
 
-    pub(super) fn guid(&self) -> &[u8] {
-        bare(self.field(Column::Guid))
+    /// A field without quotes and padding. It is empty if the file has no such column.
+    pub(super) fn bare(&self, column: Column) -> &[u8] {
+        bare(self.field(column))
+    }
+
+    /// Whether the row is the header again, as in files that were joined.
+    pub(super) fn repeats_header(&self) -> bool {
+        let mut required = self.header.table.required().iter();
+        required.all(|&column| {
+            self.bare(column)
+                .eq_ignore_ascii_case(column.heading().as_bytes())
+        })
     }
 
     pub(super) fn label(&self, line: u64) -> Result<Label> {
@@ -56,26 +67,45 @@ impl<'a> Row<'a> {
             let size = [self.integer(x)?, self.integer(y)?, self.integer(z)?];
             Ok(dimensions(size))
         };
-        // Under these headings rocprofv3 itself writes other quantities than `rocpd convert`.
-        let (logical_agent, lds) = if self.header.is_export() {
-            (self.agent_number(), self.integer(Column::LdsBlock)?)
-        } else {
-            (None, self.integer(Column::GroupSegment)?)
-        };
+        let workgroup = size([Column::WorkgroupX, Column::WorkgroupY, Column::WorkgroupZ])?;
+        let grid = size([Column::GridX, Column::GridY, Column::GridZ])?;
+        let flat = |column| self.if_integer(column).map(|product| [product, 1, 1]);
         let scratch = self.integer(Column::Scratch)?;
-        Ok(Launch {
+        let mut launch = Launch {
             kernel_id: self.integer(Column::KernelId)?,
             symbol: Some(self.symbol(symbols)?),
-            logical_agent,
             queue: self.integer(Column::Queue)?,
             stream: self.integer(Column::Stream)?,
             thread: self.integer(Column::Thread)?,
             scratch: scratch.or(self.integer(Column::PrivateSegment)?),
-            lds,
-            workgroup: size([Column::WorkgroupX, Column::WorkgroupY, Column::WorkgroupZ])?,
-            grid: size([Column::GridX, Column::GridY, Column::GridZ])?,
+            workgroup: workgroup.or_else(|| flat(Column::FlatWorkgroup)),
+            grid: grid.or_else(|| flat(Column::FlatGrid)),
+            has_flat_sizes: grid.is_none() && self.header.has(Column::FlatGrid),
             ..Launch::default()
-        })
+        };
+        // Under these headings rocprofv3 itself writes other quantities than `rocpd convert`.
+        let agent = self.bare(Column::Agent);
+        if self.header.is_export() {
+            launch.logical_agent = agent
+                .strip_prefix(b"Agent ")
+                .and_then(|n| cell(n).if_integer());
+            launch.lds = self.integer(Column::LdsBlock)?;
+        } else {
+            launch.lds = self.integer(Column::GroupSegment)?;
+            launch.lds_block = self
+                .if_integer(Column::LdsBlock)
+                .and_then(|n| n.try_into().ok());
+        }
+        if launch.logical_agent.is_none() {
+            // `Agent 2`, `GPU 0` or a bare number, by release and option.
+            let number = agent
+                .rsplit(|&byte| byte == b' ')
+                .next()
+                .and_then(|n| cell(n).if_integer());
+            let number = number.or_else(|| self.if_integer(Column::GpuId));
+            launch.agent_number = number.and_then(|n| n.try_into().ok());
+        }
+        Ok(launch)
     }
 
     fn symbol(&self, symbols: &mut Symbols) -> Result<Arc<Symbol>> {
@@ -98,35 +128,54 @@ impl<'a> Row<'a> {
         Ok(symbol)
     }
 
-    fn name(&self) -> String {
-        let field = self.field(Column::Name);
+    pub(super) fn name(&self) -> String {
+        let field = self.field(self.header.table.name_column());
         let Some(inside) = inside_quotes(field) else {
             return text(field.trim_ascii(), false);
         };
         // In rocprofv3's own file, where numbers are bare, `""` is two quotes: `operator""_k`.
-        let is_verbatim =
-            self.header.is_profilers_own() && inside_quotes(self.field(Column::Start)).is_none();
+        let is_verbatim = self.header.table == Table::Dispatches
+            && self.header.is_profilers_own()
+            && inside_quotes(self.field(Column::Start)).is_none();
         text(inside, !is_verbatim)
     }
 
-    fn agent_number(&self) -> Option<u64> {
-        match cell(bare(self.field(Column::Agent)).strip_prefix(b"Agent ")?) {
-            Cell::Integer(number) => Some(number),
-            _ => None,
-        }
+    pub(super) fn integer(&self, column: Column) -> Result<Option<u64>> {
+        self.whole_number(column).optional(column.heading())
     }
 
-    fn integer(&self, column: Column) -> Result<Option<u64>> {
+    /// The value of a column that nothing depends on. Nonsense is absent.
+    pub(super) fn if_integer(&self, column: Column) -> Option<u64> {
+        self.whole_number(column).if_integer()
+    }
+
+    pub(super) fn float(&self, column: Column) -> Result<Option<f64>> {
+        let mut text = String::from_utf8_lossy(self.bare(column));
+        if text.is_empty() {
+            return Ok(None);
+        }
+        // A spreadsheet that separates fields otherwise may use the comma as its decimal point.
+        if self.header.delimiter != b',' {
+            text = text.replace(',', ".").into();
+        }
+        let heading = column.heading();
+        let value = text
+            .parse()
+            .map_err(|_| Error::malformed(format_args!("{heading} is not a number")));
+        value.map(Some)
+    }
+
+    fn whole_number(&self, column: Column) -> Cell {
         // pandas saves a column that has a gap as floats. Unlike timestamps, these lose nothing.
-        let text = bare(self.field(column));
+        let text = self.bare(column);
         let digits = text
             .strip_suffix(b".0")
             .filter(|digits| (1..16).contains(&digits.len()));
-        cell(digits.unwrap_or(text)).optional(column.heading())
+        cell(digits.unwrap_or(text))
     }
 
     fn cell(&self, column: Column) -> Cell {
-        cell(bare(self.field(column)))
+        cell(self.bare(column))
     }
 
     /// Empty if the file has no such column.
@@ -152,10 +201,15 @@ fn cell(text: &[u8]) -> Cell {
     if text.is_empty() {
         return Cell::Missing;
     }
-    let value = text.iter().try_fold(0_u64, |value, &byte| {
-        let digit = char::from(byte).to_digit(10)?;
-        value.checked_mul(10)?.checked_add(digit.into())
-    });
+    // Nineteen digits cannot overflow.
+    if text.len() < 20 && text.iter().all(u8::is_ascii_digit) {
+        let digits = text.iter().map(|digit| u64::from(digit - b'0'));
+        return Cell::Integer(digits.fold(0, |value, digit| value * 10 + digit));
+    }
+    let digits = str::from_utf8(text)
+        .ok()
+        .filter(|text| !text.starts_with('+'));
+    let value = digits.and_then(|digits| digits.parse().ok());
     match value {
         Some(value) => Cell::Integer(value),
         None if is_scientific(text) => Cell::Rounded,

@@ -32,7 +32,7 @@ pub(super) fn scan<const N: usize>(
     // The file's own schema must not be able to call the function.
     let flags = FunctionFlags::SQLITE_UTF8 | FunctionFlags::SQLITE_DIRECTONLY;
     connection
-        .create_scalar_function("gather", -1, flags, gather)
+        .create_scalar_function("gather", -1, flags, gather::<N>)
         .map_err(from_sqlite)?;
     let query = format!("SELECT 1 FROM {source} WHERE gather({})", columns.join(","));
     let mut statement = connection.prepare(&query).map_err(from_sqlite)?;
@@ -43,17 +43,19 @@ pub(super) fn scan<const N: usize>(
         batch.clear();
         GATHERED.with_borrow_mut(|cells| mem::swap(&mut batch, cells));
         // A bad row is reported before damage that lies beyond it.
-        batch.as_chunks().0.iter().try_for_each(&mut visit)?;
+        for row in batch.as_chunks().0 {
+            visit(row)?;
+        }
         if !goes_on.map_err(from_sqlite)? {
             return Ok(());
         }
     }
 }
 
-/// Appends its arguments to `GATHERED`, and is true once that is a full batch.
-fn gather(arguments: &mut Context<'_>) -> rusqlite::Result<bool> {
+/// Appends its `N` arguments to `GATHERED`, and is true once that is a full batch.
+fn gather<const N: usize>(arguments: &mut Context<'_>) -> rusqlite::Result<bool> {
     GATHERED.with_borrow_mut(|cells| {
-        cells.extend((0..arguments.len()).map(|index| cell(arguments.get_raw(index))));
+        cells.extend((0..N).map(|index| cell(arguments.get_raw(index))));
         Ok(cells.len() >= BATCH_CELLS)
     })
 }

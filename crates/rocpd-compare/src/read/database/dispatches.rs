@@ -1,56 +1,22 @@
-//! The dispatch table. Its references are followed here, since a join would drop broken rows.
+//! The dispatch table, with every field.
 
 use std::sync::Arc;
 
 use core_tensor::{Error, Result};
-use foldhash::HashMap;
 use rayon::prelude::*;
 
+use super::references::{Targets, gpu_names};
 use super::tables::Tables;
 use super::value::Number;
-use crate::Dispatch;
 use crate::memory::try_push;
-use crate::model::{Label, Launch, Reference, Span, Symbol};
-use crate::read::collector::{Collector, dimensions};
+use crate::model::{Label, Launch, Reference, Span};
+use crate::read::collector::{Collector, StoredLaunch, dimensions};
+use crate::{Dispatch, Process};
 
-const TABLE: &str = "kernel_dispatch";
+pub(super) const TABLE: &str = "kernel_dispatch";
 
-/// A launch whose `agent` and `thread` are still row ids.
-#[derive(PartialEq, Eq, Hash)]
-struct StoredLaunch {
-    launch: Launch,
-    region_name: Option<u64>,
-}
-
-/// The rows that launches refer to, by id.
-struct Targets {
-    symbols: HashMap<u64, Arc<Symbol>>,
-    /// The absolute and the logical index.
-    agents: HashMap<u64, (Option<u64>, Option<u64>)>,
-    threads: HashMap<u64, Option<u64>>,
-    queues: HashMap<u64, ()>,
-    region_names: HashMap<u64, ()>,
-}
-
-pub(super) fn timings(tables: &Tables<'_>) -> Result<Vec<Dispatch>> {
-    let mut collector = Collector::default();
-    let columns = ["dispatch_id", "start", "end", "kernel_id"];
-    tables.scan_numbers(TABLE, columns, |[id, start, end, kernel_id]| {
-        let span = Span::new(start.cell, end.cell);
-        collector.push(label(id)?, span, None, kernel_id.reference())
-    })?;
-    let symbols = symbols(tables, collector.launches().copied())?;
-    Ok(collector.finish(|kernel_id| {
-        let mut launch = Launch {
-            kernel_id,
-            ..Launch::default()
-        };
-        launch.symbol = launch.follow(Reference::Symbol, find(&symbols, kernel_id));
-        launch
-    }))
-}
-
-pub(super) fn all_fields(tables: &Tables<'_>) -> Result<Vec<Dispatch>> {
+/// Reads every field of the dispatches into `process`.
+pub(super) fn read(tables: &Tables<'_>, process: &mut Process) -> Result<()> {
     let mut collector = Collector::default();
     let mut event_ids = Vec::new();
     #[rustfmt::skip]
@@ -79,19 +45,19 @@ pub(super) fn all_fields(tables: &Tables<'_>) -> Result<Vec<Dispatch>> {
         };
         let stored = StoredLaunch {
             launch,
-            region_name: region_name.reference(),
+            range: region_name.reference(),
         };
         collector.push(label(id)?, Span::new(start.cell, end.cell), None, stored)?;
         try_push(&mut event_ids, event.reference())
     })?;
     let targets = Targets::read(tables, &collector)?;
-    let mut dispatches = collector.finish(|stored| targets.resolve(stored));
-    add_correlations(tables, &mut dispatches, event_ids)?;
-    Ok(dispatches)
+    process.dispatches = collector.finish(|stored| targets.resolve(stored));
+    process.gpu_names = gpu_names(&targets.agents);
+    add_correlations(tables, &mut process.dispatches, event_ids)
 }
 
 #[inline]
-fn label(id: Number<'_>) -> Result<Label> {
+pub(super) fn label(id: Number<'_>) -> Result<Label> {
     let id = id.integer()?.map(Label::Id);
     id.ok_or_else(|| Error::malformed("the record has no dispatch_id"))
 }
@@ -99,71 +65,6 @@ fn label(id: Number<'_>) -> Result<Label> {
 #[inline]
 fn size([x, y, z]: [Number<'_>; 3]) -> Result<Option<[u64; 3]>> {
     Ok(dimensions([x.integer()?, y.integer()?, z.integer()?]))
-}
-
-impl Targets {
-    fn read(tables: &Tables<'_>, collector: &Collector<StoredLaunch>) -> Result<Self> {
-        let ids = |id: fn(&StoredLaunch) -> Option<u64>| collector.launches().map(id);
-        Ok(Self {
-            symbols: symbols(tables, ids(|stored| stored.launch.kernel_id))?,
-            agents: tables.look_up(
-                "info_agent",
-                ["absolute_index", "logical_index"],
-                ids(|stored| stored.launch.agent),
-                |[absolute, logical]| Ok((absolute.integer()?, logical.integer()?)),
-            )?,
-            threads: tables.look_up(
-                "info_thread",
-                ["tid"],
-                ids(|stored| stored.launch.thread),
-                |[tid]| tid.integer(),
-            )?,
-            queues: tables.look_up("info_queue", [], ids(|s| s.launch.queue), |_| Ok(()))?,
-            region_names: tables.look_up("string", [], ids(|s| s.region_name), |_| Ok(()))?,
-        })
-    }
-
-    fn resolve(&self, stored: StoredLaunch) -> Launch {
-        let mut launch = stored.launch;
-        launch.symbol = launch.follow(Reference::Symbol, find(&self.symbols, launch.kernel_id));
-        let agent = launch.follow(Reference::Agent, find(&self.agents, launch.agent));
-        (launch.agent, launch.logical_agent) = agent.unwrap_or_default();
-        let thread = launch.follow(Reference::Thread, find(&self.threads, launch.thread));
-        launch.thread = thread.flatten();
-        launch.follow(Reference::Queue, find(&self.queues, launch.queue));
-        let region_name = find(&self.region_names, stored.region_name);
-        launch.follow(Reference::RegionName, region_name);
-        launch
-    }
-}
-
-fn find<T: Clone>(rows: &HashMap<u64, T>, id: Option<u64>) -> Option<T> {
-    rows.get(&id?).cloned()
-}
-
-fn symbols(
-    tables: &Tables<'_>,
-    ids: impl Iterator<Item = Option<u64>>,
-) -> Result<HashMap<u64, Arc<Symbol>>> {
-    let columns = [
-        "display_name",
-        "arch_vgpr_count",
-        "accum_vgpr_count",
-        "sgpr_count",
-    ];
-    tables.look_up(
-        "info_kernel_symbol",
-        columns,
-        ids,
-        |[name, vgprs, accum_vgprs, sgprs]| {
-            Ok(Arc::new(Symbol {
-                name: name.text(),
-                vgpr_count: vgprs.integer()?,
-                accum_vgpr_count: accum_vgprs.integer()?,
-                sgpr_count: sgprs.integer()?,
-            }))
-        },
-    )
 }
 
 /// Every API call has an event as well, so that table is streamed past the ids that are wanted.

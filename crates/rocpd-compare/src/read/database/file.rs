@@ -58,7 +58,8 @@ impl DatabaseFile {
         let uri = format!("file:{path}?immutable=1");
         let connection = Connection::open_with_flags(uri, flags).map_err(from_sqlite)?;
         // Each page is read once, so a small cache that stays in the processor's is fastest.
-        let settings = "PRAGMA cache_size = 64; PRAGMA trusted_schema = OFF; PRAGMA ignore_check_constraints = ON";
+        let settings = "PRAGMA cache_size = 64; PRAGMA trusted_schema = OFF;
+            PRAGMA ignore_check_constraints = ON";
         connection.execute_batch(settings).map_err(from_sqlite)?;
         Ok(connection)
     }

@@ -2,22 +2,26 @@
 
 use core_tensor::{Error, Result};
 
-use super::dispatches;
 use super::tables::Tables;
+use super::{counters, dispatches, timings};
 use crate::memory::try_push;
 use crate::model::Span;
+use crate::read::options::ReadOptions;
 use crate::{CopyDirection, MemoryCopy, Process};
 
 /// Later minor versions only add tables and columns.
 const SCHEMA_MAJOR: &str = "3";
 
-pub(super) fn read(tables: &Tables<'_>, timings_only: bool) -> Result<Process> {
+pub(super) fn read(tables: &Tables<'_>, options: &ReadOptions) -> Result<Process> {
     let mut process = identity(tables)?;
-    process.dispatches = if timings_only {
-        dispatches::timings(tables)?
+    if options.timings_only {
+        timings::read(tables, &mut process)?;
     } else {
-        dispatches::all_fields(tables)?
-    };
+        dispatches::read(tables, &mut process)?;
+    }
+    if options.counters {
+        process.counters = counters::read(tables)?;
+    }
     process.copies = Some(copies(tables)?);
     Ok(process)
 }
@@ -36,9 +40,11 @@ fn identity(tables: &Tables<'_>) -> Result<Process> {
     require_known_schema(version.as_deref())?;
 
     // The profiler writes one row to each of these; the first stands for the process.
-    tables.scan("info_process", ["pid", "init"], |[pid, init]| {
+    let columns = ["pid", "init", tables.optional("info_process", "fini")];
+    tables.scan("info_process", columns, |[pid, init, fini]| {
         if process.pid.is_none() {
             (process.pid, process.init_time) = (pid.integer()?, init.integer()?);
+            process.end_time = fini.if_integer();
         }
         Ok(())
     })?;

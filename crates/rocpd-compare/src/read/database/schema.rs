@@ -6,6 +6,7 @@ use rusqlite::Connection;
 
 use super::error::from_sqlite;
 use super::value::text;
+use crate::read::foreign::Foreign;
 
 /// The stored tables. Views and virtual tables are code, which an input must not get to run.
 pub(super) struct Schema {
@@ -55,9 +56,10 @@ impl Schema {
         } else {
             "an SQLite database without a rocpd_metadata table"
         };
-        Err(Error::unsupported(format_args!(
-            "this is {what}, not rocprofv3's rocpd format"
-        )))
+        Err(
+            Error::unsupported(format_args!("this is {what}, not rocprofv3's rocpd format"))
+                .attach(Foreign::OtherProgram),
+        )
     }
 
     fn suffixes_of(&self, table: &str) -> impl Iterator<Item = &str> {

@@ -21,6 +21,9 @@ const TYPICAL_ROW_BYTES: u64 = 90;
 /// No row takes less. A table that yields more rows than this allows has pages that repeat.
 const MIN_ROW_BYTES: u64 = 4;
 
+/// Stands for a column that a table lacks, and reads as SQL's `NULL`.
+const ABSENT: &str = "NULL";
+
 /// The tables whose names end in one suffix.
 pub(super) struct Tables<'a> {
     pub(super) file: &'a DatabaseFile,
@@ -31,6 +34,21 @@ pub(super) struct Tables<'a> {
 }
 
 impl Tables<'_> {
+    /// Whether the process has the table, with all of these columns.
+    pub(super) fn has(&self, table: &str, columns: &[&str]) -> bool {
+        self.require_columns(&self.whole_name(table), columns)
+            .is_ok()
+    }
+
+    /// A column to ask for that the table need not have.
+    pub(super) fn optional<'a>(&self, table: &str, column: &'a str) -> &'a str {
+        if self.has(table, &[column]) {
+            column
+        } else {
+            ABSENT
+        }
+    }
+
     /// Visits every row of `rocpd_<table><suffix>`.
     pub(super) fn scan<const N: usize>(
         &self,
@@ -88,7 +106,7 @@ impl Tables<'_> {
             let (name, ids) = (quoted(name), ids.join(","));
             let query = format!("SELECT {list}id FROM {name} WHERE id IN ({ids})");
             self.run(&query, columns.into_iter().chain(["id"]), |row| {
-                if let Ok(Some(id)) = row[N].integer() {
+                if let Some(id) = row[N].if_integer() {
                     found.entry(id).or_insert(read(array::from_fn(|i| row[i]))?);
                 }
                 Ok(())
@@ -104,10 +122,21 @@ impl Tables<'_> {
         columns: [&str; N],
         read: impl FnOnce(&str, &[String; N]) -> Result<()>,
     ) -> Result<()> {
-        let name = format!("rocpd_{table}{}", self.suffix);
+        let name = self.whole_name(table);
+        let sql = |column| {
+            if column == ABSENT {
+                ABSENT.to_owned()
+            } else {
+                quoted(column)
+            }
+        };
         self.require_columns(&name, &columns)
-            .and_then(|()| read(&name, &columns.map(quoted)))
+            .and_then(|()| read(&name, &columns.map(sql)))
             .map_err(|error| error.context(format_args!("table {name}")))
+    }
+
+    fn whole_name(&self, table: &str) -> String {
+        format!("rocpd_{table}{}", self.suffix)
     }
 
     fn run<'a>(
@@ -150,7 +179,10 @@ impl Tables<'_> {
         }
         let stored = self.stored_columns(name)?;
         let is_stored = |column: &str| stored.iter().any(|name| name.eq_ignore_ascii_case(column));
-        match columns.iter().find(|column| !is_stored(column)) {
+        match columns
+            .iter()
+            .find(|&&column| column != ABSENT && !is_stored(column))
+        {
             Some(column) => Err(Error::malformed(format_args!("it has no column {column}"))),
             None => Ok(()),
         }

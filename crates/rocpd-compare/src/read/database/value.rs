@@ -28,8 +28,13 @@ impl Number<'_> {
     /// Another table's id. Anything but an integer leads nowhere.
     #[inline]
     pub(super) fn reference(self) -> Option<u64> {
+        self.cell.if_integer()
+    }
+
+    pub(super) fn float(self) -> Option<f64> {
         match self.cell {
-            Cell::Integer(id) => Some(id),
+            Cell::Integer(value) => Some(value as f64),
+            Cell::Real(value) => Some(value),
             _ => None,
         }
     }
@@ -38,6 +43,11 @@ impl Number<'_> {
 impl Value<'_> {
     pub(super) fn integer(self) -> Result<Option<u64>> {
         cell(self.stored).optional(self.column)
+    }
+
+    /// The value of a column that nothing depends on. Nonsense is absent.
+    pub(super) fn if_integer(self) -> Option<u64> {
+        cell(self.stored).if_integer()
     }
 
     pub(super) fn text(self) -> Option<String> {
@@ -49,11 +59,14 @@ impl Value<'_> {
 pub(super) fn cell(value: ValueRef<'_>) -> Cell {
     match value {
         ValueRef::Null => Cell::Missing,
-        ValueRef::Integer(value) => value.try_into().map_or(Cell::Other, Cell::Integer),
+        ValueRef::Integer(value) => value
+            .try_into()
+            .map_or(Cell::Real(value as f64), Cell::Integer),
         // The profiler's unsigned values that SQLite's signed integers cannot hold.
         ValueRef::Real(value) if (i64::MAX as f64..=u64::MAX as f64).contains(&value) => {
             Cell::Integer(value as u64)
         }
+        ValueRef::Real(value) => Cell::Real(value),
         _ => Cell::Other,
     }
 }

@@ -2,10 +2,11 @@
 //!
 //! Each key overwrites what an earlier one of its name gave, so the last of a repeated key wins.
 
-use core_tensor::Result;
+use core_tensor::{Error, Result};
 
 use super::record::{Info, Record};
 use super::scanner::Scanner;
+use crate::memory::try_push;
 use crate::model::{Cell, Span};
 use crate::{CopyDirection, MemoryCopy};
 
@@ -18,7 +19,7 @@ pub(super) fn dispatch(json: &mut Scanner<'_>) -> Result<Record> {
             b"end_timestamp" => record.end = json.integer()?,
             b"thread_id" => record.thread = json.integer()?,
             b"stream_id" => record.stream = wrapped(json, b"handle")?,
-            b"correlation_id" => record.correlation = wrapped(json, b"internal")?,
+            b"correlation_id" => (record.correlation, record.range) = correlation(json)?,
             b"dispatch_info" => record.info = info(json)?,
             _ => json.skip()?,
         }
@@ -26,12 +27,20 @@ pub(super) fn dispatch(json: &mut Scanner<'_>) -> Result<Record> {
     Ok(record)
 }
 
-pub(super) fn counter_record(json: &mut Scanner<'_>) -> Result<Record> {
+/// If `values` is given, it receives the id and the value of each counter's instance.
+pub(super) fn counter_record(
+    json: &mut Scanner<'_>,
+    mut values: Option<&mut Vec<(u64, f64)>>,
+) -> Result<Record> {
     let (mut record, mut thread, mut stream) = (Record::default(), None, None);
     json.enter_object()?;
     while let Some(key) = json.next_key()? {
         match key {
             b"dispatch_data" => record = dispatch(json)?,
+            b"records" => match &mut values {
+                Some(values) => json.each_item(|json| try_push(values, counter_value(json)?))?,
+                None => json.skip()?,
+            },
             b"thread_id" => thread = Some(json.integer()?),
             b"stream_id" => stream = Some(wrapped(json, b"handle")?),
             _ => json.skip()?,
@@ -40,6 +49,40 @@ pub(super) fn counter_record(json: &mut Scanner<'_>) -> Result<Record> {
     record.thread = thread.unwrap_or(record.thread);
     record.stream = stream.unwrap_or(record.stream);
     Ok(record)
+}
+
+fn counter_value(json: &mut Scanner<'_>) -> Result<(u64, f64)> {
+    let position = json.position();
+    let (mut id, mut value) = (None, None);
+    json.enter_object()?;
+    while let Some(key) = json.next_key()? {
+        match key {
+            b"counter_id" => id = wrapped(json, b"handle")?.if_integer(),
+            b"value" => value = json.float()?,
+            _ => json.skip()?,
+        }
+    }
+    id.zip(value).ok_or_else(|| {
+        Error::malformed("a counter's record lacks a counter_id or a numeric value")
+            .with_position(position)
+    })
+}
+
+/// The internal id, and the external one. That names a range if kernels are renamed.
+fn correlation(json: &mut Scanner<'_>) -> Result<(Cell, Cell)> {
+    if json.peek()? != b'{' {
+        return Ok((json.integer()?, Cell::Missing));
+    }
+    let (mut internal, mut external) = (Cell::Missing, Cell::Missing);
+    json.enter_object()?;
+    while let Some(key) = json.next_key()? {
+        match key {
+            b"internal" => internal = json.integer()?,
+            b"external" => external = json.integer()?,
+            _ => json.skip()?,
+        }
+    }
+    Ok((internal, external))
 }
 
 fn info(json: &mut Scanner<'_>) -> Result<Info> {

@@ -7,9 +7,13 @@ use foldhash::HashMap;
 
 use super::dispatches::{self, DispatchList};
 use super::keys;
+use super::names::{self, Names};
 use super::scanner::Scanner;
 use crate::memory::try_push;
 use crate::model::{Launch, Reference, Symbol};
+use crate::read::collector::StoredLaunch;
+use crate::read::counters::{Counters, unnamed};
+use crate::read::options::ReadOptions;
 use crate::{MemoryCopy, Process};
 
 /// The names that the dispatch list has had. The first list that is not empty is used.
@@ -33,15 +37,19 @@ struct Buffers {
 struct Lists {
     symbols: Option<HashMap<u64, Arc<Symbol>>>,
     agents: Option<HashMap<u64, Agent>>,
+    ranges: Option<Names>,
+    counters: Names,
 }
 
 #[derive(Default)]
 struct Agent {
     node: Option<u64>,
     logical_node: Option<u64>,
+    name: Option<String>,
 }
 
-pub(super) fn read(json: &mut Scanner<'_>) -> Result<Process> {
+pub(super) fn read(json: &mut Scanner<'_>, options: &ReadOptions) -> Result<Process> {
+    let mut values = Counters::default();
     let mut process = Process::default();
     let (mut lists, mut buffers, mut counters) = (Lists::default(), Buffers::default(), None);
     json.enter_object()?;
@@ -50,8 +58,19 @@ pub(super) fn read(json: &mut Scanner<'_>) -> Result<Process> {
             b"metadata" => process = nullable(json, metadata)?.unwrap_or_default(),
             b"agents" => lists.agents = nullable(json, |json| by_id(json, agent))?,
             b"kernel_symbols" => lists.symbols = nullable(json, |json| by_id(json, symbol))?,
-            b"buffer_records" => buffers = nullable(json, buffer_records)?.unwrap_or_default(),
-            b"callback_records" => counters = nullable(json, callback_records)?.flatten(),
+            b"strings" => lists.ranges = Some(names::ranges(json)?),
+            b"counters" if options.counters => lists.counters = names::counters(json)?,
+            b"buffer_records" => {
+                let read = |json: &mut Scanner<'_>| buffer_records(json, lists.ranges.as_ref());
+                buffers = nullable(json, read)?.unwrap_or_default();
+            }
+            b"callback_records" => {
+                values = Counters::default();
+                let values = options.counters.then_some(&mut values);
+                let read =
+                    |json: &mut Scanner<'_>| callback_records(json, lists.ranges.as_ref(), values);
+                counters = nullable(json, read)?.flatten();
+            }
             _ => json.skip()?,
         }
     }
@@ -62,11 +81,25 @@ pub(super) fn read(json: &mut Scanner<'_>) -> Result<Process> {
         process.dispatches = list?.finish(|launch| lists.resolve(launch));
     }
     process.copies = buffers.copies;
+    process.counters = values.finish(|id| {
+        lists
+            .counters
+            .get(&id)
+            .cloned()
+            .unwrap_or_else(|| unnamed(id))
+    });
+    let agents = lists.agents.into_iter().flat_map(HashMap::into_values);
+    process.gpu_names = agents
+        .filter_map(|agent| agent.logical_node.or(agent.node).zip(agent.name))
+        .collect();
     Ok(process)
 }
 
 impl Lists {
-    fn resolve(&self, mut launch: Launch) -> Launch {
+    fn resolve(&self, StoredLaunch { mut launch, range }: StoredLaunch) -> Launch {
+        if let (Some(ranges), Some(id)) = (&self.ranges, range) {
+            launch.range = ranges.get(&id).map(|name| name.as_str().into());
+        }
         if let (Some(symbols), Some(id)) = (&self.symbols, launch.kernel_id) {
             launch.symbol = launch.follow(Reference::Symbol, symbols.get(&id)).cloned();
         }
@@ -86,6 +119,7 @@ fn metadata(json: &mut Scanner<'_>) -> Result<Process> {
         match key {
             b"pid" => process.pid = integer(json, "pid")?,
             b"init_time" => process.init_time = integer(json, "init_time")?,
+            b"fini_time" => process.end_time = json.integer()?.if_integer(),
             b"node" => process.host = nullable(json, hostname)?.flatten(),
             _ => json.skip()?,
         }
@@ -111,6 +145,7 @@ fn agent(json: &mut Scanner<'_>) -> Result<(Option<u64>, Agent)> {
     while let Some(key) = json.next_key()? {
         match key {
             b"id" => handle = integer(json, "an agent's id")?,
+            b"name" => agent.name = names::name(json)?,
             b"node_id" => agent.node = integer(json, "node_id")?,
             b"logical_node_id" => agent.logical_node = integer(json, "logical_node_id")?,
             _ => json.skip()?,
@@ -135,12 +170,14 @@ fn symbol(json: &mut Scanner<'_>) -> Result<(Option<u64>, Arc<Symbol>)> {
     Ok((id.filter(|&id| id != NO_KERNEL), Arc::new(symbol)))
 }
 
-fn buffer_records(json: &mut Scanner<'_>) -> Result<Buffers> {
+fn buffer_records(json: &mut Scanner<'_>, ranges: Option<&Names>) -> Result<Buffers> {
     let mut buffers = Buffers::default();
     json.enter_object()?;
     while let Some(key) = json.next_key()? {
         match DISPATCH_KEYS.iter().position(|&known| known == key) {
-            Some(index) => buffers.dispatches[index] = Some(dispatches::dispatch_list(json)?),
+            Some(index) => {
+                buffers.dispatches[index] = Some(dispatches::dispatch_list(json, ranges)?)
+            }
             None if key == b"memory_copy" => buffers.copies = nullable(json, copies)?,
             None => json.skip()?,
         }
@@ -154,12 +191,22 @@ fn copies(json: &mut Scanner<'_>) -> Result<Vec<MemoryCopy>> {
     Ok(copies)
 }
 
-fn callback_records(json: &mut Scanner<'_>) -> Result<Option<DispatchList>> {
+fn callback_records(
+    json: &mut Scanner<'_>,
+    ranges: Option<&Names>,
+    mut values: Option<&mut Counters<u64>>,
+) -> Result<Option<DispatchList>> {
     let mut counters = None;
     json.enter_object()?;
     while let Some(key) = json.next_key()? {
         match key {
-            b"counter_collection" => counters = Some(dispatches::counter_list(json)?),
+            b"counter_collection" => {
+                counters = Some(dispatches::counter_list(
+                    json,
+                    ranges,
+                    values.as_deref_mut(),
+                )?)
+            }
             _ => json.skip()?,
         }
     }

@@ -3,7 +3,7 @@
 use core_tensor::{Error, Result};
 
 use crate::model::{Cell, Label, Launch, Span};
-use crate::read::collector::{Collector, dimensions};
+use crate::read::collector::{Collector, StoredLaunch, dimensions};
 
 #[derive(Debug, Default, PartialEq)]
 pub(super) struct Record {
@@ -12,6 +12,7 @@ pub(super) struct Record {
     pub(super) thread: Cell,
     pub(super) stream: Cell,
     pub(super) correlation: Cell,
+    pub(super) range: Cell,
     pub(super) info: Info,
 }
 
@@ -30,7 +31,7 @@ pub(super) struct Info {
 impl Record {
     pub(super) fn add_to(
         &self,
-        collector: &mut Collector<Launch>,
+        collector: &mut Collector<StoredLaunch>,
         is_wanted: impl FnOnce(u64) -> bool,
     ) -> Result<()> {
         let correlation = self.correlation.optional("correlation_id")?;
@@ -44,7 +45,10 @@ impl Record {
         };
         if is_wanted(id) {
             let in_dispatch = |error: Error| error.context(format_args!("dispatch {id}"));
-            let launch = self.launch().map_err(in_dispatch)?;
+            let launch = StoredLaunch {
+                launch: self.launch().map_err(in_dispatch)?,
+                range: self.range.if_integer(),
+            };
             let span = Span::new(self.start, self.end);
             collector.push(Label::Id(id), span, correlation, launch)?;
         }

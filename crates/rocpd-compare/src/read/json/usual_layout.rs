@@ -11,10 +11,11 @@ pub(super) fn dispatch(text: &mut Cursor<'_>) -> Option<Record> {
     text.after(br#","operation":"#)?;
     let thread = text.after(br#","thread_id":"#)?;
     let correlation = text.after(br#","correlation_id":{"internal":"#)?;
-    text.after(br#","external":"#)?;
+    let range = text.after(br#","external":"#)?;
     let record = Record {
         thread,
         correlation,
+        range,
         start: text.after(br#"},"start_timestamp":"#)?,
         end: text.after(br#","end_timestamp":"#)?,
         info: info(text)?,
@@ -54,7 +55,7 @@ mod tests {
     use super::super::scanner::Scanner;
 
     /// Every number differs, so that no two fields can be confused.
-    const RECORD: &[u8] = br#"{"size":184,"kind":11,"operation":2,"thread_id":21,"correlation_id":{"internal":22,"external":0},"start_timestamp":9223372036854775807,"end_timestamp":24,"dispatch_info":{"size":72,"agent_id":{"handle":25},"queue_id":{"handle":26},"kernel_id":27,"dispatch_id":28,"private_segment_size":29,"group_segment_size":30,"workgroup_size":{"x":31,"y":32,"z":33},"grid_size":{"x":34,"y":35,"z":36}},"stream_id":{"handle":37}}"#;
+    const RECORD: &[u8] = br#"{"size":184,"kind":11,"operation":2,"thread_id":21,"correlation_id":{"internal":22,"external":23},"start_timestamp":9223372036854775807,"end_timestamp":24,"dispatch_info":{"size":72,"agent_id":{"handle":25},"queue_id":{"handle":26},"kernel_id":27,"dispatch_id":28,"private_segment_size":29,"group_segment_size":30,"workgroup_size":{"x":31,"y":32,"z":33},"grid_size":{"x":34,"y":35,"z":36}},"stream_id":{"handle":37}}"#;
 
     /// Whether the template takes `text`, in which case the general reader must agree with it.
     fn is_taken(text: &[u8]) -> bool {

@@ -31,6 +31,17 @@ pub(super) fn digits(text: &[u8]) -> Cell {
 }
 
 impl Scanner<'_> {
+    /// Reads any value, and gives it if it is a number, `NaN` or an infinity.
+    pub(in crate::read::json) fn float(&mut self) -> Result<Option<f64>> {
+        if matches!(self.peek()?, b'{' | b'[' | b'"') {
+            return self.skip().map(|()| None);
+        }
+        self.bare_word()?;
+        Ok(str::from_utf8(&self.token)
+            .ok()
+            .and_then(|word| word.parse().ok()))
+    }
+
     /// Reads a number, `true`, `false`, `null`, `NaN` or an infinity.
     pub(super) fn bare_word(&mut self) -> Result<Cell> {
         let (position, first) = (self.position(), self.peek()?);
