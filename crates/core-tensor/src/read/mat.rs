@@ -4,6 +4,7 @@ mod convert;
 mod element;
 mod matrix;
 
+use std::collections::HashMap;
 use std::fmt::Display;
 use std::sync::Arc;
 
@@ -38,7 +39,8 @@ pub(super) fn open(source: Arc<Source>) -> Result<Contents> {
         left_out: Vec::new(),
         shared: SharedStorages::new(),
     };
-    let (mut names, mut start) = (Vec::new(), HEADER_LEN);
+    let (mut names, mut positions) = (Vec::new(), HashMap::<String, usize>::new());
+    let mut start = HEADER_LEN;
     while start < source.len() {
         let locate = |error: Error| error.with_position(Position::Byte(start));
         let place = Place::at(&source, start, is_big_endian).map_err(locate)?;
@@ -46,10 +48,14 @@ pub(super) fn open(source: Arc<Source>) -> Result<Contents> {
         for (name, found) in found.map_err(locate)? {
             match found {
                 Found::Text => mat.left_out.push((name, "text".to_owned())),
-                Found::Array(array) => {
-                    names.push(name);
-                    mat.arrays.push((place.clone(), array));
-                }
+                Found::Array(array) => match positions.get(&name) {
+                    Some(&earlier) => mat.arrays[earlier] = (place.clone(), Err(repeated())),
+                    None => {
+                        positions.insert(name.clone(), names.len());
+                        names.push(name);
+                        mat.arrays.push((place.clone(), array));
+                    }
+                },
             }
         }
         start = place.end();
@@ -105,6 +111,10 @@ pub(super) fn empty_array(dtype: DType, shape: Shape, file: &Arc<Source>) -> Res
         0,
         Decoding::default(),
     ))
+}
+
+fn repeated() -> Error {
+    Error::unsupported("several variables or fields have this name")
 }
 
 fn damaged(part: &str) -> Error {

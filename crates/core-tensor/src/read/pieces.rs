@@ -29,17 +29,11 @@ impl Pieces {
             }
             boxes.push(ranges);
         }
-        let meet = |a: &[Range<usize>], b: &[Range<usize>]| {
-            a.iter()
-                .zip(b)
-                .all(|(a, b)| a.start < b.end && b.start < a.end)
-        };
         let counts = self
             .pieces
             .iter()
             .map(|(_, one)| one.shape().element_count());
-        counts.fold(0, usize::saturating_add) == self.shape.element_count()
-            && (1..boxes.len()).all(|i| boxes[..i].iter().all(|other| !meet(other, &boxes[i])))
+        counts.fold(0, usize::saturating_add) == self.shape.element_count() && !any_overlap(boxes)
     }
 }
 
@@ -66,4 +60,16 @@ impl Elements for Pieces {
     fn verify(&self) -> Result<()> {
         self.pieces.iter().try_for_each(|(_, piece)| piece.verify())
     }
+}
+
+fn any_overlap(mut boxes: Vec<Vec<Range<usize>>>) -> bool {
+    let meet = |(a, b): (&Range<usize>, &Range<usize>)| a.start < b.end && b.start < a.end;
+    // Thousands of ranks mostly cut the first axis, so few boxes reach past the next one's start.
+    boxes.sort_unstable_by_key(|ranges| ranges.first().map(|rows| rows.start));
+    boxes.iter().enumerate().any(|(position, one)| {
+        boxes[position + 1..]
+            .iter()
+            .take_while(|later| one.first().zip(later.first()).is_none_or(meet))
+            .any(|later| one.iter().zip(later).all(meet))
+    })
 }

@@ -17,6 +17,7 @@
 
 mod checkpoint;
 mod distributed;
+mod found;
 mod keys;
 mod names;
 mod numbers;

@@ -106,11 +106,21 @@ fn fill_value(dataset: &Dataset, dtype: DType) -> Result<Option<Vec<u8>>> {
             let value = dataset.fill_value::<f64>().map_err(translate)?;
             value.map(f64::to_le_bytes).map(low_bytes)
         }
+        DType::Bool | DType::U8 => {
+            let value = dataset.fill_value::<u8>().map_err(translate)?;
+            value.map(|byte| {
+                vec![if dtype == DType::Bool {
+                    byte.min(1)
+                } else {
+                    byte
+                }]
+            })
+        }
         DType::U64 => {
             let value = dataset.fill_value::<u64>().map_err(translate)?;
             value.map(u64::to_le_bytes).map(low_bytes)
         }
-        _ if dtype.is_integer() || dtype == DType::Bool => {
+        _ if dtype.is_integer() => {
             let value = dataset.fill_value::<i64>().map_err(translate)?;
             value.map(i64::to_le_bytes).map(low_bytes)
         }

@@ -1,9 +1,9 @@
 //! Finds every tensor and other value in a checkpoint, and names it for the way that leads there.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 
+use super::found::{Found, Item, without_repeats};
 use super::keys::spell_key;
-use super::numbers::Numbers;
 use super::{Checkpoint, Value, ValueKind};
 use crate::read::contents::ONLY_NAME;
 use crate::{Error, Result};
@@ -25,24 +25,6 @@ pub(super) enum Scope {
     All,
 }
 
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Item {
-    Tensor,
-    /// A number, or a rectangular list of numbers.
-    Numbers,
-    /// A tensor that is an attribute of another tensor.
-    Attribute,
-    /// A tensor that its module computes from its parameters.
-    Derived,
-    Other,
-}
-
-pub(super) struct Found<'a> {
-    pub(super) name: String,
-    pub(super) item: Item,
-    pub(super) value: Value<'a>,
-}
-
 /// What the checkpoint holds, in its order.
 pub(super) fn walk(checkpoint: &Checkpoint, scope: Scope) -> Result<Vec<Found<'_>>> {
     let nodes = checkpoint.pickle().ids().len();
@@ -57,24 +39,6 @@ pub(super) fn walk(checkpoint: &Checkpoint, scope: Scope) -> Result<Vec<Found<'_
     };
     walk.visit(checkpoint.root())?;
     Ok(without_repeats(walk.found))
-}
-
-/// The same value may come twice by one name: some dict classes also keep attributes.
-fn without_repeats(mut found: Vec<Found<'_>>) -> Vec<Found<'_>> {
-    let mut first = HashMap::new();
-    let is_new = found
-        .iter()
-        .map(|one| match first.insert(&one.name[..], one.value) {
-            Some(earlier) if one.item == Item::Numbers => {
-                let both = Numbers::of(earlier, &mut 0).zip(Numbers::of(one.value, &mut 0));
-                both.is_none_or(|(earlier, later)| !earlier.equals(&later))
-            }
-            Some(earlier) => earlier.id() != one.value.id(),
-            None => true,
-        });
-    let mut is_new = Vec::from_iter(is_new).into_iter();
-    found.retain(|_| is_new.next() == Some(true));
-    found
 }
 
 struct Walk<'a> {
@@ -102,10 +66,13 @@ impl<'a> Walk<'a> {
         if self.ancestors[value.id()] {
             return Ok(());
         }
-        if self.scope == Scope::All
-            && let Some(item) = self.as_plain(value)?
-        {
-            return self.record(item, value);
+        if self.scope == Scope::All {
+            let mut work = 0;
+            let plain = Item::of_plain(value, &mut work);
+            self.charge(work)?;
+            if let Some(item) = plain {
+                return self.record(item, value);
+            }
         }
         if self.depth == MAX_DEPTH {
             return Err(Error::limit_exceeded(format_args!(
@@ -124,32 +91,6 @@ impl<'a> Walk<'a> {
         self.depth -= 1;
         self.ancestors[value.id()] = false;
         Ok(())
-    }
-
-    /// What the value is as a whole, unless it is a tensor, is empty, or has parts worth a name.
-    fn as_plain(&mut self, value: Value<'a>) -> Result<Option<Item>> {
-        use ValueKind::{Bool, Bytes, Float, Int, Object, Text};
-
-        let mut visits = value.items().map_or(0, |items| items.len());
-        let is_numbers = Numbers::of(value, &mut visits).is_some();
-        self.charge(visits)?;
-        if is_numbers {
-            return Ok(Some(Item::Numbers));
-        }
-        let is_scalar = |one: Value<'_>| matches!(one.kind(), Bool | Int | Float | Text | Bytes);
-        let is_words = |list: Value<'_>| {
-            let items = list.items().filter(|items| items.len() > 0);
-            items.is_some_and(|mut items| items.all(is_scalar))
-        };
-        // A class, a function, or a call such as `torch.device("cpu")`.
-        let is_bare_object = value.kind() == Object
-            && !value.is_array()
-            && value.state().or(value.keywords()).is_none()
-            && value.entries().is_none()
-            && value.items().is_none()
-            && value.arguments().is_none_or(is_words);
-        let is_plain_list = value.kind() != Object && is_words(value);
-        Ok((is_scalar(value) || is_plain_list || is_bare_object).then_some(Item::Other))
     }
 
     fn visit_tensor(&mut self, tensor: Value<'a>) -> Result<()> {

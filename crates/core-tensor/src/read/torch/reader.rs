@@ -1,6 +1,7 @@
 //! A checkpoint or a TorchScript module as a file of named tensors.
 
-use super::names::{Found, Item, Scope, walk};
+use super::found::{Found, Item};
+use super::names::{Scope, walk};
 use super::pickle::NodeId;
 use super::{Checkpoint, numbers};
 use crate::Result;

@@ -139,3 +139,17 @@ fn a_lost_rank_is_named() {
     let error = TensorFile::open(&folder).unwrap().get("rows").unwrap_err();
     assert!(error.path().unwrap().ends_with("__1_0.distcp"), "{error}");
 }
+
+#[test]
+fn parts_that_overlap_are_refused() {
+    let folder = folder_of(Some("../models/distributed"), &[]);
+    let path = folder.path().join(".metadata");
+    let mut metadata = fs::read(&path).unwrap();
+    // The second part of `rows` begins at the index (3, 0). Make that (2, 0).
+    for at in memchr::memmem::find_iter(&metadata.clone(), b"K\x03K\x00\x86") {
+        metadata[at + 1] = 2;
+    }
+    fs::write(path, metadata).unwrap();
+    let error = TensorFile::open(&folder).unwrap().get("rows").unwrap_err();
+    assert!(error.message().contains("each element once"), "{error}");
+}

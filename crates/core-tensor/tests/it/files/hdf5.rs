@@ -183,6 +183,14 @@ fn narrowly_stored_values_get_their_class_and_their_checksum_counts() {
 }
 
 #[test]
+fn a_repeated_variable_spoils_only_its_own_name() {
+    let twice = [&bytes("v7.mat")[..], &bytes("v5.mat")[128..]].concat();
+    let file = TensorFile::from_bytes(twice).unwrap();
+    assert_eq!(file.names().len(), 7);
+    assert_says(&file, "stack", "several variables");
+}
+
+#[test]
 fn a_tensor_too_large_for_memory_is_rearranged_through_a_file() {
     let tall = open("tall.h5").get("tall").unwrap();
     assert_eq!(tall.chunk_rows(), 600);
