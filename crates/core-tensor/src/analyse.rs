@@ -4,6 +4,8 @@ mod compare;
 #[cfg(feature = "files")]
 mod diff;
 
-pub use compare::{Comparison, Mismatch, Tolerance, compare};
 #[cfg(feature = "files")]
-pub use diff::{DiffOptions, DiffReport, Outcome, diff};
+pub use compare::compare_stored;
+pub use compare::{Comparison, Mismatch, Tolerance, compare, compare_values};
+#[cfg(feature = "files")]
+pub use diff::{DiffOptions, DiffReport, Hint, Outcome, diff, diff_tensors};

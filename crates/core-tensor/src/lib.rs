@@ -26,15 +26,17 @@ pub use half;
 #[cfg(feature = "ndarray")]
 pub use ndarray;
 
-pub use analyse::{Comparison, Mismatch, Tolerance, compare};
+pub use analyse::{Comparison, Mismatch, Tolerance, compare, compare_values};
 pub use error::{Error, ErrorKind, Position, Result};
 pub use escape::escape_controls;
 pub use json_float::JsonFloat;
-pub use model::{DType, Element, Scalar, Shape, Tensor, ToTensor};
+pub use model::{DType, Element, Scalar, Shape, Tensor, TensorView, ToTensor};
+#[cfg(feature = "numpy-writer")]
+pub use write::NpzWriter;
 
 #[cfg(feature = "files")]
 pub use {
-    analyse::{DiffOptions, DiffReport, Outcome, diff},
+    analyse::{DiffOptions, DiffReport, Hint, Outcome, compare_stored, diff, diff_tensors},
     read::{Format, StoredTensor, TensorFile, torch},
     write::SafetensorsWriter,
 };

@@ -3,6 +3,8 @@
 #[cfg(feature = "ndarray")]
 mod array;
 mod buffer;
+mod convert;
+mod display;
 mod dtype;
 mod element;
 mod layout;
@@ -14,9 +16,11 @@ mod strided_copy;
 mod tensor;
 mod to_tensor;
 mod values;
+mod view;
 pub(crate) mod widen;
 
 pub(crate) use buffer::zeroed;
+pub(crate) use display::ShortScalar;
 pub use dtype::DType;
 pub use element::Element;
 pub(crate) use layout::Layout;
@@ -27,3 +31,4 @@ pub use shape::Shape;
 pub(crate) use strided_copy::StridedCopy;
 pub use tensor::Tensor;
 pub use to_tensor::ToTensor;
+pub use view::TensorView;

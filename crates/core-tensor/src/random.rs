@@ -10,7 +10,8 @@
 //!
 //! The streams equal those of NumPy 1.26.4, 2.2.6 and 2.4.6, CPython 3.11 and PyTorch 2.16. NumPy
 //! does not promise that later versions keep its `Generator`'s streams; ours will not change.
-//! Normal variates and GPU streams are not implemented. None of this is fit for cryptography.
+//! [`TorchGenerator::randn`] agrees to about 1e-6 and not bit for bit. Other normal variates
+//! and GPU streams are not implemented. None of this is fit for cryptography.
 //!
 //! ```
 //! use core_tensor::random::Generator;
@@ -32,7 +33,7 @@
 //! | `algorithm` | further fields |
 //! | --- | --- |
 //! | `"PCG64"` | `state` and `increment`, 128 bits each as hexadecimal text; `held`, the unused half of a 64-bit draw, or null |
-//! | `"MT19937"` | `outputs`, the current block of 624 outputs; `position`, how many of them are used |
+//! | `"MT19937"` | `outputs`, the current block of 624 outputs; `position`, how many of them are used. If `randn` holds a variate for its next call, the bits of that `f32` follow as a 625th output |
 
 mod bounded;
 mod choice;

@@ -35,7 +35,6 @@ use contents::{Contents, LeftOut, Reader};
 use decoding::Decoding;
 use elements::Elements;
 pub use format::Format;
-#[allow(unused_imports)]
 pub(crate) use safetensors::ORDER_KEY;
 use source::Source;
 use storage::Storage;

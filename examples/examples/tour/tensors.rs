@@ -16,11 +16,12 @@ pub(crate) fn run(data: &Path, _scratch: &Path) -> Result<()> {
         .tolerance(Tolerance::torch())
         .strip_expected_prefix("module.");
     let report = diff(&port, &original, &options)?;
-    for (name, outcome) in report.tensors() {
+    for (name, outcome) in report.tensors_in_order() {
         let verdict = if outcome.passed() { "ok  " } else { "FAIL" };
         let explanation = outcome.to_string().replace('\n', "\n         ");
         println!("  {verdict} {name}: {explanation}");
     }
+    println!("  {report}");
 
     // In your own tests, compare slices, ndarray arrays or tensors directly.
     let bias: Array1<f32> = port.read("encoder.bias")?.to_array()?;

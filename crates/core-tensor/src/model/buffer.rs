@@ -1,5 +1,6 @@
 //! The memory that tensors share.
 
+use std::any::Any;
 use std::sync::Arc;
 
 use crate::{Element, Error, Result};
@@ -9,7 +10,7 @@ use crate::{Element, Error, Result};
 pub(super) struct Buffer(Arc<dyn Owner>);
 
 /// A vector of any element type, which need not be copied to become a buffer.
-trait Owner: Send + Sync + std::panic::RefUnwindSafe {
+trait Owner: Any + Send + Sync + std::panic::RefUnwindSafe {
     fn bytes(&self) -> &[u8];
 }
 
@@ -35,6 +36,13 @@ impl Buffer {
 
     pub(super) fn bytes(&self) -> &[u8] {
         self.0.bytes()
+    }
+
+    /// Takes the vector, if it holds `len` elements of type `T` and nothing else shares it.
+    pub(super) fn take<T: Element>(&mut self, len: usize) -> Option<Vec<T>> {
+        let owner: &mut dyn Any = Arc::get_mut(&mut self.0)?;
+        let values: &mut Vec<T> = owner.downcast_mut()?;
+        (values.len() == len).then(|| std::mem::take(values))
     }
 }
 

@@ -94,6 +94,17 @@ impl Layout {
         }
     }
 
+    /// The layout whose axis `i` is this one's axis `order[i]`, if that is a permutation.
+    pub(crate) fn permuted(&self, order: &[usize]) -> Option<Self> {
+        let axes = self.shape.len();
+        let is_permutation = order.len() == axes && (0..axes).all(|axis| order.contains(&axis));
+        is_permutation.then(|| Self {
+            shape: Shape::of_existing(order.iter().map(|&axis| self.shape[axis]).collect()),
+            strides: order.iter().map(|&axis| self.strides[axis]).collect(),
+            offset: self.offset,
+        })
+    }
+
     pub(super) fn transposed(&self) -> Self {
         Self {
             shape: Shape::of_existing(self.shape.iter().rev().copied().collect()),
@@ -116,15 +127,15 @@ impl Layout {
         }
     }
 
-    /// The layout whose axis `i` is this one's axis `order[i]`, if that is a permutation.
-    pub(crate) fn permuted(&self, order: &[usize]) -> Option<Self> {
-        let axes = self.shape.len();
-        let is_permutation = order.len() == axes && (0..axes).all(|axis| order.contains(&axis));
-        is_permutation.then(|| Self {
-            shape: Shape::of_existing(order.iter().map(|&axis| self.shape[axis]).collect()),
-            strides: order.iter().map(|&axis| self.strides[axis]).collect(),
+    /// Without the axes of length 1.
+    pub(crate) fn squeezed(&self) -> Self {
+        let axes = self.shape.iter().zip(&self.strides);
+        let (lengths, strides) = axes.filter(|&(&len, _)| len != 1).unzip();
+        Self {
+            shape: Shape::of_existing(lengths),
+            strides,
             offset: self.offset,
-        })
+        }
     }
 
     /// A view of a storage of `capacity` elements, which it must not leave.

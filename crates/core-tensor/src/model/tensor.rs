@@ -111,6 +111,27 @@ impl Tensor {
         self.with_layout(self.layout.transposed())
     }
 
+    /// A view whose axis `i` is this tensor's axis `order[i]`, like PyTorch's `permute`.
+    ///
+    /// ```
+    /// let images = core_tensor::Tensor::from_vec([1, 3, 4, 2], vec![0_u8; 24])?;
+    /// assert_eq!(images.permute([0, 2, 3, 1])?.shape(), [1, 4, 2, 3]);
+    /// # Ok::<(), core_tensor::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// `order` does not name each axis once.
+    pub fn permute(&self, order: impl AsRef<[usize]>) -> Result<Self> {
+        let order = order.as_ref();
+        let layout = self.layout.permuted(order).ok_or_else(|| {
+            Error::invalid_argument(format_args!(
+                "{order:?} does not name each axis of the shape {} once",
+                self.shape()
+            ))
+        })?;
+        Ok(self.with_layout(layout))
+    }
+
     /// The same elements, in row-major order, under another shape. Only a tensor that is not
     /// contiguous is copied.
     ///
@@ -171,7 +192,7 @@ impl Tensor {
         &self.layout
     }
 
-    fn with_layout(&self, layout: Layout) -> Self {
+    pub(crate) fn with_layout(&self, layout: Layout) -> Self {
         Self {
             dtype: self.dtype,
             layout,

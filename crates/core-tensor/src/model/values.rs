@@ -5,6 +5,9 @@ use std::borrow::Cow;
 use super::{Layout, StridedCopy, widen, zeroed};
 use crate::{DType, Element, Error, Result, Scalar, Tensor};
 
+/// The most that is gathered at a time from a tensor that is not contiguous.
+const BLOCK_BYTES: usize = 1 << 20;
+
 /// Every method here gives the elements in row-major order, and borrows them where it can.
 impl Tensor {
     /// The elements, if the dtype is `T`'s and they are [contiguous](Self::contiguous).
@@ -28,6 +31,27 @@ impl Tensor {
         }
     }
 
+    /// The elements as a vector. It is the one that the tensor was made from, without a copy, if
+    /// the tensor is still all of it and no clone or view is left.
+    ///
+    /// ```
+    /// let tensor = core_tensor::Tensor::from_vec([2, 2], vec![1_u8, 2, 3, 4])?;
+    /// assert_eq!(tensor.transpose().into_vec::<u8>()?, [1, 3, 2, 4]);
+    /// # Ok::<(), core_tensor::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// The dtype is not `T`'s.
+    pub fn into_vec<T: Element>(mut self) -> Result<Vec<T>> {
+        let len = self.len();
+        if self.as_slice::<T>().is_some()
+            && let Some(values) = self.buffer.take(len)
+        {
+            return Ok(values);
+        }
+        Ok(self.values()?.into_owned())
+    }
+
     /// The elements of any real dtype as `f64`. Only integers beyond 2^53 are rounded.
     ///
     /// # Errors
@@ -47,14 +71,16 @@ impl Tensor {
     /// # Errors
     /// The dtype is complex or text.
     pub fn to_f32(&self) -> Result<Cow<'_, [f32]>> {
-        let rounded = match self.dtype() {
-            DType::F32 => return self.values(),
-            // Going through f64 would round these twice.
-            DType::I64 => self.values::<i64>()?.iter().map(|&x| x as f32).collect(),
-            DType::U64 => self.values::<u64>()?.iter().map(|&x| x as f32).collect(),
-            _ => self.to_f64()?.iter().map(|&x| x as f32).collect(),
+        if let Some(values) = self.as_slice() {
+            return Ok(Cow::Borrowed(values));
+        }
+        self.require_real()?;
+        let values = match self.dtype() {
+            // Widening would change the bits of a signalling NaN.
+            DType::F32 => self.gathered()?,
+            _ => self.map_f32(|value| value)?,
         };
-        Ok(Cow::Owned(rounded))
+        Ok(Cow::Owned(values))
     }
 
     /// The elements of any real dtype as `i64`, without rounding.
@@ -129,7 +155,27 @@ impl Tensor {
         StridedCopy::new(part, size).apply(self.buffer.bytes(), bytes);
     }
 
-    fn require_real(&self) -> Result<()> {
+    /// Hands out the elements' bytes in row-major order, without a copy of them all.
+    pub(crate) fn for_each_block(&self, visit: &mut dyn FnMut(&[u8]) -> Result<()>) -> Result<()> {
+        let is_whole = self.layout.contiguous_range().is_some()
+            || self.len() <= BLOCK_BYTES / self.dtype().size();
+        let outermost = self.shape().iter().position(|&len| len > 1);
+        let Some(axis) = outermost.filter(|_| !is_whole) else {
+            return visit(&self.bytes());
+        };
+        let len = self.shape()[axis];
+        self.narrow(axis, 0..len / 2)?.for_each_block(visit)?;
+        self.narrow(axis, len / 2..len)?.for_each_block(visit)
+    }
+
+    fn gathered(&self) -> Result<Vec<f32>> {
+        let mut values = zeroed(self.len())?;
+        StridedCopy::new(&self.layout, size_of::<f32>())
+            .apply(self.buffer.bytes(), bytemuck::cast_slice_mut(&mut values));
+        Ok(values)
+    }
+
+    pub(super) fn require_real(&self) -> Result<()> {
         if self.dtype().is_real() {
             Ok(())
         } else {

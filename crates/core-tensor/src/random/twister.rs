@@ -7,7 +7,7 @@ use super::bounded::Bits;
 use super::saved;
 
 const ALGORITHM: &str = "MT19937";
-const BLOCK: usize = 624;
+pub(super) const BLOCK: usize = 624;
 
 /// `Mt` hides its state but can be rebuilt from one block of outputs, so we draw a block at a time.
 #[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -65,11 +65,11 @@ impl std::fmt::Debug for Twister {
 }
 
 #[derive(Serialize, Deserialize)]
-struct SavedTwister {
+pub(super) struct SavedTwister {
     version: u32,
     algorithm: String,
     position: usize,
-    outputs: Vec<u32>,
+    pub(super) outputs: Vec<u32>,
 }
 
 impl From<Twister> for SavedTwister {

@@ -2,7 +2,7 @@
 
 use std::panic::catch_unwind;
 
-use core_tensor::{Tensor, Tolerance, assert_close};
+use core_tensor::{Tensor, TensorView, ToTensor, Tolerance, assert_close};
 
 fn message_of(assertion: fn()) -> String {
     *catch_unwind(assertion).unwrap_err().downcast().unwrap()
@@ -51,6 +51,65 @@ fn settings_change_the_verdict() {
         rtol = 0.1,
         equal_nan = true
     );
+}
+
+#[test]
+fn a_message_may_follow_the_settings() {
+    let message = message_of(|| {
+        let layer = 3;
+        assert_close!(
+            1.0,
+            2.0,
+            atol = 0.5,
+            rtol = 0.0,
+            "layer {layer}, {kind}",
+            kind = "mlp"
+        );
+    });
+    assert!(message.starts_with("layer 3, mlp: 1 of 1 elements differ (100%) beyond atol 0.5 and"));
+    assert!(message_of(|| assert_close!(1.0, 2.0, "step {}", 4)).starts_with("step 4: 1 of 1"));
+    assert!(
+        message_of(|| assert_close!(1.0, 2.0, atol = 0.5,))
+            .starts_with("`1.0` is not close to `2.0`")
+    );
+}
+
+#[test]
+fn rows_and_indices_are_tensors() {
+    let cube = Tensor::from_vec([2, 1, 2], vec![1, 2, 3, 4]).unwrap();
+    assert_close!(vec![vec![vec![1, 2]], vec![vec![3, 4]]], cube);
+    assert_close!(vec![vec![1, 2], vec![3, 4]], cube.reshape([2, 2]).unwrap());
+    assert_close!(vec![7_usize, 8], [7_i64, 8]);
+    assert_close!(7_usize, 7_i64);
+    let ragged = || assert_close!(vec![vec![1, 2, 3], vec![4]], vec![vec![1, 2], vec![3, 4]]);
+    assert!(catch_unwind(ragged).is_err());
+}
+
+#[test]
+fn borrowed_values_are_compared_where_they_lie() {
+    struct Foreign(Vec<f32>);
+
+    impl ToTensor for Foreign {
+        fn to_tensor(&self) -> Tensor {
+            panic!("the values were copied")
+        }
+
+        fn as_tensor_view(&self) -> Option<TensorView<'_>> {
+            TensorView::new([300, 400], &self.0).ok()
+        }
+    }
+
+    // Several blocks, so that each must be found at its own offset.
+    let values: Vec<f32> = (0..120_000).map(|x| x as f32).collect();
+    let expected = Tensor::from_vec([300, 400], values.clone()).unwrap();
+    assert!(TensorView::new([7], &values).is_err());
+    assert!(
+        TensorView::new([300, 400], &values)
+            .unwrap()
+            .to_tensor()
+            .is_identical(&expected)
+    );
+    assert_close!(&Foreign(values), expected, Tolerance::exact());
 }
 
 #[cfg(feature = "ndarray")]

@@ -2,10 +2,14 @@
 
 mod assert_close;
 mod compare;
+mod convert;
 #[cfg(feature = "io")]
 mod support;
 mod tensor;
+mod tolerances;
 
+#[cfg(feature = "files")]
+mod diff_report;
 #[cfg(feature = "files")]
 mod files;
 #[cfg(feature = "io")]
@@ -14,6 +18,8 @@ mod io;
 mod public_api;
 #[cfg(feature = "random")]
 mod random;
+#[cfg(feature = "numpy-writer")]
+mod write_numpy;
 
 /// Property tests draw the same cases in every run.
 fn seeded(cases: u32) -> proptest::test_runner::Config {

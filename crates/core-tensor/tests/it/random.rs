@@ -140,6 +140,31 @@ fn torch_generator_equals_torch() {
 }
 
 #[test]
+fn randn_follows_torch_through_short_and_long_calls() {
+    #[derive(Deserialize)]
+    struct Normals {
+        seed: u64,
+        calls: Vec<(usize, Vec<f32>)>,
+        next_rand: f32,
+    }
+    let normals: Normals =
+        serde_json::from_str(include_str!("../fixtures/random/randn.json")).unwrap();
+    let mut rng = TorchGenerator::new(normals.seed);
+    for (count, expected) in normals.calls {
+        core_tensor::assert_close!(
+            rng.randn(count),
+            expected,
+            atol = 2e-6,
+            rtol = 0.0,
+            "{count}"
+        );
+        // A variate that is held must survive saving.
+        rng = serde_json::from_value(json!(rng)).unwrap();
+    }
+    assert_eq!(rng.rand(), normals.next_rand);
+}
+
+#[test]
 fn shuffles_take_any_items() {
     let mut letters = *b"abcdefgh";
     Generator::new(42).shuffle(&mut letters);

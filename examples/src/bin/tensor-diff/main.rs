@@ -1,25 +1,34 @@
-//! `tensor-diff`: are the tensors of two files the same, and if not, where?
+//! `tensor-diff`: are the tensors of two files the same, and if not, where do they first differ?
 
+mod list;
+mod names;
 mod text;
+mod tolerances;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use assay_examples::{Common, Verdict, progress_bar, run};
-use clap::{Parser, ValueEnum};
-use core_tensor::{DiffOptions, Result, TensorFile, Tolerance, diff};
+use clap::Parser;
+use core_tensor::{DiffOptions, Result, TensorFile, diff};
 
 const AFTER_HELP: &str = "\
-Each side is a .npy, .npz, safetensors or PyTorch file, the *.index.json of a sharded checkpoint,
-or the folder that holds one. A float passes if |actual - expected| <= atol + rtol * |expected|.
+Each side is a .npy, .npz, safetensors, PyTorch, HDF5 or MATLAB file, or a folder: a Hugging Face
+model, a distributed checkpoint, or .npy files. Tensors are listed in the order of EXPECTED.
+A float passes if |actual - expected| <= atol + rtol * |expected|.
 
-Exit status: 0 passed, 1 the tensors differ, 2 could not run.
+Names are stripped, then renamed. The other patterns apply to the names that result; * stands for
+any text.
+
+Exit status: 0 passed, 1 the tensors differ, 2 could not run or a tensor cannot be read.
 
 Examples:
+  tensor-diff original.pt --list
   tensor-diff port.safetensors original.pt --atol 1e-4
-  tensor-diff checkpoint.pt model/ --strip-actual model.module. --exclude 'optimizer.*'";
+  tensor-diff port.npz model/ --rename-actual 'layer.*.gamma=h.*.weight' --transpose-actual '*.fc'
+  tensor-diff logits.npy original.pt --rename-actual array=logits --common";
 
-/// Compare the tensors of two files, and say where they differ
+/// Compare the tensors of two files, and say where they first differ
 #[derive(Parser)]
 #[command(name = "tensor-diff", version, after_help = AFTER_HELP)]
 struct Args {
@@ -27,89 +36,52 @@ struct Args {
     actual: PathBuf,
 
     /// The file that is taken to be right
-    expected: PathBuf,
+    #[arg(required_unless_present = "list")]
+    expected: Option<PathBuf>,
 
-    /// Absolute tolerance [default: 1e-6, or the preset's]
-    #[arg(long, allow_hyphen_values = true)]
-    atol: Option<f64>,
+    /// List the names, dtypes and shapes of one file
+    #[arg(long, conflicts_with_all = ["expected", "NameFlags", "ToleranceFlags"])]
+    list: bool,
 
-    /// Tolerance relative to the expected value [default: 1e-6, or the preset's]
-    #[arg(long, allow_hyphen_values = true)]
-    rtol: Option<f64>,
-
-    /// Start from another library's tolerances
+    /// Take the plain numbers of a PyTorch file, such as a loss, for tensors too
     #[arg(long)]
-    preset: Option<Preset>,
+    numbers: bool,
 
-    /// Judge tensors of different dtypes by their values alone
+    /// With --json, give passing tensors their relative_l2 too, as the text does
     #[arg(long)]
-    ignore_dtype: bool,
-
-    /// Compare only names that match; * stands for any text [repeatable]
-    #[arg(long, value_name = "PATTERN")]
-    select: Vec<String>,
-
-    /// Leave out names that match [repeatable]
-    #[arg(long, value_name = "PATTERN")]
-    exclude: Vec<String>,
-
-    /// Take a prefix such as `module.` off the names in ACTUAL
-    #[arg(long, value_name = "PREFIX")]
-    strip_actual: Option<String>,
-
-    /// Take a prefix off the names in EXPECTED
-    #[arg(long, value_name = "PREFIX")]
-    strip_expected: Option<String>,
+    relative_errors: bool,
 
     #[command(flatten)]
     common: Common,
-}
 
-#[derive(Clone, Copy, ValueEnum)]
-enum Preset {
-    /// torch.testing.assert_close: tolerances by dtype; NaN never passes
-    Torch,
-    /// numpy.testing.assert_allclose: rtol 1e-7, atol 0; dtypes may differ
-    Numpy,
-    /// Equal values
-    Exact,
+    #[command(flatten)]
+    names: names::NameFlags,
+
+    #[command(flatten)]
+    tolerances: tolerances::ToleranceFlags,
 }
 
 impl Args {
-    fn tolerance(&self) -> Tolerance {
-        let mut tolerance = match self.preset {
-            None => Tolerance::new(),
-            Some(Preset::Torch) => Tolerance::torch(),
-            Some(Preset::Numpy) => Tolerance::numpy(),
-            Some(Preset::Exact) => Tolerance::exact(),
-        };
-        if let Some(atol) = self.atol {
-            tolerance = tolerance.atol(atol);
-        }
-        if let Some(rtol) = self.rtol {
-            tolerance = tolerance.rtol(rtol);
-        }
-        if self.ignore_dtype {
-            tolerance = tolerance.check_dtype(false);
-        }
-        tolerance
-    }
-
-    fn options(&self) -> DiffOptions {
-        let options = DiffOptions::new()
-            .tolerance(self.tolerance())
-            .strip_actual_prefix(self.strip_actual.clone().unwrap_or_default())
-            .strip_expected_prefix(self.strip_expected.clone().unwrap_or_default())
-            .monitor(progress_bar("comparing"));
-        let options = self.select.iter().fold(options, DiffOptions::select);
-        self.exclude.iter().fold(options, DiffOptions::exclude)
-    }
-
     fn run(self, common: &Common) -> Result<Verdict> {
         let actual = TensorFile::open(&self.actual)?;
-        let expected = TensorFile::open(&self.expected)?;
-        let report = diff(&actual, &expected, &self.options())?;
+        match &self.expected {
+            Some(expected) => self.compare(&actual, expected, common),
+            None if self.numbers => list::run(&actual.with_plain_numbers()?, common),
+            None => list::run(&actual, common),
+        }
+    }
+
+    fn compare(&self, actual: &TensorFile, expected: &Path, common: &Common) -> Result<Verdict> {
+        let expected = TensorFile::open(expected)?;
+        let options = DiffOptions::new()
+            .plain_numbers(self.numbers)
+            .relative_errors(self.relative_errors || !common.json)
+            .keep_going(true)
+            .monitor(progress_bar("comparing"));
+        let options = self.tolerances.apply(self.names.apply(options));
+        let report = diff(actual, &expected, &options)?;
         common.show(&report, || text::Report(&report))?;
+        report.require_readable()?;
         Ok(report.passed().into())
     }
 }

@@ -5,7 +5,7 @@
 ///
 /// The arguments are the actual and the expected value, each any [`ToTensor`](crate::ToTensor).
 /// The tolerance is [`Tolerance::torch`](crate::Tolerance::torch), changed by any of its setters
-/// written as `name = value`; or else a third argument, which a format string may follow.
+/// written as `name = value`; or else a third argument. A format string may follow either.
 ///
 /// ```
 /// use core_tensor::{Tolerance, assert_close};
@@ -13,6 +13,7 @@
 /// let actual = vec![0.1_f32 + 0.2, 1.0];
 /// assert_close!(actual, [0.3_f32, 1.0]);
 /// assert_close!(actual, [0.31_f32, 1.0], atol = 0.02, rtol = 0.0);
+/// assert_close!(actual, [0.31_f32, 1.0], atol = 0.02, "layer {}", 7);
 /// assert_close!(actual, [0.3_f64, 1.0], Tolerance::numpy(), "layer {}", 7);
 /// ```
 ///
@@ -28,8 +29,21 @@
 /// ```
 #[macro_export]
 macro_rules! assert_close {
-    ($actual:expr, $expected:expr $(, $setting:ident = $value:expr)* $(,)?) => {
-        $crate::assert_close!($actual, $expected, $crate::Tolerance::torch()$(.$setting($value))*)
+    // Takes the settings one at a time, since a message may follow them.
+    (@settings $actual:expr, $expected:expr, $tolerance:expr, $setting:ident = $value:expr $(, $($rest:tt)*)?) => {
+        $crate::assert_close!(@settings $actual, $expected, $tolerance.$setting($value) $(, $($rest)*)?)
+    };
+    (@settings $($arguments:tt)*) => {
+        $crate::assert_close!($($arguments)*)
+    };
+    ($actual:expr, $expected:expr $(,)?) => {
+        $crate::assert_close!($actual, $expected, $crate::Tolerance::torch())
+    };
+    ($actual:expr, $expected:expr, $setting:ident = $($rest:tt)+) => {
+        $crate::assert_close!(@settings $actual, $expected, $crate::Tolerance::torch(), $setting = $($rest)+)
+    };
+    ($actual:expr, $expected:expr, $message:literal $($rest:tt)*) => {
+        $crate::assert_close!($actual, $expected, $crate::Tolerance::torch(), $message $($rest)*)
     };
     ($actual:expr, $expected:expr, $tolerance:expr $(,)?) => {
         $crate::assert_close!(
@@ -42,11 +56,7 @@ macro_rules! assert_close {
         )
     };
     ($actual:expr, $expected:expr, $tolerance:expr, $($message:tt)+) => {
-        match $crate::compare(
-            &$crate::ToTensor::to_tensor(&$actual),
-            &$crate::ToTensor::to_tensor(&$expected),
-            &$tolerance,
-        ) {
+        match $crate::compare_values(&$actual, &$expected, &$tolerance) {
             ::core::result::Result::Ok(comparison) => {
                 ::core::assert!(comparison.passed(), "{}: {}", ::core::format_args!($($message)+), comparison)
             }

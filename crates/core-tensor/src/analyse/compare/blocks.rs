@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::pair::Rule;
 use crate::model::Layout;
-use crate::{DType, Result, Scalar, Shape, Tensor};
+use crate::{DType, Result, Scalar, Shape, Tensor, TensorView, ToTensor};
 
 /// Two such blocks stay in the second-level cache between being read and being compared.
 const CONTIGUOUS_BLOCK_BYTES: usize = 128 << 10;
@@ -46,6 +46,30 @@ impl Operand for Tensor {
     }
 }
 
+impl Operand for TensorView<'_> {
+    fn dtype(&self) -> DType {
+        self.dtype
+    }
+
+    fn layout(&self) -> &Layout {
+        &self.layout
+    }
+
+    /// A view is row-major, so each block of it is contiguous.
+    fn read_part<'a>(&'a self, part: &Layout, _buffer: &'a mut Vec<u8>) -> Result<&'a [u8]> {
+        let size = self.dtype.size();
+        Ok(&self.bytes[part.offset() * size..][..part.shape().element_count() * size])
+    }
+}
+
+/// Borrows the values where it can.
+pub(super) fn operand_of<'a>(values: &'a (impl ToTensor + ?Sized)) -> Box<dyn Operand + 'a> {
+    match values.as_tensor_view() {
+        Some(view) => Box::new(view),
+        None => Box::new(values.to_tensor()),
+    }
+}
+
 /// What a pass gathers.
 pub(super) trait Accumulator: Default + Send {
     /// Takes in the elements from row-major position `start` on.
@@ -61,9 +85,20 @@ pub(crate) struct Operands<'a> {
     pub(crate) expected: &'a dyn Operand,
     /// Hears how many more of the expected bytes are done, and may cancel.
     pub(crate) advance: &'a (dyn Fn(u64) -> Result<()> + Sync),
+    /// Whether tensors that pass get a relative L2 error too.
+    pub(crate) measures_norms: bool,
 }
 
-impl Operands<'_> {
+impl<'a> Operands<'a> {
+    pub(crate) fn new(actual: &'a dyn Operand, expected: &'a dyn Operand) -> Self {
+        Self {
+            actual,
+            expected,
+            advance: &|_| Ok(()),
+            measures_norms: false,
+        }
+    }
+
     pub(super) fn scan<A: Accumulator>(&self, rule: &Rule) -> Result<A> {
         let (actual, expected) = (self.actual.layout(), self.expected.layout());
         let block_bytes = match (actual.contiguous_range(), expected.contiguous_range()) {

@@ -1,18 +1,22 @@
 //! The result of comparing two tensors.
 
+use std::num::NonZeroU64;
+
 use serde::{Deserialize, Serialize};
 
-use super::Mismatch;
 use super::blocks::{Operand, Operands};
 use super::pair::{Domain, Rule};
+use super::sums::relative_l2;
 use super::survey::{Place, Survey};
 use super::tally::Tally;
+use super::{Mismatch, torch_name};
 use crate::{DType, JsonFloat, Result, Shape};
 
 /// How two tensors compare. `Display` explains a failure in several lines.
 ///
 /// It serialises with keys named like its methods, leaving out what does not apply. Everything
-/// from [`worst`](Self::worst) on is computed only if some element fails.
+/// from [`worst`](Self::worst) on is computed only if some element fails, unless a
+/// comparison of files asks for every relative error.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Comparison {
     actual_shape: Shape,
@@ -28,6 +32,10 @@ pub struct Comparison {
     values: Option<Values>,
     #[serde(flatten)]
     failure: Option<Box<Failure>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    relative_l2: Option<JsonFloat>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    cosine: Option<JsonFloat>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -48,6 +56,8 @@ struct Values {
     #[serde(skip_serializing_if = "Option::is_none")]
     mean_abs: Option<JsonFloat>,
     mismatches: u64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    nan_on_both_sides: Option<NonZeroU64>,
 }
 
 /// What is known when some element fails.
@@ -64,11 +74,9 @@ struct Failure {
     #[serde(skip_serializing_if = "Option::is_none")]
     rtol: Option<JsonFloat>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    ulps: Option<JsonFloat>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     least_atol: Option<JsonFloat>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    relative_l2: Option<JsonFloat>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    cosine: Option<JsonFloat>,
 }
 
 impl Comparison {
@@ -84,6 +92,8 @@ impl Comparison {
             reason: (actual_shape != expected_shape).then_some(Reason::ShapeMismatch),
             values: None,
             failure: None,
+            relative_l2: None,
+            cosine: None,
         }
     }
 
@@ -103,7 +113,12 @@ impl Comparison {
             max_abs: (is_float || is_empty).then_some(JsonFloat(max)),
             mean_abs: (is_float || is_empty).then_some(JsonFloat(mean)),
             mismatches: 0,
+            nan_on_both_sides: NonZeroU64::new(tally.nan_pairs),
         });
+        if rule.measures_norms {
+            let error = relative_l2(tally.squared_distance, tally.squared_expected);
+            self.relative_l2 = error.or(tally.is_exact.then_some(0.0)).map(JsonFloat);
+        }
         self
     }
 
@@ -138,10 +153,11 @@ impl Comparison {
             infinity_mismatches: survey.infinity_mismatches,
             atol: tolerance(rule.atol),
             rtol: tolerance(rule.rtol),
+            ulps: tolerance(rule.ulps).filter(|ulps| ulps.0 > 0.0),
             least_atol: tolerance(survey.least_atol).filter(|atol| atol.0.is_finite()),
-            relative_l2: survey.sums.relative_l2().map(JsonFloat),
-            cosine: survey.sums.cosine().map(JsonFloat),
         }));
+        self.relative_l2 = survey.sums.relative_l2().map(JsonFloat);
+        self.cosine = survey.sums.cosine().map(JsonFloat);
         Ok(self)
     }
 
@@ -208,6 +224,15 @@ impl Comparison {
         Some(self.values.as_ref()?.mismatches)
     }
 
+    /// The number of elements that are NaN in both tensors, whether they pass or not.
+    pub fn nan_on_both_sides(&self) -> u64 {
+        let count = self
+            .values
+            .as_ref()
+            .and_then(|values| values.nan_on_both_sides);
+        count.map_or(0, NonZeroU64::get)
+    }
+
     /// The first failing element with the greatest difference. One that is not finite counts as
     /// the greatest.
     pub fn worst(&self) -> Option<&Mismatch> {
@@ -250,6 +275,11 @@ impl Comparison {
         Some(self.failure.as_ref()?.rtol?.0)
     }
 
+    /// The tolerance in units in the last place that the elements failed, if one was set.
+    pub fn ulps(&self) -> Option<f64> {
+        Some(self.failure.as_ref()?.ulps?.0)
+    }
+
     /// The least `atol` with which every element would pass at the same `rtol`, if any would do.
     pub fn least_atol(&self) -> Option<f64> {
         Some(self.failure.as_ref()?.least_atol?.0)
@@ -258,32 +288,11 @@ impl Comparison {
     /// `‖actual - expected‖ / ‖expected‖` over the finite differences, unless a norm is 0 or
     /// overflows.
     pub fn relative_l2(&self) -> Option<f64> {
-        Some(self.failure.as_ref()?.relative_l2?.0)
+        Some(self.relative_l2?.0)
     }
 
     /// The cosine of the angle between the tensors, under the same conditions.
     pub fn cosine(&self) -> Option<f64> {
-        Some(self.failure.as_ref()?.cosine?.0)
-    }
-}
-
-/// Spells numeric dtypes as PyTorch prints them.
-mod torch_name {
-    use serde::{Deserialize, Deserializer, Serializer};
-
-    use crate::DType;
-
-    pub(super) fn serialize<S: Serializer>(
-        dtype: &DType,
-        serializer: S,
-    ) -> Result<S::Ok, S::Error> {
-        let prefix = if dtype.is_text() { "" } else { "torch." };
-        serializer.collect_str(&format_args!("{prefix}{dtype}"))
-    }
-
-    pub(super) fn deserialize<'de, D: Deserializer<'de>>(
-        deserializer: D,
-    ) -> Result<DType, D::Error> {
-        DType::deserialize(deserializer)
+        Some(self.cosine?.0)
     }
 }

@@ -2,7 +2,8 @@
 
 use std::fmt::{self, Display, Formatter};
 
-use crate::{Comparison, DType, Mismatch, Scalar};
+use crate::model::ShortScalar;
+use crate::{Comparison, Mismatch};
 
 /// One line if the tensors pass or their shapes differ, else several.
 impl Display for Comparison {
@@ -16,12 +17,19 @@ impl Display for Comparison {
             write!(f, "the dtype is {actual}, expected {expected}; ")?;
         }
         match (self.worst(), self.max_abs()) {
-            (Some(_), _) => self.explain_failure(f),
+            (Some(_), _) => return self.explain_failure(f),
             (None, Some(max)) if !self.is_exact() => {
-                write!(f, "the values are close, at most {} apart", Figure(max))
+                write!(f, "the values are close, at most {} apart", Figure(max))?;
             }
-            (None, _) if !self.is_exact() => f.write_str("the values are close"),
-            (None, _) => f.write_str("the values are equal"),
+            (None, _) if !self.is_exact() => f.write_str("the values are close")?,
+            (None, _) => f.write_str("the values are equal")?,
+        }
+        match self.nan_on_both_sides() {
+            0 => Ok(()),
+            count => {
+                let all = self.expected_shape().element_count();
+                write!(f, ", but {count} of {all} are NaN on both sides")
+            }
         }
     }
 }
@@ -38,9 +46,7 @@ impl Comparison {
             "{failing} of {all} elements differ ({}%)",
             Figure(percent)
         )?;
-        if let Some((atol, rtol)) = self.atol().zip(self.rtol()) {
-            write!(f, " beyond atol {} and rtol {}", Figure(atol), Figure(rtol))?;
-        }
+        self.write_bounds(f)?;
         for (count, what) in [
             (self.nan_mismatches(), "NaN"),
             (self.infinity_mismatches(), "infinity"),
@@ -82,9 +88,28 @@ impl Comparison {
         Ok(())
     }
 
+    fn write_bounds(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let Some((atol, rtol)) = self.atol().zip(self.rtol()) else {
+            let dtypes = [self.actual_dtype(), self.expected_dtype()];
+            return if dtypes.iter().any(|dtype| dtype.is_complex()) {
+                f.write_str("; complex numbers must be equal, whatever the tolerance")
+            } else if dtypes.iter().all(|dtype| dtype.is_integer()) {
+                f.write_str("; integers must be equal, whatever the tolerance")
+            } else {
+                Ok(())
+            };
+        };
+        let bounds = format_args!("atol {} and rtol {}", Figure(atol), Figure(rtol));
+        match self.ulps() {
+            None => write!(f, " beyond {bounds}"),
+            Some(ulps) if atol == 0.0 && rtol == 0.0 => write!(f, " beyond {ulps} ULP"),
+            Some(ulps) => write!(f, " beyond {ulps} ULP plus {bounds}"),
+        }
+    }
+
     fn write_mismatch(&self, f: &mut Formatter<'_>, mismatch: &Mismatch) -> fmt::Result {
-        let actual = Value(mismatch.actual(), self.actual_dtype());
-        let expected = Value(mismatch.expected(), self.expected_dtype());
+        let actual = ShortScalar(mismatch.actual(), self.actual_dtype());
+        let expected = ShortScalar(mismatch.expected(), self.expected_dtype());
         // Digits that tell two `f32` apart may not tell an `f32` from an `f64`.
         if self.dtype_match() {
             write!(
@@ -107,18 +132,6 @@ impl Display for Mismatch {
             self.actual(),
             self.expected()
         )
-    }
-}
-
-/// An element without the digits that widening it has added.
-struct Value<'a>(&'a Scalar, DType);
-
-impl Display for Value<'_> {
-    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        match *self.0 {
-            Scalar::Float(value) if self.1 != DType::F64 => write!(f, "{:?}", value as f32),
-            _ => self.0.fmt(f),
-        }
     }
 }
 

@@ -1,5 +1,6 @@
 //! The judgement of one pair of elements.
 
+use super::spacing::Spacing;
 use crate::model::widen;
 use crate::{DType, Tolerance};
 
@@ -14,7 +15,11 @@ pub(super) struct Rule {
     pub(super) domain: Domain,
     pub(super) atol: f64,
     pub(super) rtol: f64,
+    pub(super) ulps: f64,
+    spacings: [Spacing; 2],
     pub(super) tolerance: Tolerance,
+    /// Whether the quick pass adds up squares too.
+    pub(super) measures_norms: bool,
 }
 
 /// What both sides are widened to.
@@ -83,13 +88,17 @@ impl Rule {
             domain,
             atol: 0.0,
             rtol: 0.0,
+            ulps: 0.0,
+            spacings: [actual, expected].map(Spacing::of),
             tolerance: *tolerance,
+            measures_norms: false,
         };
         if rule.has_tolerance() {
             rule.atol = tolerance.atol_for(actual).max(tolerance.atol_for(expected));
             let rtol = tolerance.rtol_for(actual).max(tolerance.rtol_for(expected));
             // Infinity times an expected 0 would be NaN.
             rule.rtol = rtol.min(f64::MAX);
+            rule.ulps = tolerance.ulps.min(f64::MAX);
         }
         rule
     }
@@ -98,8 +107,23 @@ impl Rule {
         match self.domain {
             Domain::Float => true,
             Domain::Complex => !self.tolerance.exact_complex,
-            Domain::Integer | Domain::Text => false,
+            Domain::Integer => {
+                !self.tolerance.exact_integers
+                    && self.actual.is_integer()
+                    && self.expected.is_integer()
+            }
+            Domain::Text => false,
         }
+    }
+
+    /// The difference that is allowed besides `atol`, at an expected value of this magnitude.
+    #[inline(always)]
+    pub(super) fn relative_part(&self, magnitude: f64) -> f64 {
+        if self.ulps == 0.0 {
+            return self.rtol * magnitude;
+        }
+        let [first, second] = self.spacings;
+        self.rtol * magnitude + self.ulps * first.at(magnitude).max(second.at(magnitude))
     }
 
     /// Judges two blocks of as many elements, in order.
@@ -150,7 +174,7 @@ impl Rule {
         let distance = Point(actual.0 - expected.0, actual.1 - expected.1).modulus();
         let both_nan = actual.is_nan() && expected.is_nan();
         let is_within =
-            distance.is_finite() && distance <= self.atol + self.rtol * expected.modulus();
+            distance.is_finite() && distance <= self.atol + self.relative_part(expected.modulus());
         Pair {
             is_exact: actual == expected || both_nan,
             is_close: actual == expected || is_within || (both_nan && self.tolerance.equal_nan),
@@ -180,7 +204,7 @@ impl Rule {
         let distance = actual.abs_diff(expected);
         Pair {
             is_exact: distance == 0,
-            is_close: distance == 0,
+            is_close: distance as f64 <= self.atol + self.rtol * (expected as f64).abs(),
             distance: distance as f64,
             rank: distance.try_into().unwrap_or(u64::MAX),
             actual: Point(actual as f64, 0.0),

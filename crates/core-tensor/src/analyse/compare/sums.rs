@@ -1,7 +1,9 @@
 //! The sums behind the relative L2 error and the cosine.
 
 use super::pair::Pair;
-use super::tally::LANES;
+
+/// Independent sums that the compiler keeps in vector registers.
+pub(super) const LANES: usize = 8;
 
 /// Taken over the pairs whose difference is finite.
 #[derive(Clone, Copy, Debug, Default)]
@@ -40,10 +42,8 @@ impl Sums {
         self.product += other.product;
     }
 
-    /// `None` if a norm overflows, or the expected one is 0.
     pub(super) fn relative_l2(&self) -> Option<f64> {
-        let error = self.squared_distance.sqrt() / self.squared_expected.sqrt();
-        (error + self.squared_expected).is_finite().then_some(error)
+        relative_l2(self.squared_distance, self.squared_expected)
     }
 
     /// `None` if a norm overflows or is 0.
@@ -54,6 +54,12 @@ impl Sums {
             .is_finite()
             .then(|| cosine.clamp(-1.0, 1.0))
     }
+}
+
+/// `None` if a norm overflows, or the expected one is 0.
+pub(super) fn relative_l2(squared_distance: f64, squared_expected: f64) -> Option<f64> {
+    let error = squared_distance.sqrt() / squared_expected.sqrt();
+    (error + squared_expected).is_finite().then_some(error)
 }
 
 fn sum(actual: &[f64], expected: &[f64], term: impl Fn(f64, f64) -> f64) -> f64 {

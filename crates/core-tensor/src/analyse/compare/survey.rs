@@ -76,7 +76,7 @@ impl Survey {
         }
 
         let magnitude = pair.expected.modulus();
-        self.raise_least_atol(pair.distance, rule.rtol * magnitude);
+        self.raise_least_atol(pair.distance, rule.relative_part(magnitude));
         let place = Place {
             position,
             absolute: pair.distance,

@@ -2,11 +2,9 @@
 
 use super::blocks::Accumulator;
 use super::pair::{Domain, Pair, Rule};
+use super::sums::LANES;
 use crate::DType;
 use crate::model::widen;
-
-/// Independent sums that the compiler keeps in vector registers.
-pub(super) const LANES: usize = 8;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Tally {
@@ -17,6 +15,11 @@ pub(super) struct Tally {
     pub(super) finite: usize,
     pub(super) sum: f64,
     pub(super) max: f64,
+    /// The number of pairs that are NaN on both sides.
+    pub(super) nan_pairs: u64,
+    /// These two are complete only if the rule measures norms.
+    pub(super) squared_distance: f64,
+    pub(super) squared_expected: f64,
 }
 
 impl Default for Tally {
@@ -28,6 +31,9 @@ impl Default for Tally {
             finite: 0,
             sum: 0.0,
             max: 0.0,
+            nan_pairs: 0,
+            squared_distance: 0.0,
+            squared_expected: 0.0,
         }
     }
 }
@@ -37,7 +43,10 @@ impl Accumulator for Tally {
         let quick = match rule.domain {
             Domain::Float => Self::of_finite_floats(rule, actual, expected),
             Domain::Integer | Domain::Text => {
-                (rule.actual == rule.expected && actual == expected).then(Self::default)
+                // Where integers may differ, equal blocks still add to the norm.
+                let needs_norm = rule.measures_norms && rule.has_tolerance();
+                (!needs_norm && rule.actual == rule.expected && actual == expected)
+                    .then(Self::default)
             }
             Domain::Complex => None,
         };
@@ -54,6 +63,9 @@ impl Accumulator for Tally {
         self.finite += later.finite;
         self.sum += later.sum;
         self.max = self.max.max(later.max);
+        self.nan_pairs += later.nan_pairs;
+        self.squared_distance += later.squared_distance;
+        self.squared_expected += later.squared_expected;
     }
 }
 
@@ -67,16 +79,27 @@ impl Tally {
             self.finite += 1;
             self.sum += pair.distance;
             self.max = self.max.max(pair.distance);
+            self.squared_distance += pair.distance * pair.distance;
+            self.squared_expected += pair.expected.dot(pair.expected);
+        } else if pair.actual.is_nan() && pair.expected.is_nan() {
+            self.nan_pairs += 1;
         }
     }
 
-    /// `None` unless all differences are finite floats: the rules for the others would slow every
-    /// element down.
+    /// `None` unless all differences are finite floats: the rules for the others, and for ULPs,
+    /// would slow every element down.
     pub(super) fn of_finite_floats(rule: &Rule, actual: &[u8], expected: &[u8]) -> Option<Self> {
-        if rule.domain != Domain::Float {
-            return None;
+        if rule.domain != Domain::Float || rule.ulps > 0.0 {
+            None
+        } else if rule.measures_norms {
+            Self::of_lanes::<true>(rule, actual, expected)
+        } else {
+            Self::of_lanes::<false>(rule, actual, expected)
         }
-        let mut lanes = Lanes::default();
+    }
+
+    fn of_lanes<const NORMS: bool>(rule: &Rule, actual: &[u8], expected: &[u8]) -> Option<Self> {
+        let mut lanes = Lanes::<NORMS>::default();
         match (rule.actual, rule.expected) {
             (DType::F32, DType::F32) => lanes.add(rule, actual, expected, widen::from_f32),
             (DType::BF16, DType::BF16) => lanes.add(rule, actual, expected, widen::from_bf16),
@@ -95,19 +118,24 @@ impl Tally {
             finite: actual.len() / rule.actual.size(),
             sum,
             max,
+            nan_pairs: 0,
+            squared_distance: lanes.squared_distance.iter().sum(),
+            squared_expected: lanes.squared_expected.iter().sum(),
         })
     }
 }
 
 #[derive(Clone, Copy, Default)]
-struct Lanes {
+struct Lanes<const NORMS: bool> {
     sum: [f64; LANES],
     max: [f64; LANES],
     /// The most by which a difference exceeds what is allowed.
     excess: [f64; LANES],
+    squared_distance: [f64; LANES],
+    squared_expected: [f64; LANES],
 }
 
-impl Lanes {
+impl<const NORMS: bool> Lanes<NORMS> {
     fn add<const N: usize>(
         &mut self,
         rule: &Rule,
@@ -139,5 +167,9 @@ impl Lanes {
         self.sum[lane] += distance;
         self.max[lane] = larger(self.max[lane], distance);
         self.excess[lane] = larger(self.excess[lane], distance - allowed);
+        if NORMS {
+            self.squared_distance[lane] += distance * distance;
+            self.squared_expected[lane] += expected * expected;
+        }
     }
 }

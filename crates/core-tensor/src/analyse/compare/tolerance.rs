@@ -5,8 +5,9 @@ use crate::{DType, Error, Result};
 /// When two tensors count as the same.
 ///
 /// Floats pass when, in `f64`, they are equal, or finite with
-/// `|actual - expected| <= atol + rtol * |expected|`. Integers, booleans and text pass only when
-/// equal, under every tolerance.
+/// `|actual - expected| <= atol + rtol * |expected|`, or within some [`ulps`](Self::ulps). Booleans
+/// and text pass only when equal. So do integers, unless [`exact_integers`](Self::exact_integers) is
+/// turned off.
 ///
 /// | | `rtol` | `atol` | NaN against NaN | complex numbers | dtypes |
 /// | --- | --- | --- | --- | --- | --- |
@@ -27,7 +28,9 @@ pub struct Tolerance {
     /// `None` stands for torch's default, which depends on the dtype.
     atol: Option<f64>,
     rtol: Option<f64>,
+    pub(super) ulps: f64,
     pub(super) equal_nan: bool,
+    pub(super) exact_integers: bool,
     pub(super) exact_complex: bool,
     pub(super) check_dtype: bool,
 }
@@ -38,7 +41,9 @@ impl Tolerance {
         Self {
             atol: Some(1e-6),
             rtol: Some(1e-6),
+            ulps: 0.0,
             equal_nan: true,
+            exact_integers: true,
             exact_complex: true,
             check_dtype: true,
         }
@@ -85,6 +90,32 @@ impl Tolerance {
     #[must_use]
     pub const fn rtol(mut self, rtol: f64) -> Self {
         self.rtol = Some(rtol);
+        self
+    }
+
+    /// Sets the tolerance in units in the last place (ULPs), and sets `atol` and `rtol` to 0. If
+    /// those are set afterwards, the three add up.
+    ///
+    /// One ULP is the step between neighbouring floats at the expected value, in the coarser of the
+    /// two dtypes. So a correctly rounded cast is within 0.5, and one that truncates is not.
+    ///
+    /// ```
+    /// use core_tensor::{assert_close, half::bf16};
+    ///
+    /// assert_close!(1.0_f32.next_up(), 1.0_f32, ulps = 1.0);
+    /// assert_close!(bf16::from_f32(0.3), 0.3_f32, ulps = 0.5, check_dtype = false);
+    /// ```
+    #[must_use]
+    pub const fn ulps(mut self, ulps: f64) -> Self {
+        self.ulps = ulps;
+        self.atol(0.0).rtol(0.0)
+    }
+
+    /// Sets whether integers must be equal. If not, `atol` and `rtol` apply to them too, as suits
+    /// pixels and quantised weights.
+    #[must_use]
+    pub const fn exact_integers(mut self, exact_integers: bool) -> Self {
+        self.exact_integers = exact_integers;
         self
     }
 
@@ -135,7 +166,11 @@ impl Tolerance {
     /// # Errors
     /// A tolerance is negative or NaN.
     pub fn validate(&self) -> Result<()> {
-        for (name, value) in [("atol", self.atol), ("rtol", self.rtol)] {
+        for (name, value) in [
+            ("atol", self.atol),
+            ("rtol", self.rtol),
+            ("ulps", Some(self.ulps)),
+        ] {
             if let Some(value) = value.filter(|value| value.is_nan() || *value < 0.0) {
                 return Err(Error::invalid_argument(format_args!(
                     "{name} must be 0 or more, not {value}"

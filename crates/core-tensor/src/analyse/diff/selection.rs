@@ -1,89 +1,135 @@
-//! Which tensors of two files are compared with which.
+//! Which tensors of two sides are compared with which.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::HashMap;
 
-use super::DiffOptions;
-use crate::{Error, Result, TensorFile};
+use super::options::{DiffOptions, Mapping};
+use super::pattern::{matches_any, require_match};
+use super::report::LeftOut;
+use super::side::Side;
+use crate::{Error, Result};
 
-/// A name in the report, and what each file calls it.
+/// A name in the report, and what each side calls it.
 pub(super) struct Pairing<'a> {
-    pub(super) name: &'a str,
+    pub(super) name: String,
     pub(super) actual: Option<&'a str>,
     pub(super) expected: Option<&'a str>,
 }
 
+/// The pairings in the expected side's order, then those of the actual side alone.
 pub(super) fn pair_up<'a>(
-    actual: &'a TensorFile,
-    expected: &'a TensorFile,
+    actual: Side<'a>,
+    expected: Side<'a>,
     options: &DiffOptions,
-) -> Result<Vec<Pairing<'a>>> {
-    let actual_names = strip(actual, &options.actual_prefix)?;
-    let expected_names = strip(expected, &options.expected_prefix)?;
-    let mut names: BTreeSet<&str> = actual_names
-        .keys()
-        .chain(expected_names.keys())
-        .copied()
-        .collect();
-    if names.is_empty() {
-        let other = expected
-            .path()
-            .map_or("the other file".into(), |path| path.to_string_lossy());
-        return Err(actual.locate(Error::not_found(format_args!(
-            "there is no tensor here, nor in {other}"
-        ))));
+) -> Result<(Vec<Pairing<'a>>, LeftOut)> {
+    let mut pairings = join(
+        mapped_names(actual, &options.actual)?,
+        mapped_names(expected, &options.expected)?,
+    );
+    if pairings.is_empty() {
+        return Err(no_tensor(actual, expected));
     }
-    select(&mut names, options)?;
-    let pair = |name| Pairing {
-        name,
-        actual: actual_names.get(name).copied(),
-        expected: expected_names.get(name).copied(),
+    for pattern in options.patterns_that_must_match() {
+        require_match(pattern, pairings.iter().map(|pairing| &*pairing.name))?;
+    }
+
+    let all = pairings.len();
+    pairings.retain(|pairing| options.selects(&pairing.name));
+    if pairings.is_empty() {
+        return Err(Error::not_found("every tensor is excluded"));
+    }
+    let mut left_out = LeftOut {
+        actual: other_values(actual, &options.actual, options),
+        expected: other_values(expected, &options.expected, options),
+        excluded: all - pairings.len(),
+        not_common: 0,
     };
-    Ok(names.into_iter().map(pair).collect())
+    if options.common_only {
+        keep_common(&mut pairings, &mut left_out)?;
+    }
+    Ok((pairings, left_out))
 }
 
-/// The file's names, by what is left of them.
-fn strip<'a>(file: &'a TensorFile, prefix: &str) -> Result<BTreeMap<&'a str, &'a str>> {
-    let mut names = BTreeMap::new();
-    for name in file.names() {
-        if let Some(other) = names.insert(name.strip_prefix(prefix).unwrap_or(name), name) {
-            return Err(file.locate(Error::invalid_argument(format_args!(
-                "without the prefix `{prefix}`, the tensors `{other}` and `{name}` have one name"
+/// Each name as the report has it, and as the side does.
+fn mapped_names<'a>(side: Side<'a>, mapping: &Mapping) -> Result<Vec<(String, &'a str)>> {
+    let originals = side.names_in_order();
+    for (from, _) in &mapping.renames {
+        require_match(from, originals.iter().map(|name| mapping.strip(name)))
+            .map_err(|error| side.locate(error))?;
+    }
+    let names: Vec<_> = originals
+        .into_iter()
+        .map(|original| (mapping.apply(original), original))
+        .collect();
+
+    let mut seen = HashMap::new();
+    for (name, original) in &names {
+        if let Some(other) = seen.insert(name, original) {
+            return Err(side.locate(Error::invalid_argument(format_args!(
+                "after stripping and renaming, the tensors `{other}` and `{original}` have one \
+                 name, `{name}`"
             ))));
         }
     }
     Ok(names)
 }
 
-/// A misspelt pattern must not make a comparison pass by comparing less.
-fn select(names: &mut BTreeSet<&str>, options: &DiffOptions) -> Result<()> {
-    let is_unused = |pattern: &&String| !names.iter().any(|name| matches(pattern, name));
-    if let Some(pattern) = options.selected.iter().find(is_unused) {
-        return Err(Error::not_found(format_args!(
-            "no tensor's name matches `{pattern}`"
-        )));
+fn join<'a>(actual: Vec<(String, &'a str)>, expected: Vec<(String, &'a str)>) -> Vec<Pairing<'a>> {
+    let mut unpaired: HashMap<&str, &str> = actual
+        .iter()
+        .map(|(name, original)| (name.as_str(), *original))
+        .collect();
+    let mut pairings = Vec::new();
+    for (name, original) in expected {
+        pairings.push(Pairing {
+            actual: unpaired.remove(name.as_str()),
+            expected: Some(original),
+            name,
+        });
     }
-    names.retain(|name| {
-        let is_in = |patterns: &[String]| patterns.iter().any(|pattern| matches(pattern, name));
-        (options.selected.is_empty() || is_in(&options.selected)) && !is_in(&options.excluded)
-    });
-    if names.is_empty() {
-        return Err(Error::not_found("every tensor is excluded"));
+    for (name, original) in &actual {
+        if unpaired.contains_key(name.as_str()) {
+            pairings.push(Pairing {
+                name: name.clone(),
+                actual: Some(original),
+                expected: None,
+            });
+        }
     }
-    Ok(())
+    pairings
 }
 
-fn matches(pattern: &str, name: &str) -> bool {
-    let Some((start, rest)) = pattern.split_once('*') else {
-        return pattern == name;
+fn no_tensor(actual: Side<'_>, expected: Side<'_>) -> Error {
+    let other = match expected {
+        Side::File(file) => file.path(),
+        Side::Memory(_) => None,
     };
-    let (middle, end) = rest.rsplit_once('*').unwrap_or(("", rest));
-    let between = name
-        .strip_prefix(start)
-        .and_then(|name| name.strip_suffix(end));
-    between.is_some_and(|between| {
-        let mut parts = middle.split('*');
-        parts
-            .try_fold(between, |rest, part| Some(rest.split_once(part)?.1))
-            .is_some()
-    })
+    let other = other.map_or("the other file".into(), |path| path.to_string_lossy());
+    actual.locate(Error::not_found(format_args!(
+        "there is no tensor here, nor in {other}"
+    )))
+}
+
+/// What a side holds besides tensors, but for what the caller has excluded by name.
+fn other_values(side: Side<'_>, mapping: &Mapping, options: &DiffOptions) -> Vec<(String, String)> {
+    let values = side.left_out().into_iter();
+    values
+        .map(|(name, what)| (mapping.apply(&name), what))
+        .filter(|(name, _)| !matches_any(&options.excluded, name))
+        .collect()
+}
+
+fn keep_common(pairings: &mut Vec<Pairing<'_>>, left_out: &mut LeftOut) -> Result<()> {
+    let is_alone = |pairing: &mut Pairing<'_>| pairing.actual.and(pairing.expected).is_none();
+    for pairing in pairings.extract_if(.., is_alone) {
+        let list = match pairing.actual {
+            Some(_) => &mut left_out.actual,
+            None => &mut left_out.expected,
+        };
+        list.push((pairing.name, "a tensor on this side only".to_owned()));
+        left_out.not_common += 1;
+    }
+    if pairings.is_empty() {
+        return Err(Error::not_found("no tensor's name is in both files"));
+    }
+    Ok(())
 }
