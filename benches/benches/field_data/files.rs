@@ -4,18 +4,21 @@ use std::fs::{self, File};
 use std::io::Write;
 use std::path::Path;
 
+use core_tensor::SafetensorsWriter;
 use criterion::{Criterion, Throughput};
+use field_data::ndarray::Array3;
 use field_data::{
-    Config, Generator, PrepareOptions, Split, SplitOptions, SplitSpec, check, prepare,
+    Config, Generator, PrepareOptions, Split, SplitOptions, SplitSpec, ToTensor, check, prepare,
 };
 use zip::CompressionMethod;
 use zip::write::{SimpleFileOptions, ZipWriter};
 
-use crate::{FIELDS, POINTS, STD, measure, target};
+use crate::{FIELDS, GRID, POINTS, STD, measure, target};
 
 pub(crate) fn benchmarks(criterion: &mut Criterion) {
     split(criterion, "stored", CompressionMethod::STORE);
     split(criterion, "deflated", CompressionMethod::DEFLATE);
+    stack(criterion);
 
     let layer = |index| format!("layer{index}: {{<<: *base, width: {index}, decay: 1.0e-3}}\n");
     let text = format!(
@@ -55,6 +58,26 @@ fn split(criterion: &mut Criterion, name: &str, method: CompressionMethod) {
         // Replacing a file would make ext4 write the new one to disk at once.
         fs::remove_file(out).unwrap();
     });
+}
+
+fn stack(criterion: &mut Criterion) {
+    let folder = tempfile::tempdir().unwrap();
+    let value = |(field, x, y)| f64::from(target(field, x * GRID + y));
+    let fields = Array3::from_shape_fn((FIELDS, GRID, GRID), value).to_tensor();
+    let writer = SafetensorsWriter::new().tensor("u", fields);
+    writer.save(folder.path().join("stack")).unwrap();
+
+    let options = SplitOptions::new().keys("u", "u", None).convert(true);
+    for (name, split, step) in [
+        ("load stack", "stack", 1),
+        ("load strided stack", "stack[:, ::2, ::2]", 2),
+    ] {
+        let bytes = Throughput::Bytes((2 * FIELDS * POINTS * size_of::<f64>()) as u64);
+        measure(criterion, name, bytes, || {
+            let split = Split::load(folder.path(), &SplitSpec::new(split), &options).unwrap();
+            assert_eq!(split.targets()[[200, 7]], target(200, 7 * step));
+        });
+    }
 }
 
 fn write_split(folder: &Path, method: CompressionMethod) {

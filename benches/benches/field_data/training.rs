@@ -3,8 +3,8 @@
 use criterion::{Criterion, Throughput};
 use field_data::ndarray::Array2;
 use field_data::{
-    BalancedSchedule, BatchBuffers, BatchSource, Queries, ScoreOptions, Split, TargetTransform,
-    ToTensor, coordinate_features, score, tune_queries,
+    BalancedSchedule, BatchBuffers, BatchSource, FieldBatches, Normalisation, Normaliser, Queries,
+    ScoreOptions, Split, TargetTransform, ToTensor, coordinate_features, score, tune_queries,
 };
 
 use crate::{FIELDS, GRID, POINTS, STD, measure, target};
@@ -56,6 +56,18 @@ fn gather(criterion: &mut Criterion, targets: Array2<f32>, queries: &Queries) {
     let split = Split::from_arrays(names, ones.clone(), targets, ones).unwrap();
     let features = coordinate_features(GRID, 8).unwrap();
     let source = BatchSource::new(&split, &features, &transform).unwrap();
+
+    let fit = || Normaliser::fit_targets(&split, Normalisation::Point).unwrap();
+    measure(criterion, "fit normaliser", PER_POINT, || {
+        assert_eq!(fit().offset()[[64]], 1.0);
+    });
+    let normaliser = fit();
+    let batches = FieldBatches::new(&split, 32).unwrap().shuffle(1);
+    let batches = batches.normalise(&normaliser).unwrap();
+    measure(criterion, "field batches", PER_POINT, || {
+        let last = batches.epoch(0).last().unwrap();
+        assert!((last.targets()[[31, 7]].abs() - 1.0).abs() < 0.01);
+    });
 
     let mut coordinates = vec![0.0; QUERIES * source.columns()];
     let (mut targets, mut masks) = (vec![0.0; QUERIES], vec![0.0; QUERIES]);

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use core_tensor::support::{Listed, list_folder, strip_suffix_in_any_case};
 use core_tensor::{Error, ErrorKind, Format, Result, TensorFile};
 
-use super::lookup::lookup;
+use super::lookup::lookup_key;
 use super::rows::read_values;
 use super::schema::{Example, Schema};
 use super::{Flaw, Flaws, RowsMut, StoredArray};
@@ -80,7 +80,7 @@ impl Folder {
         role: Role,
         row: &mut [f32],
     ) -> Result<Option<Flaw>> {
-        let array = match lookup(file, key) {
+        let array = match lookup_key(file, key) {
             Ok(array) => array,
             // Slices may fit one file and not the next.
             Err(error) if error.kind() == ErrorKind::InvalidArgument => {
@@ -121,7 +121,7 @@ impl Folder {
         let file = self.file(index).ok();
         self.keys
             .each_ref()
-            .map(|key| lookup(file.as_ref()?, key.as_ref()?).ok())
+            .map(|key| lookup_key(file.as_ref()?, key.as_ref()?).ok())
     }
 
     /// The most common shapes of inputs and of targets. Any grid counts for more than flat arrays.

@@ -1,7 +1,7 @@
 //! Finds the array that a name such as `u`, `u[:, 0]`, `*/data` or `p+velocity` stands for.
 
 use core_tensor::support::{Limit, natural_key, words};
-use core_tensor::{DType, Error, Result, Shape, TensorFile};
+use core_tensor::{DType, Error, ErrorKind, Result, Shape, TensorFile};
 
 use super::checksums::Checksums;
 use super::recorded::recorded_shape;
@@ -19,6 +19,19 @@ const NAME_BYTES: Limit = Limit::new(1024, "bytes in a name with slices");
 /// The error's kind is `NotFound` for a missing array, `FailedCheck` for arrays whose shapes do not
 /// go together, and `InvalidArgument` for impossible slices.
 pub(super) fn lookup(file: &TensorFile, name: &str) -> Result<StoredArray> {
+    find(file, name).map_err(|error| with_contents(error, file, str::to_owned))
+}
+
+/// Like [`lookup`], for a split: whoever asks for a wrong name needs the shapes next, for slices.
+pub(super) fn lookup_key(file: &TensorFile, key: &str) -> Result<StoredArray> {
+    let with_shape = |name: &str| match file.get(name) {
+        Ok(array) => format!("{name} {}", array.shape()),
+        Err(_) => name.to_owned(),
+    };
+    find(file, key).map_err(|error| with_contents(error, file, with_shape))
+}
+
+fn find(file: &TensorFile, name: &str) -> Result<StoredArray> {
     if file.contains(name) {
         return tensor(file, name);
     }
@@ -30,20 +43,20 @@ pub(super) fn lookup(file: &TensorFile, name: &str) -> Result<StoredArray> {
         && !slices.is_empty()
     {
         let slice = |array: StoredArray, indices| array.slice(indices);
-        let array = lookup(file, base)?;
+        let array = find(file, base)?;
         return slices
             .into_iter()
             .try_fold(array, slice)
             .map_err(|error| error.context(name));
     }
     if let Some(inner) = in_parentheses(name) {
-        return lookup(file, inner);
+        return find(file, inner);
     }
     match (name, file.names().next()) {
         ("", Some(only)) if file.names().len() == 1 => tensor(file, only),
         ("", _) => Err(Error::invalid_argument(format_args!(
             "an array must be named; {}",
-            contents(file)
+            contents(file, str::to_owned)
         ))),
         _ => members(file, name),
     }
@@ -92,8 +105,7 @@ fn members(file: &TensorFile, pattern: &str) -> Result<StoredArray> {
     let members = names.into_iter().map(member).collect::<Result<Vec<_>>>()?;
     let Some((first_name, first)) = members.first() else {
         return Err(Error::not_found(format_args!(
-            "there is no array {pattern}; {}",
-            contents(file)
+            "there is no array {pattern}"
         )));
     };
     let (dtype, shape) = (first.dtype(), first.shape());
@@ -111,7 +123,7 @@ fn members(file: &TensorFile, pattern: &str) -> Result<StoredArray> {
 
 /// The array with the fewest axes gives the grid. The others' further axes are their components.
 fn joined(file: &TensorFile, names: &[&str]) -> Result<StoredArray> {
-    let part = |name: &&str| lookup(file, name.trim());
+    let part = |name: &&str| find(file, name.trim());
     let parts = names.iter().map(part).collect::<Result<Vec<_>>>()?;
     let shapes = parts.iter().map(StoredArray::shape);
     let grid = shapes.min_by_key(|shape| shape.len()).unwrap_or_default();
@@ -137,12 +149,24 @@ fn joined(file: &TensorFile, names: &[&str]) -> Result<StoredArray> {
     Ok(StoredArray::new(Source::Joined(parts), dtype, &shape))
 }
 
-/// The names of a file's arrays, for a message.
-fn contents(file: &TensorFile) -> String {
+fn with_contents(error: Error, file: &TensorFile, describe: impl Fn(&str) -> String) -> Error {
+    if error.kind() != ErrorKind::NotFound {
+        return error;
+    }
+    Error::not_found(format_args!(
+        "{}; {}",
+        error.message(),
+        contents(file, describe)
+    ))
+}
+
+/// A file's arrays, for a message.
+fn contents(file: &TensorFile, describe: impl Fn(&str) -> String) -> String {
     let names = file.names();
     let shown = names
         .clone()
         .take(NAMES_SHOWN)
+        .map(describe)
         .collect::<Vec<_>>()
         .join(", ");
     match words::and_more(names.len().saturating_sub(NAMES_SHOWN)) {

@@ -108,7 +108,7 @@ fn all_equal<T: Copy + Into<f64>>(targets: &ArrayRef2<T>) -> bool {
         .all(|row| row.iter().zip(first).all(equals_first))
 }
 
-fn no_deviation() -> Error {
+pub(super) fn no_deviation() -> Error {
     Error::failed_check(
         "the targets' standard deviation is 0: fitting a transform takes at least two fields that differ",
     )

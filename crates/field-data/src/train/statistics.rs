@@ -3,7 +3,7 @@
 use core_tensor::ndarray::{Array1, ArrayD};
 use core_tensor::{Error, Result};
 
-use super::fit::fit;
+use super::fit::{fit, no_deviation};
 use super::table::Table;
 use crate::memory::filled;
 use crate::model::{Geometry, Role};
@@ -79,8 +79,11 @@ impl<T: Table<Value = f32> + ?Sized> Tables<'_, T> {
             let points = self.summaries(Role::Target)?;
             let count: f64 = points.iter().map(|point| point.count).sum();
             let squares: f64 = points.iter().map(|point| point.squares).sum();
+            if squares == 0.0 {
+                return Err(no_deviation());
+            }
             let mean: Array1<f32> = points.iter().map(|point| point.mean as f32).collect();
-            TargetTransform::new(mean, (squares / count.max(1.0)).sqrt())?
+            TargetTransform::new(mean, (squares / count).sqrt())?
         } else {
             let targets = self.arrays[Role::Target as usize];
             fit(targets, self.fields, self.geometry.target.values())?

@@ -78,7 +78,7 @@ fn write_split(
 
     let mut plan = Plan::new(out).with_checksums();
     describe(&mut plan, &reader.names, geometry);
-    let statistics = Statistics::plan(&mut plan, options, geometry)?;
+    let statistics = Statistics::plan(&mut plan, options, reader)?;
     let [input_size, size, _] = geometry.sizes();
     if input_size != size || !statistics.has_transform() {
         plan.require_version_2();

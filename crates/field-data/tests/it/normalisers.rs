@@ -138,6 +138,17 @@ fn prepared_normalisers_serve_another_resolution() {
 }
 
 #[test]
+fn one_field_is_prepared_with_a_normaliser_for_its_transform() {
+    let folder = tempfile::tempdir().unwrap();
+    let options = PrepareOptions::new()
+        .split_options(velocities())
+        .normalise_targets(Normalisation::Global);
+    let (split, out) = (SplitSpec::new("waves.npz[:1]"), folder.path().join("out"));
+    let report = prepare(fixture("stacks"), &split, out, &options).unwrap();
+    assert!(report.passed() && report.transform().is_none());
+}
+
+#[test]
 fn version_2_opens() {
     let path = fixture("v2/prepared.safetensors");
     let split = Split::open(&path).unwrap();

@@ -298,3 +298,124 @@ fn plotting() -> Result<()> {
     let array = ArrayPath::new(fixture("v1/transform.safetensors")).name("target_mean");
     FieldPlot::open(&array, 0)?.save(folder.path().join("mean.png"))
 }
+
+#[test]
+fn stacks_grids_and_normalisers() -> Result<()> {
+    fn shareable<T: Send + Sync + Clone + std::fmt::Debug>() {}
+    shareable::<(
+        FieldShape,
+        Normalisation,
+        Normaliser,
+        FieldBatches<'_>,
+        FieldBatch,
+    )>();
+
+    let folder = tempfile::tempdir()?;
+    let (first, second) = (folder.path().join("first"), folder.path().join("second"));
+    let files = SplitOptions::new()
+        .parse_keys("u[:, :2],u[:, 2:]")?
+        .convert(true);
+    let files = files.shape([3, 4, 8]).input_points(64).channel_axis(1);
+    let files = files.steps_as_fields(false).nan_outside_mask(false);
+    let options = PrepareOptions::new().split_options(files);
+    let fitting = options
+        .clone()
+        .normalise_inputs(Normalisation::Point)
+        .normalise_targets("well".parse()?);
+    let spec = SplitSpec::new("waves.npz");
+    prepare(fixture("stacks"), &spec, &first, &fitting)?;
+    let report = prepare(
+        fixture("stacks"),
+        &spec,
+        &second,
+        &options.transform_from(&first)?,
+    )?;
+    report.check().require_readable()?;
+    assert!(report.to_string().starts_with("prepared 6 fields"));
+
+    let split = Split::open(&second)?;
+    let shape: FieldShape = FieldShape::new([3, 4, 8])?.with_channel_axis(0)?;
+    let listing = &report.check().splits()[0];
+    assert_eq!(
+        (listing.input_shape(), listing.target_shape()),
+        (split.input_shape(), Some(&shape))
+    );
+    assert_eq!(
+        (shape.lengths(), shape.channel_axis()),
+        (&[3, 4, 8][..], Some(0))
+    );
+    assert_eq!(
+        (shape.channels(), shape.grid(), split.input_points()),
+        (3, vec![4, 8], 64)
+    );
+    assert_eq!(shape.coordinate_features(0)?.dim(), (32, 2));
+    let reshaped = split.clone().with_shapes(FieldShape::new([64])?, shape)?;
+    assert_eq!(reshaped.target_shape(), split.target_shape());
+    assert!(check_splits(&[("train", &split)], &SplitOptions::new())?.passed());
+    assert_eq!(
+        TargetTransform::fit_split(&split)?,
+        TargetTransform::open(&second)?
+    );
+
+    let normaliser = Normaliser::fit_targets(&split, Normalisation::Well)?;
+    assert_eq!(
+        Normaliser::open_inputs(&second)?,
+        Normaliser::fit_inputs(&split, Normalisation::Point)?
+    );
+    normaliser.save(&first)?;
+    assert_eq!(Normaliser::open_targets(&first)?, normaliser);
+    assert_eq!(normaliser.offset().shape(), normaliser.scale().shape());
+
+    let batches = FieldBatches::new(&split, 4)?
+        .shuffle(1)
+        .normalise(&normaliser)?;
+    let batch: FieldBatch = batches.gather(&[5])?;
+    assert_eq!(
+        (batches.epoch(0).len(), batch.field_indices()),
+        (2, &[5][..])
+    );
+    assert_eq!(
+        (
+            batch.inputs().len(),
+            batch.targets().len(),
+            batch.masks().len()
+        ),
+        (64, 96, 96)
+    );
+    let (_, mut targets, _) = batch.into_parts();
+    normaliser.invert(&mut targets)?;
+    normaliser.apply(&mut targets)?;
+
+    use {FindingKind::*, Normalisation::*};
+    let kinds = [Channel, Global, Point, MinMax, Well].map(|kind| kind.to_string());
+    assert_eq!(kinds, ["channel", "global", "point", "min-max", "well"]);
+    let warnings =
+        [SameInput, TargetIsInput, Stacked, OtherGrid, MaskedNan].map(FindingKind::as_str);
+    assert_eq!(
+        warnings,
+        [
+            "same_input",
+            "target_is_input",
+            "stacked",
+            "other_grid",
+            "masked_nan"
+        ]
+    );
+    Ok(())
+}
+
+#[test]
+fn wide_seeds_and_whole_inputs() -> Result<()> {
+    let schedule = BalancedSchedule::new(3, 9, 5, 7)?;
+    assert_eq!(BalancedSchedule::new(3, 9, 5, 0)?.seed(7_u128), schedule);
+    let mut queries = tune_queries_with(3, 9, 5, &mut Generator::new(7))?;
+    assert_eq!(queries, tune_queries(3, 9, 5, 7)?);
+    queries.shuffle(&mut Generator::new(0));
+    let _: BatchBuffers<'_> = BatchBuffers::new().input_fields(&mut [0.0]);
+    let denied = std::io::ErrorKind::PermissionDenied;
+    assert_eq!(
+        Error::from(std::io::Error::from(denied)).io_kind(),
+        Some(denied)
+    );
+    Ok(())
+}

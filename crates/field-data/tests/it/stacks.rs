@@ -172,7 +172,7 @@ fn a_wrong_array_is_one_finding() {
     };
     assert_found(
         &findings("waves.npz=6", keys("u,p")),
-        &[(Kind::MissingArray, "the file holds u, velocity")],
+        &[(Kind::MissingArray, "the file holds u [6, 5, 4, 8]")],
     );
     assert_found(
         &findings("waves.npz", keys("u,velocity").convert(false)),

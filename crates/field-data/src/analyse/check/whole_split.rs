@@ -12,16 +12,22 @@ pub(super) fn wrong_count(reader: &SplitReader<'_>) -> Option<Finding> {
     if !reader.findings.is_empty() {
         return None;
     }
-    let (whole, parts) = if reader.is_folder() {
-        ("folder", ".npz files")
+    let parts = if reader.is_folder() {
+        ".npz files"
     } else {
-        ("stack", "fields")
+        "fields"
     };
     let message = match (reader.len(), reader.spec.count) {
         (found, Some(expected)) if found != expected => {
             format!("expected {expected} {parts}, found {found}")
         }
-        (0, _) => format!("the {whole} holds no {parts}"),
+        (0, _) if reader.is_folder() => {
+            let pattern = format!("{}/*.h5", reader.spec.name);
+            format!(
+                "the folder holds no .npz files; name files of stacked fields themselves, as in {pattern}"
+            )
+        }
+        (0, _) => "the stack holds no fields".to_owned(),
         _ => return None,
     };
     Some(Finding::new(FindingKind::Count, &reader.spec.name, message))

@@ -8,7 +8,7 @@ use core_tensor::{Error, ErrorKind, Result, TensorFile};
 use super::location::{Piece, Place};
 use crate::FindingKind;
 use crate::model::shapes_fit;
-use crate::read::lookup::lookup;
+use crate::read::lookup::lookup_key;
 use crate::read::{Flaw, StoredArray};
 
 /// An array, or why it cannot be used.
@@ -28,7 +28,7 @@ pub(super) fn find(piece: &Piece, slices: &[&str], lead: usize) -> Result<[Optio
         let array = opened
             .as_ref()
             .map_err(Error::clone)
-            .and_then(|file| lookup(file, name));
+            .and_then(|file| lookup_key(file, name));
         *slot = Some(match array {
             Err(error) if error.kind() == ErrorKind::InvalidArgument => {
                 return Err(error.with_path(file));

@@ -53,7 +53,7 @@ impl Display for PrepareReport {
             words::counted(self.names().len(), "field")
         )?;
         let Some(transform) = &self.transform else {
-            return f.write_str(" with the given normalisers and no target transform");
+            return f.write_str(" with normalisers, and no target transform");
         };
         let points = words::counted(transform.mean().len(), "point");
         write!(

@@ -5,7 +5,8 @@ use core_tensor::support::InFile;
 
 use super::options::{NormaliserChoice, PrepareOptions, TransformChoice};
 use crate::TargetTransform;
-use crate::model::{Geometry, Role};
+use crate::model::Role;
+use crate::read::SplitReader;
 use crate::train::{Table, Tables};
 use crate::write::saved::{NormaliserSlots, TransformSlots};
 use crate::write::tensor_output::{Plan, TensorOutput};
@@ -22,9 +23,9 @@ impl<'a> Statistics<'a> {
     pub(super) fn plan(
         plan: &mut Plan,
         options: &'a PrepareOptions,
-        geometry: &Geometry,
+        reader: &SplitReader<'_>,
     ) -> Result<Self> {
-        let planned = Self::plan_slots(plan, options, geometry);
+        let planned = Self::plan_slots(plan, options, reader);
         match &options.transform_file {
             Some(path) => planned.in_file(path),
             None => planned,
@@ -34,11 +35,14 @@ impl<'a> Statistics<'a> {
     fn plan_slots(
         plan: &mut Plan,
         options: &'a PrepareOptions,
-        geometry: &Geometry,
+        reader: &SplitReader<'_>,
     ) -> Result<Self> {
+        let geometry = &reader.geometry;
         let mut slots = || TransformSlots::new(plan, geometry.target.values());
         let has_target_normaliser = options.normalisers[Role::Target as usize].is_some();
         let transform = match &options.transform {
+            // One field has no deviation from its own mean at each point.
+            TransformChoice::Fit if has_target_normaliser && reader.len() == 1 => None,
             TransformChoice::Fit => Some((slots()?, None)),
             TransformChoice::Absent => None,
             TransformChoice::Given(transform) => match transform.require_fits(geometry) {
