@@ -3,8 +3,9 @@
 use criterion::{Criterion, Throughput};
 use field_data::ndarray::Array2;
 use field_data::{
-    BalancedSchedule, BatchBuffers, BatchSource, FieldBatches, Normalisation, Normaliser, Queries,
-    ScoreOptions, Split, TargetTransform, ToTensor, coordinate_features, score, tune_queries,
+    BalancedSchedule, BatchBuffers, BatchSource, FieldBatches, Normalisation, Normaliser,
+    Prediction, Queries, ScoreOptions, Split, Target, TargetTransform, coordinate_features,
+    tune_queries,
 };
 
 use crate::{FIELDS, GRID, POINTS, STD, measure, target};
@@ -19,10 +20,11 @@ pub(crate) fn benchmarks(criterion: &mut Criterion) {
         assert_eq!(TargetTransform::fit(&targets).unwrap().std(), STD);
     });
 
-    let (truth, prediction) = (targets.to_tensor(), (&targets + 0.5).to_tensor());
+    let (truth, prediction) = (Target::new(&targets), Prediction::new(&targets + 0.5));
     measure(criterion, "score", PER_POINT, || {
         assert_eq!(
-            score(&truth, &prediction, &ScoreOptions::new())
+            truth
+                .score(&prediction, &ScoreOptions::new())
                 .unwrap()
                 .mae(),
             0.5

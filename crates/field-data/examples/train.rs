@@ -10,8 +10,8 @@ use std::path::Path;
 
 use field_data::ndarray::{Array1, Array2, ArrayView2, Axis};
 use field_data::{
-    BalancedSchedule, BatchBuffers, BatchSource, Generator, ScoreOptions, Split, SplitOptions,
-    SplitSpec, TargetTransform, coordinate_features, score,
+    BalancedSchedule, BatchBuffers, BatchSource, Generator, Prediction, ScoreOptions, Split,
+    SplitOptions, SplitSpec, Target, TargetTransform, coordinate_features,
 };
 
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
@@ -46,7 +46,9 @@ fn main() -> Result<()> {
     let test_error = |model: &Model| -> Result<f64> {
         let mut predictions = model.predict_fields(&test_codes, &features);
         transform.invert(&mut predictions)?;
-        Ok(score(test.targets(), predictions, &ScoreOptions::new())?.mean_relative_l2())
+        let (target, options) = (Target::new(test.targets()), ScoreOptions::new());
+        let report = target.score(&Prediction::new(predictions), &options)?;
+        Ok(report.mean_relative_l2())
     };
 
     let untrained = test_error(&model)?;

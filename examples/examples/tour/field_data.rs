@@ -3,8 +3,9 @@
 use std::path::Path;
 
 use field_data::{
-    ArrayPath, BalancedSchedule, BatchBuffers, BatchSource, Config, ScoreOptions, Split,
-    SplitOptions, SplitSpec, TargetTransform, check, coordinate_features, save_json, score,
+    ArrayPath, BalancedSchedule, BatchBuffers, BatchSource, Config, FieldBatches, Normalisation,
+    Normaliser, Prediction, ScoreOptions, Split, SplitOptions, SplitSpec, Target, TargetTransform,
+    check, coordinate_features, save_json,
 };
 
 pub(crate) fn run(data: &Path, scratch: &Path) -> core_tensor::Result<()> {
@@ -45,14 +46,33 @@ pub(crate) fn run(data: &Path, scratch: &Path) -> core_tensor::Result<()> {
     println!("  epoch 0 starts at points {points:?}, with normalised targets {targets:.2?}");
 
     let test = Split::load(data, &SplitSpec::new("test"), &options)?;
-    let predictions = ArrayPath::new(data.join("predictions.npy")).read()?;
-    let errors = score(test.targets(), predictions, &ScoreOptions::new())?;
+    let predictions = Prediction::new(ArrayPath::new(data.join("predictions.npy")).read()?);
+    let errors = Target::new(test.targets()).score(&predictions, &ScoreOptions::new())?;
     save_json(scratch.join("metrics.json"), &errors)?;
     println!(
         "  predictions for {} test fields: mean relative L2 {:.4}, worst on {}",
         test.fields(),
         errors.mean_relative_l2(),
         test.names()[errors.worst_field()]
+    );
+    published(&data.join("published"))
+}
+
+/// One HDF5 file of trajectories, as PDEBench has them: from two steps, predict the last.
+fn published(data: &Path) -> core_tensor::Result<()> {
+    let options = SplitOptions::new()
+        .keys("tensor[:, :2]", "tensor[:, -1]", None)
+        .channel_axis(1);
+    let train = Split::load(data, &SplitSpec::new("pdebench.hdf5[1:]"), &options)?;
+    let normaliser = Normaliser::fit_inputs(&train, Normalisation::Channel)?;
+    let batch = FieldBatches::new(&train, 2)?
+        .normalise(&normaliser)?
+        .gather(&[0, 1])?;
+    println!(
+        "  {} rows of an HDF5 stack, in batches of inputs {:?} and targets {:?}",
+        train.fields(),
+        batch.inputs().shape(),
+        batch.targets().shape()
     );
     Ok(())
 }

@@ -2,6 +2,7 @@
 
 use std::fmt::{self, Display};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use core_tensor::support::in_file;
 use core_tensor::{Result, TensorFile};
@@ -18,6 +19,7 @@ use crate::Tensor;
 /// | --- | --- |
 /// | `u`, `t0_fields/pressure` | the array of that name |
 /// | `u[:100, -1, ..., ::4]` | the part that NumPy gives; steps must be positive |
+/// | `u.T` | the array with its axes reversed, for files whose last axis counts the fields |
 /// | `u[None]` | the array as one field |
 /// | `*/data` | all arrays that match, stacked along a new first axis |
 /// | `p+velocity`, `(p+velocity)[:, 0]` | arrays on one grid, joined as the channels of a last axis |
@@ -75,7 +77,7 @@ impl ArrayPath {
     /// and the file does not hold exactly one.
     pub fn read(&self) -> crate::Result<Tensor> {
         let read = || {
-            let file = TensorFile::open(&self.file)?;
+            let file = Arc::new(TensorFile::open(&self.file)?);
             let array = lookup(&file, &self.name)?;
             let mut tensor = array.read()?;
             array.verify()?;
@@ -90,7 +92,7 @@ impl ArrayPath {
     /// Finds the array without reading its values.
     pub(crate) fn open(&self) -> Result<StoredArray> {
         in_file(&self.file, || {
-            lookup(&TensorFile::open(&self.file)?, &self.name)
+            lookup(&Arc::new(TensorFile::open(&self.file)?), &self.name)
         })
     }
 

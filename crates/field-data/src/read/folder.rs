@@ -1,6 +1,7 @@
 //! A split that is a folder, with one `.npz` file for each field.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use core_tensor::support::{Listed, list_folder, strip_suffix_in_any_case};
 use core_tensor::{Error, ErrorKind, Format, Result, TensorFile};
@@ -75,7 +76,7 @@ impl Folder {
 
     fn read_array(
         &self,
-        file: &TensorFile,
+        file: &Arc<TensorFile>,
         key: &str,
         role: Role,
         row: &mut [f32],
@@ -100,7 +101,7 @@ impl Folder {
         Ok(overflows.pop().map(|(_, flaw)| flaw))
     }
 
-    fn file(&self, index: usize) -> Result<TensorFile> {
+    fn file(&self, index: usize) -> Result<Arc<TensorFile>> {
         let listed = &self.files[index];
         let path = self.path.join(&listed.name);
         // Opening anything else, such as a pipe, could block for ever.
@@ -113,7 +114,7 @@ impl Folder {
                 "this is a tensor file, but no .npz archive",
             ));
         }
-        Ok(file)
+        Ok(Arc::new(file))
     }
 
     /// The arrays of a file that can be found. What is wrong with the others shows when it is read.

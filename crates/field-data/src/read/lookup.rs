@@ -1,5 +1,7 @@
 //! Finds the array that a name such as `u`, `u[:, 0]`, `*/data` or `p+velocity` stands for.
 
+use std::sync::Arc;
+
 use core_tensor::support::{Limit, natural_key, words};
 use core_tensor::{DType, Error, ErrorKind, Result, Shape, TensorFile};
 
@@ -18,12 +20,12 @@ const NAME_BYTES: Limit = Limit::new(1024, "bytes in a name with slices");
 ///
 /// The error's kind is `NotFound` for a missing array, `FailedCheck` for arrays whose shapes do not
 /// go together, and `InvalidArgument` for impossible slices.
-pub(super) fn lookup(file: &TensorFile, name: &str) -> Result<StoredArray> {
+pub(super) fn lookup(file: &Arc<TensorFile>, name: &str) -> Result<StoredArray> {
     find(file, name).map_err(|error| with_contents(error, file, str::to_owned))
 }
 
 /// Like [`lookup`], for a split: whoever asks for a wrong name needs the shapes next, for slices.
-pub(super) fn lookup_key(file: &TensorFile, key: &str) -> Result<StoredArray> {
+pub(super) fn lookup_key(file: &Arc<TensorFile>, key: &str) -> Result<StoredArray> {
     let with_shape = |name: &str| match file.get(name) {
         Ok(array) => format!("{name} {}", array.shape()),
         Err(_) => name.to_owned(),
@@ -31,7 +33,7 @@ pub(super) fn lookup_key(file: &TensorFile, key: &str) -> Result<StoredArray> {
     find(file, key).map_err(|error| with_contents(error, file, with_shape))
 }
 
-fn find(file: &TensorFile, name: &str) -> Result<StoredArray> {
+fn find(file: &Arc<TensorFile>, name: &str) -> Result<StoredArray> {
     if file.contains(name) {
         return tensor(file, name);
     }
@@ -48,6 +50,9 @@ fn find(file: &TensorFile, name: &str) -> Result<StoredArray> {
             .into_iter()
             .try_fold(array, slice)
             .map_err(|error| error.context(name));
+    }
+    if let Some(base) = name.strip_suffix(".T") {
+        return Ok(find(file, base)?.transposed());
     }
     if let Some(inner) = in_parentheses(name) {
         return find(file, inner);
@@ -76,7 +81,7 @@ fn tensor(file: &TensorFile, name: &str) -> Result<StoredArray> {
     let stored = file.get(name)?;
     let (dtype, shape) = (stored.dtype(), stored.shape().clone());
     let checksum = Checksums::of(file)?.get(name);
-    let array = StoredArray::new(Source::Tensor(stored, checksum), dtype, &shape);
+    let array = StoredArray::of_tensor(stored, checksum);
 
     let field = match name {
         names::INPUTS => recorded_shape(file, Role::Input)?,
@@ -94,35 +99,41 @@ fn tensor(file: &TensorFile, name: &str) -> Result<StoredArray> {
 }
 
 /// The arrays that match `pattern`, in the order of the numbers in their names.
-fn members(file: &TensorFile, pattern: &str) -> Result<StoredArray> {
+fn members(file: &Arc<TensorFile>, pattern: &str) -> Result<StoredArray> {
     let unrooted = pattern.trim_start_matches('/');
     let mut names: Vec<&str> = file
         .names()
         .filter(|name| matches(unrooted, name))
         .collect();
     names.sort_by_cached_key(|name| natural_key(name.as_bytes()));
-    let member = |name: &str| Ok((name.to_owned(), tensor(file, name)?));
-    let members = names.into_iter().map(member).collect::<Result<Vec<_>>>()?;
-    let Some((first_name, first)) = members.first() else {
+    let Some(first_name) = names.first() else {
         return Err(Error::not_found(format_args!(
             "there is no array {pattern}"
         )));
     };
+    let first = file.get(first_name)?;
     let (dtype, shape) = (first.dtype(), first.shape());
-    let differs = |array: &StoredArray| (array.dtype(), array.shape()) != (dtype, shape);
-    if let Some((name, other)) = members.iter().find(|(_, array)| differs(array)) {
-        return Err(Error::failed_check(format_args!(
-            "{name} is {} of shape {:?}, but {first_name} is {dtype} of shape {shape:?}",
-            other.dtype(),
-            other.shape()
-        )));
+    for name in &names[1..] {
+        let other = file.get(name)?;
+        if (other.dtype(), other.shape()) != (dtype, shape) {
+            return Err(Error::failed_check(format_args!(
+                "{name} is {} of shape {}, but {first_name} is {dtype} of shape {shape}",
+                other.dtype(),
+                other.shape()
+            )));
+        }
     }
-    let shape = Shape::new([&[members.len()], shape].concat())?;
-    Ok(StoredArray::new(Source::Members(members), dtype, &shape))
+    let shape = Shape::new([&[names.len()], &shape[..]].concat())?;
+    let names = names.into_iter().map(str::to_owned).collect();
+    Ok(StoredArray::new(
+        Source::Members(Arc::clone(file), names),
+        dtype,
+        &shape,
+    ))
 }
 
 /// The array with the fewest axes gives the grid. The others' further axes are their components.
-fn joined(file: &TensorFile, names: &[&str]) -> Result<StoredArray> {
+fn joined(file: &Arc<TensorFile>, names: &[&str]) -> Result<StoredArray> {
     let part = |name: &&str| find(file, name.trim());
     let parts = names.iter().map(part).collect::<Result<Vec<_>>>()?;
     let shapes = parts.iter().map(StoredArray::shape);

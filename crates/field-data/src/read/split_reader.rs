@@ -42,7 +42,7 @@ impl<'a> SplitReader<'a> {
         Ok(Self {
             spec: spec.clone(),
             names: std::mem::take(&mut stack.names),
-            keys: stack.keys.clone(),
+            keys: stack.keys(),
             geometry: stack.schema.geometry.clone(),
             findings: std::mem::take(&mut stack.findings),
             warnings: Vec::new(),
@@ -89,7 +89,7 @@ impl<'a> SplitReader<'a> {
     pub(crate) fn paths(&self) -> Vec<PathBuf> {
         match &self.storage {
             Storage::Folder(folder) => folder.paths(),
-            Storage::Stack(stack) => stack.paths.clone(),
+            Storage::Stack(stack) => stack.paths(),
             Storage::Memory(_) => Vec::new(),
         }
     }

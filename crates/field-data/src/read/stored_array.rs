@@ -1,17 +1,18 @@
 //! A chosen part of an array that is still in its file.
 
+mod blocks;
+
 use std::ops::Range;
 use std::sync::Arc;
 
 use core_tensor::support::reserve;
-use core_tensor::{DType, Error, Result, Shape, StoredTensor, Tensor};
+use core_tensor::{DType, Error, Result, Shape, StoredTensor, Tensor, TensorFile};
+
+pub(crate) use blocks::BLOCK;
 
 use super::checksums::Checksum;
 use super::slices::{self, Pick};
 use super::strided::{interleave, push_strided};
-
-/// About this many values are worked on at a time, so that they stay in a core's cache.
-pub(crate) const BLOCK: usize = 1 << 16;
 
 /// An array of which only dtype and shape have been read. It is cheap to clone and to narrow.
 #[derive(Clone, Debug)]
@@ -31,10 +32,13 @@ pub(super) enum Source {
     Tensor(StoredTensor, Option<Checksum>),
     /// An array of a prepared split, whose last axis stands for these axes of a field.
     Flat(StoredArray, Vec<usize>),
-    /// Named arrays of one shape, along a new first axis.
-    Members(Vec<(String, StoredArray)>),
+    /// The named tensors of a file, along a new first axis. Each is opened only while it is read,
+    /// since it keeps what it has inflated.
+    Members(Arc<TensorFile>, Vec<String>),
     /// One array, many times along a new first axis.
     Repeated(StoredArray),
+    /// An array with its axes in reverse order.
+    Transposed(StoredArray),
     /// Arrays on one grid, whose other values become the channels of a last axis.
     Joined(Vec<StoredArray>),
 }
@@ -48,6 +52,11 @@ impl StoredArray {
             picks: shape.iter().copied().map(Pick::all).collect(),
             shape: shape.to_vec(),
         }
+    }
+
+    pub(super) fn of_tensor(tensor: StoredTensor, checksum: Option<Checksum>) -> Self {
+        let (dtype, shape) = (tensor.dtype(), tensor.shape().clone());
+        Self::new(Source::Tensor(tensor, checksum), dtype, &shape)
     }
 
     pub(super) fn with_channel_axis(mut self, channel_axis: Option<usize>) -> Self {
@@ -109,37 +118,21 @@ impl StoredArray {
         ))
     }
 
+    /// NumPy's `array.T`.
+    pub(super) fn transposed(self) -> Self {
+        let (dtype, mut shape) = (self.dtype, self.shape.clone());
+        shape.reverse();
+        Self::new(Source::Transposed(self), dtype, &shape)
+    }
+
     /// What the file calls row `index`: its array's name, or `noun` and its number before slicing.
     pub(super) fn row_name(&self, index: usize, noun: &str) -> String {
         let axis = self.axes().next().unwrap_or(0);
         let position = self.picks[axis].within(index..index + 1, 1).start;
         match &*self.source {
-            Source::Members(members) if axis == 0 => members[position].0.clone(),
+            Source::Members(_, names) if axis == 0 => names[position].clone(),
             _ => format!("{noun} {position}"),
         }
-    }
-
-    /// The same elements, made ready for many reads of a few rows each.
-    pub(crate) fn for_rows(&self) -> Result<Self> {
-        let Source::Tensor(tensor, _) = &*self.source else {
-            return Ok(self.clone());
-        };
-        let source = Source::Tensor(self.narrowed(tensor)?, None);
-        let picks = self.picks.iter().map(|&pick| Pick { start: 0, ..pick });
-        Ok(Self {
-            source: Arc::new(source),
-            ..self.with_picks(picks.collect())
-        })
-    }
-
-    /// How many rows to read at a time.
-    pub(crate) fn block_rows(&self) -> usize {
-        let Some(first) = self.axes().next() else {
-            return 1;
-        };
-        let spans = self.picks[first + 1..].iter().map(|pick| pick.span().len());
-        let read_for_a_row = spans.fold(self.picks[first].step, usize::saturating_mul);
-        BLOCK.div_ceil(read_for_a_row.max(1))
     }
 
     /// Checks the file's checksums for the whole array, which reading a part of it does not.
@@ -147,8 +140,12 @@ impl StoredArray {
         match &*self.source {
             Source::Tensor(tensor, None) => tensor.verify(),
             Source::Tensor(tensor, Some(checksum)) => checksum.verify(tensor),
-            Source::Members(members) => members.iter().try_for_each(|(_, array)| array.verify()),
-            Source::Flat(array, _) | Source::Repeated(array) => array.verify(),
+            Source::Members(file, names) => names[self.picks[0].span()]
+                .iter()
+                .try_for_each(|name| file.get(name)?.verify()),
+            Source::Flat(array, _) | Source::Repeated(array) | Source::Transposed(array) => {
+                array.verify()
+            }
             Source::Joined(parts) => parts.iter().try_for_each(Self::verify),
         }
     }
@@ -231,9 +228,10 @@ impl StoredArray {
                 let mut spans = spans.into_iter().enumerate().skip(lead);
                 return spans.try_fold(fields, |part, (axis, span)| part.narrow(axis, span));
             }
-            Source::Members(members) => {
+            Source::Members(file, names) => {
                 let mut bytes = Vec::new();
-                for (_, member) in &members[spans[0].clone()] {
+                for name in &names[spans[0].clone()] {
+                    let member = Self::of_tensor(file.get(name)?, None);
                     bytes.extend_from_slice(&member.cropped(&spans[1..])?.read()?.bytes());
                 }
                 bytes
@@ -243,6 +241,10 @@ impl StoredArray {
                 .read()?
                 .bytes()
                 .repeat(lengths[0]),
+            Source::Transposed(array) => {
+                let reversed: Vec<_> = spans.into_iter().rev().collect();
+                return Ok(array.cropped(&reversed)?.read()?.transpose());
+            }
             Source::Joined(parts) => {
                 let last = spans.len() - 1;
                 let read = |part: &Self| part.cropped(&spans[..last])?.read();

@@ -154,6 +154,10 @@ fn version_2_opens() {
     let split = Split::open(&path).unwrap();
     assert_eq!(split, load("waves.npz[:2]", &keys("u[:, :2],u[:, -1]")));
     assert_eq!(split.input_shape().unwrap().channels(), 2);
+    let saved = Normaliser::open_targets(fixture("v2/normaliser.safetensors")).unwrap();
+    let mut fields = array![[[0.0, 1.0]]];
+    saved.invert(&mut fields).unwrap();
+    assert_eq!(fields, array![[[1.0, 6.0]]]);
     assert!(
         Normaliser::open_inputs(&path)
             .unwrap()

@@ -220,6 +220,7 @@ fn gathering() -> Result<()> {
 }
 
 #[test]
+#[allow(deprecated)]
 fn scoring() -> Result<()> {
     let options = ScoreOptions::new()
         .mask([false; 2])

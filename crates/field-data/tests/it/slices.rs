@@ -52,6 +52,15 @@ fn bounds_and_dots_are_numpys() {
 }
 
 #[test]
+fn the_last_axis_can_come_first() {
+    let part = read("waves.npz:u[1:, 2].T[1::3, :, -2:]").unwrap();
+    let transposed = u().slice_move(s![1.., 2, .., ..]).reversed_axes();
+    assert_eq!(part, transposed.slice(s![1..;3, .., -2..]).into_dyn());
+    let split = load("waves.npz:u.T[:-1],u.T[1:]", &keys("u,u"));
+    assert_eq!(split.targets(), flat(&u().t().slice(s![1.., .., .., ..])));
+}
+
+#[test]
 fn arrays_join_as_channels() {
     let joined = concatenate![Axis(4), u().insert_axis(Axis(4)), velocity()];
     assert_eq!(

@@ -46,6 +46,49 @@ fn every_container_gives_the_same_rows() {
     }
 }
 
+#[cfg(feature = "hdf5")]
+#[test]
+fn hdf5_and_mat_files_give_the_same_rows() {
+    let stacks = [
+        ("waves.mat", "u"),
+        ("waves.h5", "u"),
+        ("waves.h5", "/*/data"),
+    ];
+    for ((file, name), first) in stacks.into_iter().zip([1, 3, 2]) {
+        let options = keys(&format!("({name}+{name})[:, 1],{name}[:, -1]"));
+        let split = load(&format!("{file}[{first}::2, 1:, ::3]"), &options);
+        let part = |step: isize| u().slice(s![first..;2, step, 1.., ..;3]).to_owned();
+        assert_eq!(
+            split.inputs(),
+            flat(&field_data::ndarray::stack![Axis(3), part(1), part(1)])
+        );
+        assert_eq!(split.targets(), flat(&part(-1)), "{file}:{name}");
+    }
+    let options = keys("u[:, :-1],u[:, 1:]").steps_as_fields(true);
+    for file in ["waves.mat[1:]", "waves.h5[1:]"] {
+        assert_eq!(load(file, &options), load("waves.npz[1:]", &options));
+    }
+}
+
+#[test]
+fn files_that_were_closed_in_between_are_read() {
+    let waves = fs::read(fixture("stacks/waves.npz")).unwrap();
+    let root = root_with((0..9).map(|file| (format!("{file}.npz"), &waves)));
+    let split = load_from(
+        root.path(),
+        "s/*[4:]",
+        &keys("u[:, :2],u[:, 3:]").steps_as_fields(true),
+    );
+    assert_eq!(
+        (split.fields(), &*split.names()[35]),
+        (36, "8.npz row 5 step 1")
+    );
+    assert_eq!(
+        split.targets().slice(s![34.., ..]),
+        flat(&u().slice(s![5, 3.., .., ..]))
+    );
+}
+
 #[test]
 fn a_group_for_each_sample_is_stacked_in_the_order_of_its_number() {
     let sample = |index| u().index_axis(Axis(0), index).to_tensor();

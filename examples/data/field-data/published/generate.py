@@ -34,7 +34,7 @@ def main() -> None:
         file["tensor"] = trajectories(6, 4, 8)
     with h5py.File(HERE / "pdebench_groups.h5", "w") as file:
         for sample in range(4):
-            file.create_dataset(f"{sample:04}/data", data=np.stack(trajectories(2, 3, 8), -1), compression="lzf")
+            file.create_dataset(f"{sample:04}/data", data=np.moveaxis(trajectories(2, 3, 8), 0, -1), compression="lzf")
 
     (HERE / "well").mkdir(exist_ok=True)
     for name in ("a", "b"):

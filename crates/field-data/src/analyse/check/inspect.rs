@@ -117,14 +117,21 @@ fn bad_value(role: Role, values: &[f32], options: &SplitOptions) -> Option<Flaw>
     let flaw = |kind, index: usize, complaint| {
         Flaw::new(kind, format!("{} is {complaint}", values[index])).at(index)
     };
-    if let Some(index) = first_non_finite(values) {
-        return Some(flaw(FindingKind::NonFinite, index, "not finite"));
+    // A mask of zeros and ones is finite too, so a sound one takes a single pass.
+    let mut not_binary = None;
+    if role == Role::Mask && !options.any_mask {
+        not_binary = Some(first_where(values, |value| {
+            (value != 0.0) & (value != 1.0)
+        })?);
     }
-    if role != Role::Mask || options.any_mask {
-        return None;
+    match first_non_finite(values) {
+        Some(index) => Some(flaw(FindingKind::NonFinite, index, "not finite")),
+        None => Some(flaw(
+            FindingKind::MaskValues,
+            not_binary?,
+            "neither 0 nor 1",
+        )),
     }
-    let index = first_where(values, |value| (value != 0.0) & (value != 1.0))?;
-    Some(flaw(FindingKind::MaskValues, index, "neither 0 nor 1"))
 }
 
 fn all_zero(role: Role, values: &[f32]) -> Option<Flaw> {

@@ -10,11 +10,11 @@ use crate::read::lookup::matches;
 use crate::read::slices::{in_parentheses, split_list, split_slices};
 use crate::{ArrayPath, SplitOptions};
 
-pub(super) struct Location<'a> {
+pub(super) struct Location {
     /// For each file that matches a `*`, or else just once.
     pub(super) pieces: Vec<Piece>,
     /// They apply to each array, after its own.
-    pub(super) slices: Vec<&'a str>,
+    pub(super) slices: Vec<String>,
 }
 
 pub(super) struct Piece {
@@ -40,8 +40,8 @@ impl Place {
     }
 }
 
-impl<'a> Location<'a> {
-    pub(super) fn parse(root: &Path, text: &'a str, options: &SplitOptions) -> Result<Self> {
+impl Location {
+    pub(super) fn parse(root: &Path, text: &str, options: &SplitOptions) -> Result<Self> {
         let in_one_file = |file: PathBuf, label| Piece {
             label,
             arrays: Role::ALL.map(|role| {
@@ -72,6 +72,7 @@ impl<'a> Location<'a> {
             let piece = |(name, file)| in_one_file(file, Some(name));
             (files.map(piece).collect(), slices)
         };
+        let slices = slices.into_iter().map(str::to_owned).collect();
         Ok(Self { pieces, slices })
     }
 }
@@ -91,7 +92,7 @@ fn listed(root: &Path, list: &str, options: &SplitOptions) -> Result<Piece> {
         let path = ArrayPath::locate_in(root, part);
         let (file, name) = match named_file.take() {
             _ if path.file().exists() => (path.file().to_owned(), path.full_name()),
-            Some(file) if !split_slices(part).0.contains([':', '.']) => (file, part),
+            Some(file) if !split_slices(part).0.contains(':') => (file, part),
             _ => return Err(missing(path.file())),
         };
         let mut name = name.to_owned();
