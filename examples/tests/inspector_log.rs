@@ -140,6 +140,38 @@ fn a_cut_gzip_file_is_reported_beside_the_others_and_can_be_read_in_part() {
 }
 
 #[test]
+fn times_may_be_unix_seconds_iso_times_or_a_length() {
+    let count = |flags: &str, zone: &str| {
+        command(&format!("count healthy {flags}"))
+            .env("TZ", zone)
+            .ends_with(0)
+            .stdout
+    };
+    let expected = count("--since 1780000001", "UTC0");
+    assert_ne!(expected, count("", "UTC0"));
+    for (time, zone) in [
+        ("2026-05-28T20:26:41Z", "EAST-2"),
+        ("2026-05-28T22:26:41+02:00", "UTC0"),
+        ("2026-05-28T22:26:41", "EAST-2"),
+    ] {
+        assert_eq!(count(&format!("--since {time}"), zone), expected, "{time}");
+    }
+    assert_eq!(count("--last 500ms", "UTC0"), count("--last 0.5", "UTC0"));
+    assert_eq!(count("--last 10m", "UTC0"), "1920\n");
+    command("count healthy --until 28/05/2026")
+        .ends_with(2)
+        .says(&["ISO time"]);
+}
+
+#[test]
+fn a_job_below_the_least_bandwidth_fails() {
+    run("summary healthy --min-busbw 10", 0);
+    command("summary healthy --min-busbw 50")
+        .ends_with(1)
+        .says(&["Too slow", "op AllGather"]);
+}
+
+#[test]
 fn summary_groups_by_the_keys_given() {
     let summary = report(
         "summary healthy --by host,op --min-over-ranks --coll AllReduce",
@@ -157,10 +189,14 @@ fn summary_groups_by_the_keys_given() {
 
 #[test]
 fn the_planted_straggler_is_named_with_its_evidence() {
-    assert_eq!(
-        report("stragglers slow", 1)["stragglers"],
-        json!([{"host": "node-b", "pid": 4202}])
-    );
+    let found = &report("stragglers slow", 1)["stragglers"];
+    assert_eq!((&found[0]["pid"], &found[1]), (&json!(4202), &Value::Null));
+    // 1.5 ms in 50 of 60 steps, which take 1.5 s.
+    assert!((found[0]["waiting_share"].as_f64().unwrap() - 0.05).abs() < 0.002);
+    // It is slow from its tenth step on, and a step takes 23.7 ms until then.
+    let onset_us = found[0]["start_us"].as_u64().unwrap() - 1_780_000_000_000_000;
+    assert!(onset_us.abs_diff(237_000) < 24_000, "{onset_us}");
+    run("stragglers slow --min-share 0.06", 0);
     assert!(
         run("stragglers slow", 1)
             .0

@@ -53,7 +53,7 @@ impl Simulation {
 fn line(rank: u64, sn: u64, layout: Layout) -> String {
     let wait = if rank == LATE_PID { 0 } else { 500 };
     let time = 400 + wait + (sn * 7919 + rank * 104_729) % 200;
-    let now = 1_780_000_000_000_000 + sn * 10_000;
+    let now = 1_780_000_000_000_000 + sn * 5_000;
     let algobw = SIZE as f64 / time as f64 / 1e3;
     let busbw = algobw * 2.0 * (RANKS - 1) as f64 / RANKS as f64;
     let traces = match layout {

@@ -2,7 +2,9 @@
 
 pub(crate) mod compare;
 pub(crate) mod count;
+mod pairs;
 pub(crate) mod ranks;
+pub(crate) mod roster;
 pub(crate) mod statistics;
 pub(crate) mod stragglers;
 pub(crate) mod summary;

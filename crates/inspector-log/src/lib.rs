@@ -13,19 +13,20 @@ mod write;
 pub use analyse::compare::{CompareOptions, CompareReport, GroupChange, UnmatchedGroup, compare};
 pub use analyse::count::{CountReport, count};
 pub use analyse::ranks::{
-    Conflict, EarlyEnd, LastOperation, MissingRanks, ProcessActivity, RanksOptions, RanksReport,
-    SizeMismatch,
+    Behind, Conflict, EarlyEnd, LastOperation, MissingRanks, ProcessActivity, RanksOptions,
+    RanksReport, SizeMismatch,
 };
 pub use analyse::statistics::Statistics;
 pub use analyse::stragglers::{
-    LateRank, SlowCommunicator, StragglersOptions, StragglersReport, Unjudged,
+    Episode, Finding, LateRank, SlowCommunicator, SlowLink, SlowStage, Straggler,
+    StragglersOptions, StragglersReport, Unjudged,
 };
 pub use analyse::summary::{Group, GroupKey, KeyValue, SummaryOptions, SummaryReport};
 pub use analyse::validate::{LineError, ValidateOptions, ValidateReport, validate};
 pub use core_tensor::io::{Monitor, Progress, Shard, Unit};
 pub use core_tensor::{ErrorKind, Position};
 pub use error::{Error, Result};
-pub use model::{CommType, Job, Losses, Process, Record, RecordBuilder, TimingSource};
+pub use model::{CommType, Job, Losses, Period, Process, Record, RecordBuilder, TimingSource};
 pub use read::{Logs, ReadOptions, Reader};
 pub use write::export::{ExportFormat, ExportOptions, ExportReport, export, export_to_file};
 #[cfg(feature = "html")]

@@ -18,11 +18,12 @@ mod reader;
 mod role;
 mod scan;
 mod scanner;
+mod warm_up;
 
 pub(crate) use block::Block;
 pub(crate) use context::Fault;
 pub(crate) use duplicates::FirstRecords;
-pub(crate) use load::{read_each, read_one};
+pub(crate) use load::{read_each, read_one, resolve_last};
 pub(crate) use logs::Input;
 pub use logs::Logs;
 pub use options::ReadOptions;

@@ -5,8 +5,10 @@ pub(crate) mod export;
 #[cfg(feature = "html")]
 pub(crate) mod html;
 mod instances;
+mod lanes;
 #[cfg(feature = "parquet")]
 mod parquet;
+mod prometheus;
 mod table;
 mod trace;
 

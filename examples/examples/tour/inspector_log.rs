@@ -34,10 +34,8 @@ pub(crate) fn run(data: &Path, scratch: &Path) -> core_tensor::Result<()> {
 
     // Several processes arrive late, but all except one were held up elsewhere first.
     let report = slow.stragglers(&StragglersOptions::new())?;
-    for process in report.stragglers() {
-        for evidence in report.evidence(process) {
-            println!("  straggler: {evidence}");
-        }
+    for finding in report.findings() {
+        println!("  {finding}");
     }
     let delayed = report.delayed().len();
     println!("  {delayed} more processes are late only because they waited");

@@ -39,7 +39,9 @@ fn analyse(job: &Job) {
     assert_eq!(summary.is_ok(), has_records);
     let ranks = job.ranks(&RanksOptions::new().min_collectives(2).min_later(1));
     assert_eq!(ranks.is_ok(), has_records);
-    _ = job.stragglers(&StragglersOptions::new().min_instances(2));
+    if let Ok(report) = job.stragglers(&StragglersOptions::new().min_instances(2)) {
+        assert_eq!(report.findings().is_empty(), report.passed());
+    }
     if let Ok(report) = compare(job, job, &CompareOptions::new().min_records(1)) {
         assert!(report.passed());
     }
@@ -52,5 +54,7 @@ fn read_in_parallel(bytes: &[u8], records: u64) {
     }
     let options = ExportOptions::new().read(ReadOptions::new().skip_invalid(true));
     _ = export(&logs(), &options.clone().instances(true), io::sink());
-    _ = export(&logs(), &options.format(ExportFormat::Trace), io::sink());
+    for format in [ExportFormat::Trace, ExportFormat::Prometheus] {
+        _ = export(&logs(), &options.clone().format(format), io::sink());
+    }
 }

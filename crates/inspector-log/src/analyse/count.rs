@@ -4,7 +4,7 @@ use std::fmt::{self, Display};
 
 use serde::Serialize;
 
-use crate::read::{Block, read_each};
+use crate::read::{Block, read_each, resolve_last};
 use crate::{Logs, Losses, ReadOptions, words};
 
 /// What [`count`] found.
@@ -40,7 +40,7 @@ pub fn count(logs: &Logs, options: &ReadOptions) -> crate::Result<CountReport> {
         *count += block.rows.len() as u64;
         Ok(())
     };
-    let (counts, losses) = read_each(logs, options, add, |count| count)?;
+    let (counts, losses) = read_each(logs, &resolve_last(logs, options)?, add, |count| count)?;
     let count = counts.into_iter().sum();
     Ok(CountReport { count, losses })
 }

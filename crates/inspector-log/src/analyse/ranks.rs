@@ -1,10 +1,12 @@
 //! Whether a rank went missing or the job hangs.
 
 mod activity;
+mod behind;
 mod consistency;
 mod findings;
 mod options;
 mod presence;
+mod progress;
 mod report;
 
 use std::collections::BTreeMap;
@@ -12,11 +14,13 @@ use std::collections::BTreeMap;
 use rayon::prelude::*;
 
 pub use self::activity::{LastOperation, ProcessActivity};
+pub use self::behind::Behind;
 pub use self::findings::{Conflict, EarlyEnd, MissingRanks, SizeMismatch};
 pub use self::options::RanksOptions;
 use self::presence::Presence;
 pub use self::report::RanksReport;
 use super::MAX_LISTED;
+use super::roster::Roster;
 use crate::Job;
 use crate::model::Comm;
 
@@ -25,10 +29,21 @@ const MAX_MISSING_LISTED: usize = 1 << 20;
 
 impl Job {
     /// Looks for ranks without a log, logs that end early, contradictions and silence, and tells
-    /// where each process stopped.
+    /// where each process stopped. If the job is silent, it also tells which communicators are
+    /// [behind](RanksReport::behind).
     ///
     /// Gaps in the sequence numbers are normal and are no finding. Filters that remove a host or
     /// a rank's records make it look missing.
+    ///
+    /// ```
+    /// use inspector_log::{Job, Logs, RanksOptions, ReadOptions};
+    ///
+    /// let job = Job::read(&Logs::open("tests/fixtures/v1/v4.0.log")?, &ReadOptions::new())?;
+    /// // Nothing has been logged in the last five minutes.
+    /// let report = job.ranks(&RanksOptions::new().max_silence(300.0).now(1_780_000_900.0))?;
+    /// assert!(report.silent() && !report.passed());
+    /// # Ok::<(), inspector_log::Error>(())
+    /// ```
     ///
     /// # Errors
     /// The job has no records, or an option is impossible.
@@ -44,6 +59,8 @@ impl Job {
             .last()
             .map_or(0, ProcessActivity::last_timestamp_us);
         let silence_s = options.silence(newest_us);
+        let silent = silence_s > options.max_silence;
+        let least_advanced = behind::least_advanced(&busy, &Roster::of(self));
 
         let mut report = RanksReport {
             passed: false,
@@ -52,7 +69,13 @@ impl Job {
             conflicts: comms.iter().filter_map(consistency::conflict).collect(),
             size_mismatches,
             size_mismatch_count,
-            silent: silence_s > options.max_silence,
+            silent,
+            behind: if silent {
+                least_advanced.clone()
+            } else {
+                Vec::new()
+            },
+            least_advanced,
             silence_s,
             communicators: comms.len() as u64,
             checked_communicators: busy.len() as u64,

@@ -135,7 +135,11 @@ impl Sorted {
     }
 
     pub(crate) fn median(&self) -> Option<f64> {
-        (!self.0.is_empty()).then(|| percentile(self.0.len(), 50.0, |place| self.0[place]))
+        self.percentile(50.0)
+    }
+
+    pub(crate) fn percentile(&self, percent: f64) -> Option<f64> {
+        (!self.0.is_empty()).then(|| percentile(self.0.len(), percent, |place| self.0[place]))
     }
 
     /// The median of the others, where `value` is one of the values.
@@ -161,8 +165,13 @@ impl Moments {
         self.squares += step * (value - self.mean);
     }
 
+    /// It needs two values, and is otherwise not a number.
+    pub(crate) fn variance(&self) -> f64 {
+        self.squares / self.count.saturating_sub(1) as f64
+    }
+
     /// The standard error of the mean. It needs two values.
     pub(crate) fn standard_error(&self) -> f64 {
-        (self.squares / (self.count - 1) as f64 / self.count as f64).sqrt()
+        (self.variance() / self.count as f64).sqrt()
     }
 }

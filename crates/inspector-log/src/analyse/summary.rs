@@ -2,75 +2,49 @@
 
 mod grouping;
 mod keys;
+mod options;
 mod report;
 
 use core_tensor::support::{reserve, try_map};
 use core_tensor::{Error, Result};
 
+use self::grouping::Grouping;
 pub(crate) use self::grouping::{Members, group};
 pub use self::keys::{GroupKey, KeyValue};
+pub use self::options::SummaryOptions;
 pub use self::report::{Group, SummaryReport};
 use super::statistics::Statistics;
 use crate::Job;
 use crate::model::Sample;
 
-/// How [`Job::summary`] groups records.
-#[derive(Clone, Debug)]
-pub struct SummaryOptions {
-    by: Vec<GroupKey>,
-    min_over_ranks: bool,
-}
+/// So many groups can still be read one by one.
+const MAX_UNBANDED_GROUPS: usize = 30;
 
-impl Default for SummaryOptions {
-    fn default() -> Self {
-        use GroupKey::{CommType, NRanks, Nnodes, Op, Size};
-        Self {
-            by: vec![Op, Size, NRanks, Nnodes, CommType],
-            min_over_ranks: false,
-        }
-    }
-}
-
-impl SummaryOptions {
-    /// All measured records, by operation, size, ranks, nodes and type of communicator.
-    pub fn new() -> Self {
-        Self::default()
-    }
-
-    /// The keys to group and sort by. With none, the whole job is one group.
-    #[must_use]
-    pub fn by(mut self, keys: impl IntoIterator<Item = GroupKey>) -> Self {
-        self.by = keys.into_iter().collect();
-        self
-    }
-
-    setters! {
-        /// Keeps only the shortest record of each instance of a collective: the transfer without
-        /// the waiting. Point-to-point records and repeated sequence numbers are left out.
-        min_over_ranks: bool,
-    }
-
-    fn check(&self) -> Result<()> {
-        let mut keys = self.by.iter().enumerate();
-        match keys.find(|&(place, key)| self.by[..place].contains(key)) {
-            Some((_, key)) => Err(Error::invalid_argument(format_args!(
-                "the key {key} is given twice"
-            ))),
-            None => Ok(()),
-        }
-    }
-}
+/// Latency, and not the network's speed, limits the bandwidth of smaller messages.
+const LARGE_MESSAGE: u128 = 1 << 20;
 
 impl Job {
     /// Exact statistics of time and bandwidth for each group of records.
     ///
+    /// ```
+    /// use inspector_log::{Job, Logs, ReadOptions, SummaryOptions};
+    ///
+    /// let logs = Logs::open("tests/fixtures/v1/v4.0.log")?;
+    /// let job = Job::read(&logs, &ReadOptions::new().coll("AllReduce"))?;
+    /// let report = job.summary(&SummaryOptions::new().min_busbw_gbs(20.0))?;
+    /// assert_eq!(report.groups()[0].busbw_gbs().p50(), 15.0);
+    /// assert!(!report.passed());
+    /// # Ok::<(), inspector_log::Error>(())
+    /// ```
+    ///
     /// # Errors
-    /// The job has no records, or a key is given twice.
+    /// The job has no records, an option is impossible, or a least bandwidth is asked for and no
+    /// group has a bandwidth.
     pub fn summary(&self, options: &SummaryOptions) -> crate::Result<SummaryReport> {
         options.check()?;
         self.require_records()?;
-        let grouping = group(self, &options.by, options.min_over_ranks);
-        let describe = |members| describe(members, &options.by);
+        let (by, grouping) = choose_grouping(self, options);
+        let describe = |members| describe(members, &by);
         let mut groups = try_map(&grouping.groups, describe)?;
 
         let bytes: u128 = groups.iter().map(|group| group.total_bytes).sum();
@@ -79,15 +53,57 @@ impl Job {
             group.bytes_share = group.total_bytes as f64 / bytes.max(1) as f64;
             group.time_share = group.total_time_us as f64 / time_us as f64;
         }
+        if let Some(min_busbw_gbs) = options.min_busbw_gbs {
+            judge_bandwidths(&mut groups, min_busbw_gbs)?;
+        }
         Ok(SummaryReport {
+            passed: groups.iter().all(|group| group.too_slow != Some(true)),
             records: self.records(),
             unmeasured: grouping.unmeasured,
             unmatched: grouping.unmatched,
-            by: options.by.clone(),
+            by,
             groups,
             losses: self.losses(),
         })
     }
+}
+
+fn choose_grouping<'a>(job: &'a Job, options: &SummaryOptions) -> (Vec<GroupKey>, Grouping<'a>) {
+    let min_over_ranks = options.min_over_ranks || options.min_busbw_gbs.is_some();
+    let mut by = options.by.clone();
+    let exact = group(job, &by, min_over_ranks);
+    let may_band = options.band_varying_sizes
+        && exact.groups.len() > MAX_UNBANDED_GROUPS
+        && !by.contains(&GroupKey::SizeBand);
+    if may_band && let Some(place) = by.iter().position(|&key| key == GroupKey::Size) {
+        by[place] = GroupKey::SizeBand;
+        let banded = group(job, &by, min_over_ranks);
+        if banded.groups.len() * 2 <= exact.groups.len() {
+            return (by, banded);
+        }
+    }
+    (options.by.clone(), exact)
+}
+
+fn judge_bandwidths(groups: &mut [Group], min_busbw_gbs: f64) -> Result<()> {
+    let mut judged: Vec<_> = groups
+        .iter_mut()
+        .filter(|group| group.busbw_gbs.max() > 0.0)
+        .collect();
+    if judged.is_empty() {
+        return Err(Error::not_found(
+            "no bandwidth to judge: that needs a collective of several ranks, with sequence \
+             numbers that do not repeat",
+        ));
+    }
+    let is_large = |group: &Group| group.total_bytes / u128::from(group.count) >= LARGE_MESSAGE;
+    if judged.iter().any(|group| is_large(group)) {
+        judged.retain(|group| is_large(group));
+    }
+    for group in judged {
+        group.too_slow = Some(group.busbw_gbs.p50() < min_busbw_gbs);
+    }
+    Ok(())
 }
 
 /// The shares are left at 0, since they depend on all groups.
@@ -121,5 +137,6 @@ fn describe(members: &Members, keys: &[GroupKey]) -> Result<Group> {
         exec_time_us,
         algobw_gbs,
         busbw_gbs,
+        too_slow: None,
     })
 }

@@ -5,7 +5,7 @@ use std::fmt;
 
 use core_tensor::Result;
 
-use super::{Losses, Origin, Process, Record, Series, SeriesSet};
+use super::{Losses, Origin, Process, Record, Replays, Series, SeriesSet};
 
 /// Reports repeat a communicator's name in each finding, so they keep only this many bytes of it.
 const MAX_NAME_LEN: usize = 256;
@@ -49,7 +49,8 @@ impl Job {
 
     /// The processes that have a record, by host and pid.
     pub fn processes(&self) -> Vec<&Process> {
-        processes_of(&self.series)
+        let processes = self.series.iter().map(|series| &series.origin.process);
+        Vec::from_iter(processes.collect::<BTreeSet<_>>())
     }
 
     /// What was skipped, cut off or dropped.
@@ -65,6 +66,41 @@ impl Job {
     pub(crate) fn comms(&self) -> Vec<Comm<'_>> {
         let runs = self.series.chunk_by(|a, b| a.origin.comm == b.origin.comm);
         runs.map(Comm::new).collect()
+    }
+
+    /// Whether the logs are from NCCL 2.30 or later, which names communicators and keeps
+    /// point-to-point operations. Earlier versions keep only a sample of the collectives.
+    pub(crate) fn has_comm_names(&self) -> bool {
+        self.series
+            .iter()
+            .any(|series| series.origin.comm_name.is_some())
+    }
+
+    /// Replays can be told apart only by counting them, which needs all of them.
+    pub(crate) fn replays(&self) -> Replays {
+        let has_losses = self.losses.dropped_records() > 0 || self.losses.skipped_lines() > 0;
+        if has_losses || !self.has_comm_names() {
+            Replays::Skip
+        } else {
+            Replays::Match
+        }
+    }
+
+    /// Removes the records that are older than the newest by more than `length_us`.
+    pub(crate) fn keep_last(&mut self, length_us: u64) {
+        let newest_us = self
+            .series
+            .iter()
+            .map(|series| series.period().end_us)
+            .fold(0, u64::max);
+        let start_us = newest_us.saturating_sub(length_us);
+        self.series.retain_mut(|series| {
+            series
+                .samples
+                .retain(|sample| sample.timestamp_us >= start_us);
+            series.samples.shrink_to_fit();
+            !series.samples.is_empty()
+        });
     }
 
     pub(crate) fn require_records(&self) -> Result<()> {
@@ -129,26 +165,21 @@ impl<'a> Comm<'a> {
         self.series.iter().map(|series| &*series.origin)
     }
 
-    pub(crate) fn processes(self) -> Vec<&'a Process> {
-        processes_of(self.series)
-    }
-
     /// The distinct names of its hosts, sorted.
     pub(crate) fn hosts(self) -> Vec<&'a str> {
         let hosts = self.origins().map(|origin| origin.process.host.as_str());
         Vec::from_iter(hosts.collect::<BTreeSet<_>>())
     }
 
+    /// The series of point-to-point operations.
+    pub(crate) fn p2p(self) -> &'a [Series] {
+        &self.series[self.series.partition_point(|series| series.peer.is_none())..]
+    }
+
     /// Each type of collective with its series, in the order of their ranks.
     pub(crate) fn collectives(self) -> impl Iterator<Item = (&'a str, &'a [Series])> {
-        let end = self.series.partition_point(|series| series.peer.is_none());
-        self.series[..end]
+        self.series[..self.series.len() - self.p2p().len()]
             .chunk_by(|a, b| a.operation.name == b.operation.name)
             .map(|series| (series[0].operation.name.as_str(), series))
     }
-}
-
-fn processes_of(series: &[Series]) -> Vec<&Process> {
-    let processes = series.iter().map(|series| &series.origin.process);
-    Vec::from_iter(processes.collect::<BTreeSet<_>>())
 }

@@ -8,6 +8,9 @@ use super::{CommType, Operation, Origin, Process, TimingSource};
 /// The greatest integer of a valid line, so that every value fits a signed 64-bit column.
 pub(crate) const MAX_INTEGER: u64 = i64::MAX as u64;
 
+/// The plugin writes the records of one dump at most this far apart.
+pub(crate) const MAX_GAP_IN_DUMP_US: u64 = 200;
+
 /// The numbers of a record.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Measurement {

@@ -6,7 +6,7 @@ use core_tensor::Result;
 use core_tensor::support::reserve;
 use foldhash::HashMap;
 
-use super::{Interner, Measurement, Operation, Origin, TimingSource};
+use super::{Interner, Measurement, Operation, Origin, Period, TimingSource};
 
 /// What is kept of each record.
 #[derive(Clone, Copy, Debug)]
@@ -42,12 +42,37 @@ pub(crate) struct Series {
     pub(crate) samples: Vec<Sample>,
 }
 
+impl Series {
+    /// From its first timestamp to its last.
+    pub(crate) fn period(&self) -> Period {
+        let timestamps = self.samples.iter().map(|sample| sample.timestamp_us);
+        let (first, last) = timestamps.fold((u64::MAX, 0), |(first, last), time| {
+            (first.min(time), last.max(time))
+        });
+        Period::between(first, last)
+    }
+}
+
+/// How many operations each record stands for, to judge by the gaps in their sequence numbers.
+/// The series are those of one rank that share a counter.
+pub(crate) fn sampling_factor<'a>(series: impl IntoIterator<Item = &'a Series>) -> f64 {
+    let (mut lowest, mut highest, mut count) = (u64::MAX, 0, 0.0);
+    for sample in series.into_iter().flat_map(|series| &series.samples) {
+        (lowest, highest) = (lowest.min(sample.sn), highest.max(sample.sn));
+        count += 1.0;
+    }
+    ((highest.saturating_sub(lowest) + 1) as f64 / count).max(1.0)
+}
+
+/// The numbers of an origin and an operation, the peer and the timing source.
+type SeriesKey = (usize, usize, Option<u64>, TimingSource);
+
 /// Sorts one file's records into series.
 #[derive(Debug, Default)]
 pub(crate) struct SeriesSet {
     pub(crate) origins: Interner<Origin>,
     pub(crate) operations: Interner<Operation>,
-    places: HashMap<(usize, usize, Option<u64>, TimingSource), usize>,
+    places: HashMap<SeriesKey, usize>,
     series: Vec<Series>,
     records: u64,
 }
@@ -74,7 +99,7 @@ impl SeriesSet {
     }
 
     /// The next record's sample, and the samples that it belongs with.
-    #[inline]
+    #[inline(always)]
     fn place(
         &mut self,
         origin: usize,
@@ -87,16 +112,11 @@ impl SeriesSet {
             measurement.peer,
             measurement.timing_source,
         );
-        let place = *self.places.entry(key).or_insert_with(|| {
-            self.series.push(Series {
-                origin: Arc::clone(&self.origins[origin]),
-                operation: Arc::clone(&self.operations[operation]),
-                peer: measurement.peer,
-                timing_source: measurement.timing_source,
-                samples: Vec::new(),
-            });
-            self.series.len() - 1
-        });
+        let place = self
+            .places
+            .get(&key)
+            .copied()
+            .unwrap_or_else(|| self.open(key));
         let sample = Sample {
             sn: measurement.sn,
             size: measurement.size,
@@ -108,6 +128,21 @@ impl SeriesSet {
         };
         self.records += 1;
         (&mut self.series[place].samples, sample)
+    }
+
+    /// Starts a series, and returns its place.
+    #[cold]
+    fn open(&mut self, key: SeriesKey) -> usize {
+        let ((origin, operation, peer, timing_source), place) = (key, self.series.len());
+        self.series.push(Series {
+            origin: Arc::clone(&self.origins[origin]),
+            operation: Arc::clone(&self.operations[operation]),
+            peer,
+            timing_source,
+            samples: Vec::new(),
+        });
+        self.places.insert(key, place);
+        place
     }
 
     pub(crate) fn finish(mut self) -> Vec<Series> {

@@ -59,7 +59,7 @@ fn strip(text: &str) -> &str {
 
 /// Fails if not even the line's role can be told.
 fn read_line(text: &str, require_trace: bool) -> Checked<Line> {
-    let json = Json::parse(text)?;
+    let json = Json::parse(text).map_err(|message| explain_prometheus(text, message))?;
     let infinite = json.survey()?.map(json::excerpt);
     let top = Section::read(&schema::TOP, json)?;
     let body = schema::BODIES.into_iter().find(|body| top.has(body.name));
@@ -69,6 +69,16 @@ fn read_line(text: &str, require_trace: bool) -> Checked<Line> {
         content = Err(format!("Invalid JSON: {number} is not finite"));
     }
     Ok(Line { role, content })
+}
+
+fn explain_prometheus(text: &str, message: String) -> String {
+    let starts = ["nccl_", "# HELP ", "# TYPE "];
+    if !starts.iter().any(|start| text.starts_with(start)) {
+        return message;
+    }
+    "Invalid JSON: this is the plugin's Prometheus output, which keeps averages without ranks; \
+     run it with JSON output"
+        .to_owned()
 }
 
 fn role_of(top: &Section, body: Option<&Schema>) -> Role {

@@ -4,6 +4,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use core_tensor::{Error, Result};
 
+use super::warm_up::WarmUp;
 use super::{Block, Fault, FirstRecords, Input, Logs, ReadOptions, Scan, Sink};
 use crate::model::{Job, LossCounter, Losses, Record, SeriesSet};
 
@@ -19,6 +20,7 @@ type Take<'a> = dyn FnMut(&[Block]) -> Result<()> + Send + 'a;
 struct Selection<'a, 't> {
     input: &'a Input,
     options: &'a ReadOptions,
+    warm_up: WarmUp,
     first: Option<Record>,
     skipped_lines: u64,
     take: &'a mut Take<'t>,
@@ -42,6 +44,7 @@ impl Sink for Selection<'_, '_> {
             if self.first.is_none() {
                 self.first = block.rows.first().map(|row| block.record(row));
             }
+            self.warm_up.remove_from(block);
             self.options.filter(block);
         }
         (self.take)(blocks)
@@ -58,6 +61,7 @@ pub(crate) fn read_one(
     let mut selection = Selection {
         input,
         options,
+        warm_up: WarmUp::new(options.skip_first),
         first: None,
         skipped_lines: 0,
         take,
@@ -105,6 +109,25 @@ pub(crate) fn read_each<S: Default + Send, T: Send>(
     Ok((results, losses.total()))
 }
 
+/// For work that keeps no records: turns [`ReadOptions::last`] into a start time, by a first pass.
+pub(crate) fn resolve_last(logs: &Logs, options: &ReadOptions) -> Result<ReadOptions> {
+    let Some(length_us) = options.last_us() else {
+        return Ok(options.clone());
+    };
+    if let Some(stream) = logs.inputs().iter().find(|input| !input.is_file()) {
+        let message = "finding the last part takes two passes, and a stream can be read only once";
+        return Err(Error::invalid_argument(message).with_path(&stream.path));
+    }
+    let note_newest = |newest_us: &mut u64, block: &Block| {
+        let timestamps = block.rows.iter().map(|row| row.measurement.timestamp_us);
+        *newest_us = timestamps.fold(*newest_us, u64::max);
+        Ok(())
+    };
+    let (newest_us, _) = read_each(logs, options, note_newest, |newest_us| newest_us)?;
+    let newest_us = newest_us.into_iter().fold(0, u64::max);
+    Ok(options.starting_at(newest_us.saturating_sub(length_us)))
+}
+
 impl Job {
     /// Reads the records of `logs`, on all threads of the current rayon pool.
     ///
@@ -117,7 +140,11 @@ impl Job {
     /// records do not fit into memory.
     pub fn read(logs: &Logs, options: &ReadOptions) -> crate::Result<Self> {
         let (files, losses) = read_each(logs, options, add_block, SeriesSet::finish)?;
-        Ok(Self::new(files.into_iter().flatten().collect(), losses))
+        let mut job = Self::new(files.into_iter().flatten().collect(), losses);
+        if let Some(length_us) = options.last_us() {
+            job.keep_last(length_us);
+        }
+        Ok(job)
     }
 }
 

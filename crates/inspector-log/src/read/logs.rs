@@ -141,7 +141,11 @@ fn no_logs(has_prometheus: bool) -> Error {
                        mode, which keeps averages without ranks; run it with JSON output";
         return Error::unsupported(message);
     }
-    Error::not_found("the folder holds no log (.log or .jsonl, also with .gz or .zst)")
+    Error::not_found(
+        "the folder holds no log (.log or .jsonl, also with .gz or .zst). NCCL 2.30 writes none \
+         unless NCCL_INSPECTOR_DUMP_THREAD_INTERVAL_MICROSECONDS is set, and RCCL may need \
+         RCCL_DDA_ENABLE=0",
+    )
 }
 
 impl Input {

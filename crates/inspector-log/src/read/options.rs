@@ -21,9 +21,10 @@ pub struct ReadOptions {
     hosts: Vec<String>,
     min_size: Option<u64>,
     max_size: Option<u64>,
-    skip_first: u64,
+    pub(super) skip_first: u64,
     since: Option<f64>,
     until: Option<f64>,
+    last: Option<f64>,
     pub(crate) monitor: Monitor,
 }
 
@@ -41,7 +42,8 @@ impl ReadOptions {
         min_size: u64,
         /// Keeps messages of at most this many bytes.
         max_size: u64,
-        /// Leaves out the warm-up: collectives whose sequence number is below this.
+        /// Leaves out the warm-up: collectives whose sequence number is below this. Replays of a
+        /// CUDA graph repeat a number, so no more than this many of a rank are left out.
         skip_first: u64,
         /// Keeps records written at or after this time, in Unix seconds.
         since: f64,
@@ -49,6 +51,16 @@ impl ReadOptions {
         until: f64,
         /// Receives the progress in bytes, and can cancel.
         monitor: Monitor,
+    }
+
+    /// Keeps the records of the last `seconds` before the newest one that passes the other filters.
+    ///
+    /// [`count`](crate::count) and an [`export`](crate::export) of records read the logs twice for
+    /// this, which a stream does not allow.
+    #[must_use]
+    pub fn last(mut self, seconds: f64) -> Self {
+        self.last = Some(seconds);
+        self
     }
 
     /// Keeps the operation of this name, such as `AllReduce` or `Send`.
@@ -75,6 +87,7 @@ impl ReadOptions {
     pub(crate) fn check(&self) -> Result<()> {
         check_setting("the start time", self.since.unwrap_or(0.0))?;
         check_setting("the end time", self.until.unwrap_or(0.0))?;
+        check_setting("the length of the last part", self.last.unwrap_or(0.0))?;
         if self.until.is_some() && self.since > self.until {
             return Err(Error::invalid_argument(
                 "the start time is after the end time",
@@ -86,6 +99,20 @@ impl ReadOptions {
             ));
         }
         Ok(())
+    }
+
+    pub(super) fn last_us(&self) -> Option<u64> {
+        self.last.map(microseconds)
+    }
+
+    /// The same options with a start time in place of [`last`](Self::last).
+    pub(super) fn starting_at(&self, start_us: u64) -> Self {
+        let start = start_us as f64 / 1e6;
+        Self {
+            since: Some(self.since.map_or(start, |since| since.max(start))),
+            last: None,
+            ..self.clone()
+        }
     }
 
     /// Removes the rows that do not pass.
@@ -108,15 +135,16 @@ impl ReadOptions {
     }
 
     fn number_filter(&self) -> impl Fn(&Measurement) -> bool {
-        let microseconds = |seconds: f64| (seconds * 1e6).round() as u64;
         let period = self.since.map_or(0, microseconds)..=self.until.map_or(u64::MAX, microseconds);
         let sizes = self.min_size.unwrap_or(0)..=self.max_size.unwrap_or(u64::MAX);
         move |measurement| {
-            sizes.contains(&measurement.size)
-                && period.contains(&measurement.timestamp_us)
-                && (measurement.sn >= self.skip_first || measurement.peer.is_some())
+            sizes.contains(&measurement.size) && period.contains(&measurement.timestamp_us)
         }
     }
+}
+
+fn microseconds(seconds: f64) -> u64 {
+    (seconds * 1e6).round() as u64
 }
 
 fn allows(names: &[String], name: &String) -> bool {

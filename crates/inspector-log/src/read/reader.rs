@@ -18,8 +18,8 @@ use crate::{Losses, Record};
 
 /// An iterator over the records of one log, in constant memory and on the caller's thread.
 ///
-/// An invalid line gives an error with a [`position`](crate::Error::position), and reading goes on after
-/// it. Any other error is the last item. A truncated end is no error: see
+/// An invalid line gives an error with a [`position`](crate::Error::position), and reading goes on
+/// after it. Any other error is the last item. A truncated end is no error: see
 /// [`losses`](Self::losses).
 ///
 /// ```
@@ -156,8 +156,9 @@ impl Record {
     /// ```
     ///
     /// # Errors
-    /// [`Malformed`](crate::ErrorKind::Malformed), with the message that [`validate`](crate::validate)
-    /// would give, and [`InvalidArgument`](crate::ErrorKind::InvalidArgument) for several lines.
+    /// [`Malformed`](crate::ErrorKind::Malformed), with the message that
+    /// [`validate`](crate::validate) would give, and
+    /// [`InvalidArgument`](crate::ErrorKind::InvalidArgument) for several lines.
     pub fn parse(line: impl AsRef<[u8]>) -> crate::Result<Option<Self>> {
         Ok(parse_line(line.as_ref(), false)?)
     }

@@ -1,6 +1,5 @@
 //! CSV, formatted on all threads.
 
-use std::fmt::Write as _;
 use std::io::{self, Write};
 
 use core_tensor::Result;
@@ -66,9 +65,38 @@ fn push_cell(record: &mut ByteRecord, cell: Cell, decimal: &mut String) {
         Cell::Integer(value) => record.push_field(itoa::Buffer::new().format(value).as_bytes()),
         Cell::Float(value) => {
             decimal.clear();
-            // Writing to a string cannot fail.
-            _ = write!(decimal, "{value:.6}");
+            push_six_decimals(decimal, value);
             record.push_field(decimal.as_bytes());
+        }
+    }
+}
+
+/// The text of `{value:.6}`. The plugin logs six decimals, so nearly every value is a whole number
+/// of millionths, and printing that number is much faster.
+fn push_six_decimals(text: &mut String, value: f64) {
+    let millionths = (value * 1e6).round();
+    if value.is_sign_positive() && value < 1e9 && millionths / 1e6 == value {
+        let (whole, fraction) = (millionths as u64 / 1_000_000, millionths as u64 % 1_000_000);
+        text.push_str(itoa::Buffer::new().format(whole));
+        text.push('.');
+        // The leading 1 keeps the zeros.
+        text.push_str(&itoa::Buffer::new().format(1_000_000 + fraction)[1..]);
+    } else {
+        text.push_str(&format!("{value:.6}"));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn decimals_are_those_of_the_standard_library() {
+        let logged = (0..2000_u64).map(|step| step.pow(5) as f64 / 1e6);
+        for value in logged.chain([-0.0, 5e-7, 1.0 / 3.0, 999_999_999.999_999, 1e308]) {
+            let mut text = String::new();
+            push_six_decimals(&mut text, value);
+            assert_eq!(text, format!("{value:.6}"));
         }
     }
 }

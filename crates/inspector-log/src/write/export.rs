@@ -1,4 +1,4 @@
-//! Carries logs to query engines and trace viewers.
+//! Carries logs to query engines, trace viewers and monitoring.
 
 mod options;
 
@@ -14,7 +14,7 @@ use super::instances::{INSTANCE_COLUMNS, rows_of};
 use super::table::{TableWriter, as_rows};
 use super::trace::TraceWriter;
 use crate::model::{Column, LossCounter, RECORD_COLUMNS};
-use crate::read::{Block, FirstRecords, Scan, read_one};
+use crate::read::{Block, FirstRecords, Scan, read_one, resolve_last};
 use crate::{Job, Logs};
 
 /// The instances that one thread formats at a time, and the number of such parts held at once.
@@ -22,6 +22,19 @@ const PART_LEN: usize = 1024;
 const PARTS_AT_ONCE: usize = 64;
 
 /// Writes the records of `logs` in their order, in constant memory, and flushes `out`.
+///
+/// ```
+/// use inspector_log::{ExportFormat, ExportOptions, Logs, ReadOptions, export};
+///
+/// // The state of a running job in its last ten minutes, for Prometheus.
+/// let options = ExportOptions::new()
+///     .format(ExportFormat::Prometheus)
+///     .read(ReadOptions::new().last(600.0));
+/// let mut text = Vec::new();
+/// export(&Logs::open("tests/fixtures/v1/v4.0.log")?, &options, &mut text)?;
+/// assert!(String::from_utf8_lossy(&text).contains("inspector_log_records 3\n"));
+/// # Ok::<(), inspector_log::Error>(())
+/// ```
 ///
 /// # Errors
 /// A log cannot be read, has an invalid line that is not to be skipped, or is there twice. There
@@ -60,6 +73,8 @@ fn write_export(
     options.check()?;
     let report = if options.instances {
         write_instances(logs, options, out)?
+    } else if options.format == ExportFormat::Prometheus {
+        write_metrics(logs, options, out)?
     } else if options.format == ExportFormat::Trace {
         let mut trace = TraceWriter::new(out);
         let report = stream_records(logs, options, &mut |blocks| trace.write(blocks))?;
@@ -86,7 +101,9 @@ fn table_writer<'a>(
     match format {
         #[cfg(feature = "parquet")]
         ExportFormat::Parquet => Ok(Box::new(super::parquet::ParquetWriter::new(out, columns)?)),
-        ExportFormat::Csv | ExportFormat::Trace => Ok(Box::new(CsvWriter::new(out, columns))),
+        ExportFormat::Csv | ExportFormat::Trace | ExportFormat::Prometheus => {
+            Ok(Box::new(CsvWriter::new(out, columns)))
+        }
     }
 }
 
@@ -97,12 +114,15 @@ fn stream_records(
     write: &mut (dyn FnMut(&[Block]) -> Result<()> + Send),
 ) -> Result<ExportReport> {
     FirstRecords::check_ahead(&logs.inputs())?;
-    let inputs = logs.shard(options.shard);
-    let scan = Scan::new(&inputs, false, &options.read.monitor);
+    let (inputs, read) = (
+        logs.shard(options.shard),
+        resolve_last(logs, &options.read)?,
+    );
+    let scan = Scan::new(&inputs, false, &read.monitor);
     let (mut records, mut firsts, mut losses) =
         (0, FirstRecords::default(), LossCounter::default());
     for &input in &inputs {
-        let outcome = read_one(&scan, input, &options.read, &mut |blocks| {
+        let outcome = read_one(&scan, input, &read, &mut |blocks| {
             let count: usize = blocks.iter().map(|block| block.rows.len()).sum();
             records += count as u64;
             if count == 0 { Ok(()) } else { write(blocks) }
@@ -118,6 +138,20 @@ fn stream_records(
         records,
         rows: records,
         losses: losses.total(),
+        ..ExportReport::default()
+    })
+}
+
+fn write_metrics(
+    logs: &Logs,
+    options: &ExportOptions,
+    out: &mut (dyn Write + Send),
+) -> Result<ExportReport> {
+    let job = Job::read(logs, &options.read)?;
+    Ok(ExportReport {
+        records: job.records(),
+        rows: super::prometheus::write(&job, &options.stragglers, &options.ranks, out)?,
+        losses: job.losses(),
         ..ExportReport::default()
     })
 }

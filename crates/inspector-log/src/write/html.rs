@@ -14,14 +14,14 @@ use std::fmt::{self, Display};
 use std::io::Write;
 use std::path::Path;
 
-use core_tensor::ErrorKind;
 use core_tensor::io::AtomicFile;
 use maud::html;
 use serde::Serialize;
 
 use self::timeline::Timeline;
+use crate::analyse::roster::Roster;
 use crate::{
-    Job, RanksOptions, RanksReport, StragglersOptions, StragglersReport, SummaryOptions,
+    GroupKey, Job, RanksOptions, RanksReport, StragglersOptions, StragglersReport, SummaryOptions,
     SummaryReport, words,
 };
 
@@ -67,23 +67,41 @@ impl Job {
     /// Lists, tables and plots are cut to their most important entries, and say so. The page
     /// therefore stays within a few MB for any job.
     ///
+    /// ```
+    /// use inspector_log::{HtmlOptions, Job, Logs, ReadOptions};
+    ///
+    /// let job = Job::read(&Logs::open("tests/fixtures/v1/v4.0.log")?, &ReadOptions::new())?;
+    /// let report = job.html_report(&HtmlOptions::new())?;
+    /// assert!(report.html().contains("<svg"));
+    /// # Ok::<(), inspector_log::Error>(())
+    /// ```
+    ///
     /// # Errors
     /// The job has no records, or an option is impossible.
     pub fn html_report(&self, options: &HtmlOptions) -> crate::Result<HtmlReport> {
         let ranks = self.ranks(&options.ranks)?;
         let summary = self.summary(&SummaryOptions::new())?;
-        let stragglers = match self.stragglers(&options.stragglers) {
-            Err(error) if error.kind() != ErrorKind::NotFound => return Err(error),
-            outcome => outcome,
-        };
+        let stragglers = self.stragglers_if_possible(&options.stragglers)?;
 
-        let timeline = Timeline::of(self);
-        let families = operations::families(self);
+        let shown = self.summary(&SummaryOptions::new().band_varying_sizes(true))?;
+        let is_banded = shown.by().contains(&GroupKey::SizeBand);
+        let families = operations::families(
+            self,
+            if is_banded {
+                GroupKey::SizeBand
+            } else {
+                GroupKey::Size
+            },
+        );
+        let roster = Roster::of(self);
+        let last_attempt = roster.attempts.len() - 1;
+        let period = roster.attempts[0].union(roster.attempts[last_attempt]);
+        let timeline = Timeline::of(&roster, last_attempt);
         let body = html! {
-            (findings::section(&summary, &ranks, &stragglers))
-            (heat_map::section(self, &timeline, stragglers.as_ref().ok())?)
+            (findings::section(period, &summary, &ranks, &stragglers))
+            (heat_map::section(self, &roster, stragglers.as_ref().ok())?)
             (tables::communicators(self))
-            (tables::summary(&summary))
+            (tables::summary(&shown))
             (overview::section(self, &families, &timeline)?)
             (operations::section(&families)?)
         };

@@ -9,6 +9,7 @@ use serde::Serialize;
 use serde_json::json;
 
 use super::FORMAT_VERSION;
+use super::lanes::Lanes;
 use crate::model::{Measurement, Origin};
 use crate::read::Block;
 use crate::{Process, words};
@@ -17,18 +18,31 @@ pub(super) struct TraceWriter<'a> {
     out: &'a mut (dyn Write + Send),
     has_events: bool,
     pids: HashMap<Process, usize>,
-    /// By the trace's `pid`, communicator and rank.
-    tids: HashMap<(usize, String, u64), usize>,
+    /// Places in `tracks`, by the trace's `pid`, communicator and rank.
+    track_places: HashMap<(usize, String, u64), usize>,
+    tracks: Vec<Track>,
+    thread_count: usize,
     /// The events that name the tracks, which come last.
     names: Vec<serde_json::Value>,
     approximate: u64,
 }
 
-/// Numbers of our own, because the logs' pids repeat across hosts.
-#[derive(Clone, Copy)]
+/// One rank of one communicator. The numbers are our own, because the logs' pids repeat across
+/// hosts.
 struct Track {
     pid: usize,
+    name: String,
+    lanes: Lanes,
+    /// The thread of each lane.
+    tids: Vec<usize>,
+}
+
+/// Where an event goes.
+#[derive(Clone, Copy)]
+struct Slot {
+    pid: usize,
     tid: usize,
+    start_us: i64,
 }
 
 #[derive(Serialize)]
@@ -60,15 +74,17 @@ impl<'a> TraceWriter<'a> {
             out,
             has_events: false,
             pids: HashMap::default(),
-            tids: HashMap::default(),
+            track_places: HashMap::default(),
+            tracks: Vec::new(),
+            thread_count: 0,
             names: Vec::new(),
             approximate: 0,
         }
     }
 
     pub(super) fn write(&mut self, blocks: &[Block]) -> Result<()> {
-        let tracks: Vec<_> = blocks.iter().map(|block| self.tracks_of(block)).collect();
-        let texts: Vec<_> = blocks.par_iter().zip(tracks).map(format).collect();
+        let slots: Vec<_> = blocks.iter().map(|block| self.slots_of(block)).collect();
+        let texts: Vec<_> = blocks.par_iter().zip(slots).map(format).collect();
         for text in texts {
             self.write_events(&text?)?;
         }
@@ -104,44 +120,71 @@ impl<'a> TraceWriter<'a> {
         }
     }
 
-    /// The track of each row. Tracks are numbered in the order of their first record.
-    fn tracks_of(&mut self, block: &Block) -> Vec<Track> {
+    fn slots_of(&mut self, block: &Block) -> Vec<Slot> {
         let mut known = vec![None; block.origins.len()];
-        let tracks = block.rows.iter().map(|row| {
+        let slots = block.rows.iter().map(|row| {
             self.approximate += u64::from(row.measurement.kernel_start_us.is_none());
-            *known[row.origin].get_or_insert_with(|| self.track_of(&block.origins[row.origin]))
+            let track =
+                *known[row.origin].get_or_insert_with(|| self.track_of(&block.origins[row.origin]));
+            self.slot_in(track, &row.measurement)
         });
-        tracks.collect()
+        slots.collect()
     }
 
-    fn track_of(&mut self, origin: &Origin) -> Track {
-        let (next_pid, next_tid) = (self.pids.len() + 1, self.tids.len() + 1);
+    /// The place in `tracks`. Processes are numbered in the order of their first record.
+    fn track_of(&mut self, origin: &Origin) -> usize {
+        let next_pid = self.pids.len() + 1;
         let pid = *self.pids.entry(origin.process.clone()).or_insert(next_pid);
-        let tid = *self
-            .tids
-            .entry((pid, origin.comm.clone(), origin.rank))
-            .or_insert(next_tid);
-        let mut name = |kind: &str, name: String| {
-            let event =
-                json!({"ph": "M", "name": kind, "pid": pid, "tid": tid, "args": {"name": name}});
-            self.names.push(event);
-        };
         if pid == next_pid {
-            name("process_name", origin.process.to_string());
+            let name = origin.process.to_string();
+            self.names
+                .push(naming("process_name", pid, self.thread_count + 1, &name));
         }
-        if tid == next_tid {
+        let key = (pid, origin.comm.clone(), origin.rank);
+        *self.track_places.entry(key).or_insert_with(|| {
             let comm = words::comm_label(&origin.comm, origin.comm_name.as_deref());
-            name("thread_name", format!("{comm} rank {}", origin.rank));
+            self.tracks.push(Track {
+                pid,
+                name: format!("{comm} rank {}", origin.rank),
+                lanes: Lanes::new(),
+                tids: Vec::new(),
+            });
+            self.tracks.len() - 1
+        })
+    }
+
+    /// Threads are numbered in the order of their first event.
+    fn slot_in(&mut self, track: usize, measurement: &Measurement) -> Slot {
+        let Track {
+            pid,
+            name,
+            lanes,
+            tids,
+        } = &mut self.tracks[track];
+        let (lane, start_us) = lanes.place(measurement);
+        if lane == tids.len() {
+            self.thread_count += 1;
+            tids.push(self.thread_count);
+            self.names
+                .push(naming("thread_name", *pid, self.thread_count, name));
         }
-        Track { pid, tid }
+        Slot {
+            pid: *pid,
+            tid: tids[lane],
+            start_us,
+        }
     }
 }
 
-fn format((block, tracks): (&Block, Vec<Track>)) -> io::Result<Vec<u8>> {
+fn naming(kind: &str, pid: usize, tid: usize, name: &str) -> serde_json::Value {
+    json!({"ph": "M", "name": kind, "pid": pid, "tid": tid, "args": {"name": name}})
+}
+
+fn format((block, slots): (&Block, Vec<Slot>)) -> io::Result<Vec<u8>> {
     let mut text = Vec::new();
-    for (row, track) in block.rows.iter().zip(tracks) {
+    for (row, slot) in block.rows.iter().zip(slots) {
         let name = &block.operations[row.operation].name;
-        push_event(&mut text, &event(name, &row.measurement, track))?;
+        push_event(&mut text, &event(name, &row.measurement, slot))?;
     }
     Ok(text)
 }
@@ -151,17 +194,14 @@ fn push_event(text: &mut Vec<u8>, event: &impl Serialize) -> io::Result<()> {
     Ok(serde_json::to_writer(text, event)?)
 }
 
-fn event<'a>(name: &'a str, measurement: &Measurement, track: Track) -> Event<'a> {
-    let estimate = measurement.timestamp_us.cast_signed() - measurement.time_us.cast_signed();
+fn event<'a>(name: &'a str, measurement: &Measurement, slot: Slot) -> Event<'a> {
     Event {
         ph: "X",
         name,
-        ts: measurement
-            .kernel_start_us
-            .map_or(estimate, |start| start.get().cast_signed()),
+        ts: slot.start_us,
         dur: measurement.time_us,
-        pid: track.pid,
-        tid: track.tid,
+        pid: slot.pid,
+        tid: slot.tid,
         args: Arguments {
             sn: measurement.sn,
             approximate: measurement.kernel_start_us.is_none(),

@@ -195,3 +195,37 @@ fn a_failed_export_changes_nothing() {
     assert_eq!(fs::read(path("old.csv")).unwrap(), b"old");
     assert_eq!(fs::read_dir(&folder).unwrap().count(), 3);
 }
+
+/// The start, length and thread of each record's event.
+fn slices(log: &str) -> Vec<[u64; 3]> {
+    let trace = text(
+        &stream(log),
+        &ExportOptions::new().format(ExportFormat::Trace),
+    );
+    let trace: Value = serde_json::from_str(&trace).unwrap();
+    let events = trace["traceEvents"].as_array().unwrap().iter();
+    let slice = |event: &Value| ["ts", "dur", "tid"].map(|key| event[key].as_u64().unwrap());
+    events
+        .filter(|event| event["ph"] == "X")
+        .map(slice)
+        .collect()
+}
+
+#[test]
+fn the_events_of_one_dump_are_laid_end_to_end() {
+    let start = 1_779_999_999_999_900;
+    assert_eq!(
+        slices(&line().repeat(3)),
+        [0, 100, 200].map(|after| [start + after, 100, 1])
+    );
+}
+
+#[test]
+fn events_with_kernel_times_keep_them_in_a_further_thread() {
+    let verbose = fixture_lines("v4.0-verbose.log").swap_remove(0);
+    let start = 1_779_999_999_999_003;
+    assert_eq!(
+        slices(&verbose.repeat(3)),
+        [1, 2, 3].map(|tid| [start, 100, tid])
+    );
+}

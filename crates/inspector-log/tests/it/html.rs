@@ -2,6 +2,7 @@
 
 use inspector_log::{HtmlOptions, Job, ReadOptions};
 
+use crate::simulation::Plan;
 use crate::support::{comm, edit, job, line, member, stream};
 
 fn page(job: &Job) -> String {
@@ -70,4 +71,49 @@ fn the_page_stays_small_for_any_job() {
         "{}",
         html.len()
     );
+}
+
+/// The rows of the heat map that have a red cell, counted from the top.
+fn red_rows(html: &str) -> Vec<usize> {
+    let map = &html[html.find("<svg").unwrap()..html.find("</svg>").unwrap()];
+    let cells = map.lines().filter(|line| line.starts_with("<rect"));
+    let mut rows = std::collections::BTreeMap::new();
+    for cell in cells {
+        let top: u32 = cell.split('"').nth(3).unwrap().parse().unwrap();
+        let is_red = ["#FCBBA1", "#FB7C5C", "#DE2D26", "#99000D"]
+            .iter()
+            .any(|red| cell.contains(red));
+        *rows.entry(top).or_insert(false) |= is_red;
+    }
+    let numbered = rows.into_values().enumerate();
+    numbered
+        .filter_map(|(row, is_red)| is_red.then_some(row))
+        .collect()
+}
+
+#[test]
+fn the_heat_map_is_red_exactly_where_the_findings_are() {
+    let healthy = page(&Plan::new(1).job());
+    assert!(red_rows(&healthy).is_empty() && !healthy.contains("finding bad"));
+
+    let plan = Plan {
+        slow_gpus: vec![(vec![5], 2.0, 10..16)],
+        ..Plan::new(1)
+    };
+    let episode = page(&plan.job());
+    assert_eq!(red_rows(&episode), [5]);
+    assert!(episode.contains("host-1 pid 5, in 1 episode") && episode.contains(">\n20:26:4"));
+}
+
+#[test]
+fn logs_that_end_unevenly_do_not_look_healthy() {
+    let mut run = Plan {
+        shape: [2, 4, 1],
+        ..Plan::new(1)
+    }
+    .run();
+    run.records
+        .retain(|&(gpu, step, _)| step < 29 || gpu / 2 != 2);
+    let html = page(&run.job());
+    assert!(html.contains("on host-2 is 4 collectives behind") && !html.contains("finding good"));
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use inspector_log::{
-    ErrorKind, Logs, Monitor, ReadOptions, Shard, ValidateOptions, count, validate,
+    ErrorKind, Job, Logs, Monitor, ReadOptions, Shard, ValidateOptions, count, validate,
 };
 
 use crate::support::{edit, errors, fixture, folder, gzip, line, long_log, stream};
@@ -184,5 +184,52 @@ fn progress_reaches_the_size_on_disk_and_can_cancel() {
     assert_eq!(
         validate(&logs, &cancel).unwrap_err().kind(),
         ErrorKind::Cancelled
+    );
+}
+
+#[test]
+fn the_last_part_counts_back_from_the_newest_record_of_all_files() {
+    let at = |second: u64| edit(&line(), "1780000000", &(1_780_000_000 + second).to_string());
+    let (early, late) = ([0, 10, 20].map(at).concat(), [5, 25, 30].map(at).concat());
+    let folder = folder(&[("a.log", early.as_bytes()), ("b.log", late.as_bytes())]);
+    let (logs, last) = (Logs::open(&folder).unwrap(), ReadOptions::new().last(10.0));
+    assert_eq!(count(&logs, &last).unwrap().count(), 3);
+    assert_eq!(
+        Job::read(&stream(early.clone() + &late), &last)
+            .unwrap()
+            .records(),
+        3
+    );
+    assert_eq!(
+        count(&logs, &last.clone().until(1_780_000_012.0))
+            .unwrap()
+            .count(),
+        3
+    );
+    assert!(
+        count(&stream(early), &last)
+            .unwrap_err()
+            .message()
+            .contains("two passes")
+    );
+}
+
+#[test]
+fn replays_of_a_graph_are_not_all_taken_for_the_warm_up() {
+    let options = ReadOptions::new().skip_first(10);
+    assert_eq!(
+        count(&stream(line().repeat(25)), &options).unwrap().count(),
+        15
+    );
+}
+
+#[test]
+fn a_prometheus_file_is_named_as_such() {
+    let text = "nccl_bus_bandwidth_gbs{node=\"n1\"} 31.5\n";
+    assert!(
+        count(&stream(text), &ReadOptions::new())
+            .unwrap_err()
+            .message()
+            .contains("Prometheus")
     );
 }

@@ -1,6 +1,7 @@
 //! Tests of the public API. Expected values come from arithmetic, or from NumPy where stated.
 
 mod batches;
+mod blame;
 mod compare;
 mod damage;
 mod export;
@@ -10,8 +11,11 @@ mod html;
 mod inputs;
 mod limits;
 mod lines;
+mod links;
+mod prometheus;
 mod public_api;
 mod ranks;
+mod simulation;
 mod stragglers;
 mod summary;
 mod support;

@@ -319,3 +319,19 @@ fn errors() {
     let boxed: Box<dyn std::error::Error + Send + Sync> = Error::from(shared).into();
     assert_eq!(boxed.to_string(), "full");
 }
+
+value!(inspector_log::Period: Display { start_us -> u64, end_us -> u64 });
+value!(inspector_log::Straggler: Display {
+    process -> &Process, waiting_share -> f64, period -> inspector_log::Period,
+    episodes -> &[inspector_log::Episode],
+});
+value!(inspector_log::Episode: Display { period -> inspector_log::Period, waiting_share -> f64 });
+value!(inspector_log::SlowLink: Display {
+    process -> &Process, comm -> &str, ratio -> f64, period -> inspector_log::Period,
+});
+value!(inspector_log::SlowStage: Display {
+    rank -> u64, waiting_share -> f64, hosts -> &[String], period -> inspector_log::Period,
+});
+value!(inspector_log::Behind: Display {
+    comm -> &str, comm_name -> Option<&str>, hosts -> &[String], collectives -> u64,
+});

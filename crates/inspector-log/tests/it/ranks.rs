@@ -2,7 +2,8 @@
 
 use inspector_log::{RanksOptions, RanksReport, RecordBuilder};
 
-use crate::support::{comm, job, member};
+use crate::simulation::{Plan, START_US};
+use crate::support::{job, member};
 
 fn check(records: impl IntoIterator<Item = RecordBuilder>) -> RanksReport {
     job(records).ranks(&RanksOptions::new()).unwrap()
@@ -102,7 +103,7 @@ fn sizes_must_agree_within_an_instance() {
 
 #[test]
 fn silence_is_measured_from_the_newest_record() {
-    let job = job(comm("a", &[1, 2], 11, |_, _| 5));
+    let job = job(log(0, 0..=10, 1));
     let silent = |options: RanksOptions| job.ranks(&options).unwrap().silent();
     assert!(!silent(RanksOptions::new()));
     assert!(!silent(RanksOptions::new().max_silence(30.0).now(40.0)));
@@ -117,4 +118,73 @@ fn many_early_ends_in_an_unnamed_communicator_are_quick() {
     let leader = (0..12).map(|sn| own(0).sn(sn).timestamp_us(sn * 10_000_000));
     let report = check(leader.chain((1..30_000).map(own)));
     assert_eq!(report.ended_early().len(), 29_999);
+}
+
+#[test]
+fn a_silent_job_names_the_communicator_that_is_behind() {
+    // In the last step, the GPUs of host 2 complete nothing.
+    let mut run = Plan {
+        shape: [2, 4, 1],
+        ..Plan::new(1)
+    }
+    .run();
+    run.records
+        .retain(|&(gpu, step, _)| step < 29 || gpu / 2 != 2);
+    let job = run.job();
+    let at = |seconds| {
+        RanksOptions::new()
+            .max_silence(300.0)
+            .now(START_US as f64 / 1e6 + seconds)
+    };
+    let report = job.ranks(&at(900.0)).unwrap();
+    let [behind] = report.behind() else {
+        panic!("{report:?}")
+    };
+    assert_eq!(
+        (behind.comm_name(), behind.collectives()),
+        (Some("tp-4"), 4)
+    );
+    assert_eq!(behind.hosts(), ["host-2"]);
+    assert!(job.ranks(&at(10.0)).unwrap().behind().is_empty());
+}
+
+#[test]
+fn replays_of_a_graph_hide_neither_a_missing_rank_nor_an_early_end() {
+    let replayed = |rank, count| {
+        log(rank, 0..count, 10)
+            .into_iter()
+            .map(|record| record.sn(0))
+    };
+    let report = check(
+        replayed(0, 30)
+            .chain(replayed(1, 30))
+            .chain(replayed(2, 10)),
+    );
+    assert_eq!(report.missing()[0].ranks(), [3]);
+    let [end] = report.ended_early() else {
+        panic!("{report:?}")
+    };
+    assert_eq!(
+        (end.rank(), end.later_collectives(), end.lag_s()),
+        (2, 20, 200.0)
+    );
+
+    let sampled = log(1, (0..=30).step_by(3), 10)
+        .into_iter()
+        .map(|record| record.sn(0));
+    assert!(
+        check(replayed(0, 30).chain(sampled))
+            .ended_early()
+            .is_empty()
+    );
+}
+
+#[test]
+fn a_peer_that_most_ranks_name_is_missed() {
+    let all_to_all = |ranks: &[u64]| {
+        let sends = |&rank| (0..12).map(move |sn| member("a", 4, rank, rank, "Send").peer(sn % 4));
+        check(ranks.iter().flat_map(sends))
+    };
+    assert_eq!(all_to_all(&[0, 1, 3]).missing()[0].ranks(), [2]);
+    assert!(all_to_all(&[0, 1]).passed() && all_to_all(&[0, 1, 2, 3]).passed());
 }

@@ -73,33 +73,35 @@ fn each_threshold_can_acquit() {
 }
 
 #[test]
-fn whoever_waited_is_delayed_and_no_straggler() {
-    let report = judge(
-        [
-            waiting_for("a", &[1, 2, 3], &[1]),
-            waiting_for("b", &[2, 4, 5], &[2]),
-        ]
-        .concat(),
-    );
+fn whoever_is_late_only_after_waiting_is_delayed() {
+    // Process 2 waits 600 µs for process 1, and then makes 4 and 5 wait as long.
+    let first = comm("a", &[1, 2, 3], 20, |rank, _| {
+        [100, 700, 700][rank as usize]
+    });
+    let second = comm("b", &[2, 4, 5], 20, |rank, _| {
+        [100, 700, 700][rank as usize]
+    });
+    let others = [3, 4, 5, 1].map(|pid| comm(&format!("own-{pid}"), &[pid], 20, |_, _| 100));
+    let report = judge([first, second, others.concat()].concat());
     assert_eq!(
         (pids(report.stragglers()), pids(report.delayed())),
         (vec![1], vec![2])
     );
+    assert_close(report.straggler_details()[0].waiting_share(), 0.3);
+    assert!(report.warnings()[0].contains("another stage"));
 }
 
 #[test]
-fn if_all_late_processes_waited_all_are_stragglers() {
-    let report = judge(
-        [
-            waiting_for("a", &[1, 2, 3], &[1]),
-            waiting_for("b", &[1, 2, 3], &[2]),
-        ]
-        .concat(),
-    );
-    assert_eq!(
-        (pids(report.stragglers()), pids(report.delayed())),
-        (vec![1, 2], vec![])
-    );
+fn records_without_timestamps_are_judged_by_their_times_alone() {
+    let records = waiting_for("a", &[1, 2, 3], &[2]).into_iter();
+    let report = judge(records.map(|record| record.timestamp_us(0)));
+    assert_close(report.straggler_details()[0].waiting_share(), 0.6);
+}
+
+#[test]
+fn times_that_exceed_the_run_are_pointed_out() {
+    let report = judge(comm("a", &[1, 2], 40, |_, _| 9000));
+    assert!(report.warnings()[0].contains("more than its run"));
 }
 
 #[test]
@@ -113,7 +115,7 @@ fn a_host_is_named_only_if_all_its_processes_straggle() {
 }
 
 #[test]
-fn a_slow_link_is_found_among_siblings_and_excuses_its_members() {
+fn a_slow_link_is_found_among_siblings() {
     let links = [
         ("a", [10, 20], 1000),
         ("b", [11, 21], 1500),
@@ -124,7 +126,9 @@ fn a_slow_link_is_found_among_siblings_and_excuses_its_members() {
         .iter()
         .flat_map(|&(id, pids, time)| comm(id, &pids, 20, move |_, _| time))
         .collect();
-    records.extend(waiting_for("e", &[10, 11, 12], &[11]));
+    records.extend(comm("e", &[10, 11, 12], 20, |rank, _| {
+        [600, 100, 200][rank as usize]
+    }));
     let report = judge(records);
     let [slow] = report.slow_communicators() else {
         panic!("{report:?}")
@@ -134,10 +138,7 @@ fn a_slow_link_is_found_among_siblings_and_excuses_its_members() {
         ("b", 1.25, 1200.0)
     );
     assert_eq!(slow.hosts(), ["node-1", "node-2"]);
-    assert_eq!(
-        (pids(report.stragglers()), pids(report.delayed())),
-        (vec![], vec![11])
-    );
+    assert!(report.stragglers().is_empty() && pids(report.delayed()).contains(&11));
     assert_eq!(
         report
             .unjudged()

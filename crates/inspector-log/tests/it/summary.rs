@@ -108,3 +108,43 @@ fn min_over_ranks_keeps_the_shortest_record_of_each_instance() {
     assert_eq!(kept, [(Some(1), 50), (Some(2), 80)]);
     assert_eq!((report.unmeasured(), report.unmatched()), (1, 5));
 }
+
+#[test]
+fn sizes_that_vary_are_put_into_bands_on_request() {
+    let job = job((1000..1100).map(|size| member("a", 1, 0, 1, "Reduce").size(size)));
+    assert_eq!(
+        job.summary(&SummaryOptions::new()).unwrap().groups().len(),
+        100
+    );
+    let banded = job
+        .summary(&SummaryOptions::new().band_varying_sizes(true))
+        .unwrap();
+    let bands = banded
+        .groups()
+        .iter()
+        .map(|group| (group.label(GroupKey::SizeBand), group.count()));
+    assert!(bands.eq([
+        ("512 B to 1 KiB".to_owned(), 24),
+        ("1 KiB to 2 KiB".to_owned(), 76)
+    ]));
+}
+
+#[test]
+fn a_least_bandwidth_judges_the_transfers_of_large_messages() {
+    // 2 MB in 100 µs is 20 GB/s, however long the other rank waits.
+    let large = comm("a", &[1, 2], 3, |rank, _| 100 + 900 * rank).into_iter();
+    let small = comm("b", &[1, 2], 3, |_, _| 100);
+    let job = job(large.map(|record| record.size(2_000_000)).chain(small));
+    let verdicts = |least| {
+        let report = job
+            .summary(&SummaryOptions::new().min_busbw_gbs(least))
+            .unwrap();
+        (
+            report.passed(),
+            report.groups()[0].too_slow(),
+            report.groups()[1].too_slow(),
+        )
+    };
+    assert_eq!(verdicts(20.0), (true, None, Some(false)));
+    assert_eq!(verdicts(20.1), (false, None, Some(true)));
+}

@@ -75,7 +75,7 @@ pub(crate) fn folder(files: &[(&str, &[u8])]) -> tempfile::TempDir {
     folder
 }
 
-/// AllReduces of 1000 bytes, one a second, in which rank `r` is the process `pids[r]` and takes
+/// AllReduces of 1000 bytes, one every 2 ms from second 10 on, in which rank `r` is the process `pids[r]` and takes
 /// `time(r, sn)`. A process is on the host `node-<pid / 10>`.
 pub(crate) fn comm(
     id: &str,
@@ -90,7 +90,7 @@ pub(crate) fn comm(
             own.clone()
                 .sn(sn)
                 .time_us(time(rank, sn))
-                .timestamp_us(sn * 1_000_000)
+                .timestamp_us(10_000_000 + sn * 2000)
         };
         records.extend((0..count).map(record));
     }

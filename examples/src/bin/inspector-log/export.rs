@@ -9,10 +9,15 @@ use core_tensor::{Error, Result};
 use inspector_log::{ExportFormat, ExportOptions, ExportReport, Shard, export, export_to_file};
 
 use crate::input::{Filters, Paths, warn_of, with_hint};
+use crate::{ranks, stragglers};
 
-/// Write the records as CSV, Parquet or a trace for Perfetto
+/// Write the records as CSV, Parquet or a trace for Perfetto, or the verdicts for Prometheus
 #[derive(Debug, clap::Args)]
-#[command(after_help = "Example:\n  inspector-log export logs/ --format parquet --out job.parquet")]
+#[command(
+    after_help = "Example:\n  inspector-log export logs/ --format parquet --out job.parquet\n  \
+                  inspector-log export logs/ --format prometheus --last 10m --out job.prom\n\n\
+                  The thresholds apply only to the format prometheus."
+)]
 pub(crate) struct Args {
     #[command(flatten)]
     paths: Paths,
@@ -34,6 +39,12 @@ pub(crate) struct Args {
     shard: Option<Shard>,
 
     #[command(flatten)]
+    stragglers: stragglers::Thresholds,
+
+    #[command(flatten)]
+    ranks: ranks::Thresholds,
+
+    #[command(flatten)]
     filters: Filters,
 }
 
@@ -42,6 +53,7 @@ enum Format {
     Csv,
     Parquet,
     Trace,
+    Prometheus,
 }
 
 impl Args {
@@ -69,12 +81,15 @@ impl Args {
             Format::Csv => ExportFormat::Csv,
             Format::Parquet => ExportFormat::Parquet,
             Format::Trace => ExportFormat::Trace,
+            Format::Prometheus => ExportFormat::Prometheus,
         };
         ExportOptions::new()
             .format(format)
             .instances(self.instances)
             .shard(self.shard.unwrap_or_default())
             .read(self.filters.options())
+            .stragglers(self.stragglers.options())
+            .ranks(self.ranks.options())
     }
 }
 

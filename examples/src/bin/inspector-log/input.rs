@@ -9,6 +9,8 @@ use inspector_log::{
     CompareOptions, Job, Logs, Losses, RanksOptions, ReadOptions, StragglersOptions, SummaryOptions,
 };
 
+use crate::time::{parse_length, parse_time};
+
 #[derive(Debug, clap::Args)]
 #[command(about = None, long_about = None)]
 pub(crate) struct Paths {
@@ -60,13 +62,18 @@ pub(crate) struct Filters {
     #[arg(long, value_name = "N")]
     skip_first: Option<u64>,
 
-    /// Keep records written at or after this time
-    #[arg(long, value_name = "UNIX_SECONDS")]
+    /// Keep records written at or after this time: Unix seconds, or ISO as in 2026-05-28T20:26:40Z
+    /// (local time if it has no offset)
+    #[arg(long, value_name = "TIME", value_parser = parse_time)]
     since: Option<f64>,
 
     /// Keep records written at or before this time
-    #[arg(long, value_name = "UNIX_SECONDS")]
+    #[arg(long, value_name = "TIME", value_parser = parse_time)]
     until: Option<f64>,
+
+    /// Keep this much time before the newest record, such as 90s, 10m or 2h
+    #[arg(long, value_name = "LENGTH", value_parser = parse_length)]
+    last: Option<f64>,
 }
 
 impl Filters {
@@ -78,7 +85,8 @@ impl Filters {
             .set(self.max_size, ReadOptions::max_size)
             .set(self.skip_first, ReadOptions::skip_first)
             .set(self.since, ReadOptions::since)
-            .set(self.until, ReadOptions::until);
+            .set(self.until, ReadOptions::until)
+            .set(self.last, ReadOptions::last);
         options
             .set(&self.coll, ReadOptions::coll)
             .set(&self.comm, ReadOptions::comm)

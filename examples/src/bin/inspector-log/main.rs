@@ -9,6 +9,7 @@ mod report;
 mod stragglers;
 mod summary;
 mod text;
+mod time;
 mod validate;
 
 use std::process::ExitCode;

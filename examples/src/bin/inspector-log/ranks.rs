@@ -7,6 +7,7 @@ use inspector_log::{ProcessActivity, RanksOptions, RanksReport};
 
 use crate::input::{Filters, Paths, Set};
 use crate::text::{MAX_SHOWN, list, more, paragraphs};
+use crate::time::{parse_length, parse_time};
 
 /// Find missing ranks, logs that end early and hung jobs
 #[derive(Debug, clap::Args)]
@@ -34,16 +35,16 @@ pub(crate) struct Thresholds {
     #[arg(long, value_name = "N")]
     min_later: Option<u64>,
 
-    /// Expect every rank only in communicators with this many collectives [default: 10]
+    /// Miss ranks only in communicators with this many operations [default: 10]
     #[arg(long, value_name = "N")]
     min_collectives: Option<u64>,
 
-    /// Fail if the newest record is older than this
-    #[arg(long, value_name = "SECONDS")]
+    /// Fail if the newest record is older than this, in seconds or as in 5m
+    #[arg(long, value_name = "LENGTH", value_parser = parse_length)]
     max_silence: Option<f64>,
 
     /// The present, for --max-silence [default: the clock]
-    #[arg(long, value_name = "UNIX_SECONDS")]
+    #[arg(long, value_name = "TIME", value_parser = parse_time)]
     now: Option<f64>,
 }
 
@@ -79,6 +80,17 @@ fn describe(report: &RanksReport) -> String {
         list(
             "Silent",
             silence.map(|age| format!("the newest record is {age:.0} s old")),
+        ),
+        list(
+            "Behind, and so probably where the job hangs",
+            report.behind(),
+        ),
+        list(
+            "Not checked",
+            report
+                .silence_s()
+                .is_none()
+                .then_some("whether the job hangs; give --max-silence"),
         ),
         report.to_string(),
     ])

@@ -1,13 +1,13 @@
 //! The command `stragglers`.
 
-use assay_examples::{Common, Verdict};
-use core_tensor::{Result, escape_controls};
-use inspector_log::{Process, StragglersOptions, StragglersReport};
+use assay_examples::{Common, Verdict, warn, words};
+use core_tensor::Result;
+use inspector_log::{Finding, StragglersOptions, StragglersReport};
 
 use crate::input::{Filters, Paths, Set};
-use crate::text::{list, paragraphs};
+use crate::text::{MAX_SHOWN, indented, list, paragraphs};
 
-/// Name the processes that make the others wait, and the slow links
+/// Name the processes, links and pipeline stages that slow a job down
 #[derive(Debug, clap::Args)]
 #[command(
     after_help = "Example:\n  inspector-log stragglers logs/ --skip-first 10\n\n\
@@ -28,19 +28,24 @@ pub(crate) struct Args {
 #[group(id = "stragglers")]
 #[command(about = None, long_about = None, next_help_heading = "Late ranks and slow links")]
 pub(crate) struct Thresholds {
+    /// Least share of the run that the others wait for a straggler or a stage; a slow link needs a
+    /// quarter of it [default: 0.04]
+    #[arg(long, value_name = "FRACTION")]
+    min_share: Option<f64>,
+
     /// Instances needed to judge a rank or a link [default: 20]
     #[arg(long, value_name = "N")]
     min_instances: Option<u64>,
 
-    /// Least score of a suspect rank [default: 0.1]
+    /// Least score of a late rank [default: 0.1]
     #[arg(long, value_name = "SCORE")]
     min_score: Option<f64>,
 
-    /// Least mean lateness of a suspect rank [default: 50]
+    /// Least mean lateness of a late rank [default: 50]
     #[arg(long, value_name = "MICROSECONDS")]
     min_lateness: Option<f64>,
 
-    /// Least score of a suspect rank, in standard errors [default: 3]
+    /// A second bound like --late-sigma; the higher one holds [default: 3]
     #[arg(long, value_name = "SIGMA")]
     suspect_sigma: Option<f64>,
 
@@ -60,6 +65,7 @@ pub(crate) struct Thresholds {
 impl Thresholds {
     pub(crate) fn options(&self) -> StragglersOptions {
         StragglersOptions::new()
+            .set(self.min_share, StragglersOptions::min_share)
             .set(self.min_instances, StragglersOptions::min_instances)
             .set(self.min_score, StragglersOptions::min_score)
             .set(self.min_lateness, StragglersOptions::min_lateness_us)
@@ -74,30 +80,23 @@ impl Args {
     pub(crate) fn run(self, common: &Common) -> Result<Verdict> {
         let job = self.filters.job(&self.paths.logs()?)?;
         let report = job.stragglers(&self.thresholds.options())?;
+        warn(report.warnings());
         common.show(&report, || describe(&report))?;
         Ok(report.passed().into())
     }
 }
 
 fn describe(report: &StragglersReport) -> String {
-    let evidence = |heading, processes: &[Process]| {
-        list(
-            heading,
-            processes
-                .iter()
-                .flat_map(|process| report.evidence(process)),
-        )
-    };
-    let hosts = report.hosts().iter().map(|host| escape_controls(host));
-    paragraphs([
-        list("Hosts whose processes are all stragglers", hosts),
-        evidence("Stragglers", report.stragglers()),
-        list("Slow communicators", report.slow_communicators()),
-        evidence(
-            "Delayed, after waiting in another communicator",
-            report.delayed(),
-        ),
-        list("Not judged", report.unjudged()),
-        report.to_string(),
-    ])
+    let findings = report.findings();
+    let with_evidence = |finding: &Finding| format!("{finding}{}", indented(finding.evidence()));
+    let mut texts: Vec<_> = findings.iter().take(MAX_SHOWN).map(with_evidence).collect();
+    texts.extend(words::and_more(findings.len().saturating_sub(MAX_SHOWN)));
+    if let delayed @ [_, ..] = report.delayed() {
+        let names = words::listed(delayed, delayed.len());
+        texts.push(format!(
+            "Not to blame, though late after waiting elsewhere: {names}"
+        ));
+    }
+    texts.extend([list("Not judged", report.unjudged()), report.to_string()]);
+    paragraphs(texts)
 }

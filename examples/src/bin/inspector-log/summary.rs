@@ -3,10 +3,10 @@
 use assay_examples::words::{self, counted, microseconds, percent};
 use assay_examples::{Common, Table, Verdict, left, note, right};
 use core_tensor::Result;
-use inspector_log::{Group, GroupKey, KeyValue, SummaryOptions, SummaryReport};
+use inspector_log::{Group, GroupKey, SummaryOptions, SummaryReport};
 
 use crate::input::{Filters, Paths, Set};
-use crate::text::paragraphs;
+use crate::text::{list, paragraphs};
 
 /// Statistics of time and bandwidth, by group
 #[derive(Debug, clap::Args)]
@@ -16,13 +16,18 @@ pub(crate) struct Args {
     paths: Paths,
 
     /// Keys with commas: op, size, n_ranks, nnodes, comm_type (these five are the default), comm,
-    /// comm_name, host, pid, rank, peer, algo, proto, timing_source
+    /// comm_name, host, pid, rank, peer, algo, proto, timing_source, size_band
     #[arg(long, value_name = "KEYS", value_delimiter = ',')]
     by: Option<Vec<GroupKey>>,
 
     /// Keep only the shortest record of each collective: the transfer without the waiting
     #[arg(long)]
     min_over_ranks: bool,
+
+    /// Fail if the median bus bandwidth of large messages is below this in any group; implies
+    /// --min-over-ranks
+    #[arg(long, value_name = "GB_PER_S")]
+    min_busbw: Option<f64>,
 
     #[command(flatten)]
     filters: Filters,
@@ -31,6 +36,8 @@ pub(crate) struct Args {
 impl Args {
     pub(crate) fn run(self, common: &Common) -> Result<Verdict> {
         let options = SummaryOptions::new()
+            .band_varying_sizes(self.by.is_none() && !common.json)
+            .set(self.min_busbw, SummaryOptions::min_busbw_gbs)
             .set(self.by, SummaryOptions::by)
             .min_over_ranks(self.min_over_ranks);
         let report = self.filters.job(&self.paths.logs()?)?.summary(&options)?;
@@ -48,15 +55,15 @@ impl Args {
             ));
         }
         common.show(&report, || describe(&report))?;
-        Ok(Verdict::Passed)
+        Ok(report.passed().into())
     }
 }
 
 fn describe(report: &SummaryReport) -> String {
-    use GroupKey::{NRanks, Nnodes, Peer, Pid, Rank, Size};
+    use GroupKey::{NRanks, Nnodes, Peer, Pid, Rank, Size, SizeBand};
 
     let keys = report.by().iter().map(|key| match key {
-        Size | NRanks | Nnodes | Pid | Rank | Peer => right(key.as_str()),
+        Size | SizeBand | NRanks | Nnodes | Pid | Rank | Peer => right(key.as_str()),
         _ => left(key.as_str()),
     });
     let values = [
@@ -70,17 +77,26 @@ fn describe(report: &SummaryReport) -> String {
     ];
     let mut table = Table::new(keys.chain(values.map(right)));
     for group in report.groups() {
-        table.row(group.keys().iter().map(key_cell).chain(value_cells(group)));
+        let labels = report.by().iter().map(|&key| group.label(key));
+        table.row(labels.chain(value_cells(group)));
     }
     let total = format!("{report}. Bandwidths are in GB/s; --json has every statistic.");
-    paragraphs([table.to_string(), total])
-}
-
-fn key_cell((key, value): &(GroupKey, KeyValue)) -> String {
-    match (key, value.as_u64()) {
-        (GroupKey::Size, Some(size)) => words::exact_bytes(size),
-        _ => value.to_string(),
-    }
+    let too_slow = report
+        .groups()
+        .iter()
+        .filter(|group| group.too_slow() == Some(true))
+        .map(|group| {
+            let keys = group
+                .keys()
+                .iter()
+                .map(|&(key, _)| format!("{key} {}", group.label(key)));
+            format!(
+                "{:.2} GB/s: {}",
+                group.busbw_gbs().p50(),
+                Vec::from_iter(keys).join(", ")
+            )
+        });
+    paragraphs([table.to_string(), list("Too slow", too_slow), total])
 }
 
 fn value_cells(group: &Group) -> [String; 7] {

@@ -15,13 +15,18 @@ pub(crate) fn paragraphs(texts: impl IntoIterator<Item = String>) -> String {
 
 /// A heading with its first items below it, or nothing if there are none.
 pub(crate) fn list(heading: &str, items: impl IntoIterator<Item = impl Display>) -> String {
+    match indented(items) {
+        lines if lines.is_empty() => lines,
+        lines => format!("{heading}:{lines}"),
+    }
+}
+
+/// The first items, each on a new line.
+pub(crate) fn indented(items: impl IntoIterator<Item = impl Display>) -> String {
     let mut items = items.into_iter();
     let first = items.by_ref().take(MAX_SHOWN);
     let lines: String = first.map(|item| format!("\n  {item}")).collect();
-    if lines.is_empty() {
-        return lines;
-    }
-    format!("{heading}:{lines}{}", more(items.count()))
+    lines + &more(items.count())
 }
 
 /// The line that ends a shortened list.

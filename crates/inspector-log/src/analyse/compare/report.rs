@@ -5,6 +5,7 @@ use std::fmt::{self, Display};
 use core_tensor::escape_controls;
 use serde::Serialize;
 
+use crate::model::SizeBand;
 use crate::{Losses, words};
 
 /// What [`compare`](crate::compare) found. Each list is sorted by operation, size, ranks and nodes.
@@ -27,7 +28,7 @@ impl CompareReport {
         regressions: &[GroupChange],
         /// The groups that got faster.
         improvements: &[GroupChange],
-        /// The groups whose difference is within the thresholds.
+        /// The groups whose difference is within the thresholds, or too small a share of the run.
         unchanged: &[GroupChange],
         /// The groups that have too few records in one of the runs.
         unmatched: &[UnmatchedGroup],
@@ -48,15 +49,20 @@ impl Display for CompareReport {
     }
 }
 
-/// The median times of one group in both runs.
+/// The median times of one group in both runs. In a band of sizes, each time is scaled to the size
+/// in the middle of the band.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct GroupChange {
     pub(super) op: String,
     pub(super) size: u64,
+    pub(super) max_size: u64,
     pub(super) n_ranks: u64,
     pub(super) nnodes: u64,
     pub(super) ratio: f64,
     pub(super) transfer_ratio: Option<f64>,
+    pub(super) slowest_ratio: Option<f64>,
+    pub(super) slowest_hosts: Vec<String>,
+    pub(super) run_share: f64,
     pub(super) base_us: f64,
     pub(super) new_us: f64,
 }
@@ -65,7 +71,7 @@ impl GroupChange {
     getters! {
         /// The operation.
         op: &str,
-        /// The message size in bytes.
+        /// The message size in bytes, or the least size of a band.
         size: u64,
         /// The number of ranks.
         n_ranks: u64,
@@ -81,18 +87,57 @@ impl GroupChange {
         /// The new median time, in microseconds.
         new_us: f64,
     }
+
+    /// The greatest size of a band, or else the same as [`size`](Self::size).
+    pub fn max_size(&self) -> u64 {
+        self.max_size
+    }
+
+    /// The transfer time of the new run's slowest communicator over that of the base's slowest. For
+    /// `Send` it compares the slowest pairs of ranks. It is `None` if none has enough transfers.
+    pub fn slowest_ratio(&self) -> Option<f64> {
+        self.slowest_ratio
+    }
+
+    /// The hosts of the new run's slowest communicator or pair, sorted.
+    pub fn slowest_hosts(&self) -> &[String] {
+        &self.slowest_hosts
+    }
+
+    /// The added time as a share of the new run's length, from -1 to 1, over all processes or in
+    /// the slowest communicator if that is more. Shares overlap, since whoever is slow keeps others
+    /// waiting.
+    pub fn run_share(&self) -> f64 {
+        self.run_share
+    }
+
+    /// The size for people, such as `64 MiB`, or `2 MiB to 4 MiB` for a band.
+    pub fn size_label(&self) -> String {
+        size_label(self.size, self.max_size)
+    }
 }
 
 impl Display for GroupChange {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let label = label(&self.op, self.size, self.n_ranks, self.nnodes);
+        let label = label(
+            &self.op,
+            size_label(self.size, self.max_size),
+            self.n_ranks,
+            self.nnodes,
+        );
         let (base, new) = (
             words::microseconds(self.base_us),
             words::microseconds(self.new_us),
         );
         write!(f, "{label}: from {base} to {new}, ratio {:.2}", self.ratio)?;
-        self.transfer_ratio
-            .map_or(Ok(()), |ratio| write!(f, " ({ratio:.2} without waiting)"))
+        if let Some(ratio) = self.transfer_ratio {
+            write!(f, " ({ratio:.2} without waiting)")?;
+        }
+        if let Some(ratio) = self.slowest_ratio {
+            let hosts = words::listed(&self.slowest_hosts, self.slowest_hosts.len());
+            write!(f, ", {ratio:.2} where it is slowest, on {hosts}")?;
+        }
+        Ok(())
     }
 }
 
@@ -101,6 +146,7 @@ impl Display for GroupChange {
 pub struct UnmatchedGroup {
     pub(super) op: String,
     pub(super) size: u64,
+    pub(super) max_size: u64,
     pub(super) n_ranks: u64,
     pub(super) nnodes: u64,
     pub(super) base_count: u64,
@@ -111,7 +157,7 @@ impl UnmatchedGroup {
     getters! {
         /// The operation.
         op: &str,
-        /// The message size in bytes.
+        /// The message size in bytes, or the least size of a band.
         size: u64,
         /// The number of ranks.
         n_ranks: u64,
@@ -122,11 +168,21 @@ impl UnmatchedGroup {
         /// Its measured records in the new run.
         new_count: u64,
     }
+
+    /// The greatest size of a band, or else the same as [`size`](Self::size).
+    pub fn max_size(&self) -> u64 {
+        self.max_size
+    }
 }
 
 impl Display for UnmatchedGroup {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let label = label(&self.op, self.size, self.n_ranks, self.nnodes);
+        let label = label(
+            &self.op,
+            size_label(self.size, self.max_size),
+            self.n_ranks,
+            self.nnodes,
+        );
         let base = words::counted(self.base_count, "record");
         write!(
             f,
@@ -136,14 +192,18 @@ impl Display for UnmatchedGroup {
     }
 }
 
-fn label(op: &str, size: u64, n_ranks: u64, nnodes: u64) -> String {
+fn size_label(size: u64, max_size: u64) -> String {
+    if size == max_size {
+        words::exact_bytes(size)
+    } else {
+        SizeBand::of(size).to_string()
+    }
+}
+
+fn label(op: &str, size: String, n_ranks: u64, nnodes: u64) -> String {
     let (ranks, nodes) = (
         words::counted(n_ranks, "rank"),
         words::counted(nnodes, "node"),
     );
-    format!(
-        "{} of {}, {ranks} on {nodes}",
-        escape_controls(op),
-        words::exact_bytes(size)
-    )
+    format!("{} of {}, {ranks} on {nodes}", escape_controls(op), size)
 }

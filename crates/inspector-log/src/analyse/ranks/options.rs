@@ -41,8 +41,8 @@ impl RanksOptions {
         /// A log ended early only if its communicator goes on for at least this many collectives.
         /// The default is 10.
         min_later: u64,
-        /// Ranks are missed only in communicators with this many distinct collectives, since
-        /// others need not involve or log every rank. The default is 10.
+        /// Ranks are missed only in communicators with this many collectives or point-to-point
+        /// records, since others need not involve or log every rank. The default is 10.
         min_collectives: u64,
         /// The job is silent if its newest record is older than this many seconds.
         max_silence: f64,

@@ -4,7 +4,7 @@ use std::fmt::{self, Display};
 
 use serde::Serialize;
 
-use super::{Conflict, EarlyEnd, MissingRanks, ProcessActivity, SizeMismatch};
+use super::{Behind, Conflict, EarlyEnd, MissingRanks, ProcessActivity, SizeMismatch};
 use crate::{Losses, words};
 
 /// What [`Job::ranks`](crate::Job::ranks) found.
@@ -17,6 +17,10 @@ pub struct RanksReport {
     pub(super) size_mismatches: Vec<SizeMismatch>,
     pub(super) size_mismatch_count: u64,
     pub(super) silent: bool,
+    pub(super) behind: Vec<Behind>,
+    /// What would be `behind` if the job were silent.
+    #[serde(skip)]
+    pub(crate) least_advanced: Vec<Behind>,
     pub(super) silence_s: Option<f64>,
     pub(super) communicators: u64,
     pub(super) checked_communicators: u64,
@@ -45,12 +49,18 @@ impl RanksReport {
         silence_s: Option<f64>,
         /// The number of communicators.
         communicators: u64,
-        /// How many have enough collectives to be checked for missing ranks and early ends.
+        /// How many have enough operations to be checked for missing ranks.
         checked_communicators: u64,
         /// What was skipped, cut off or dropped.
         losses: Losses,
         /// All processes, the first to fall silent first: where to look after a hang.
         processes: &[ProcessActivity],
+    }
+
+    /// If the job is [`silent`](Self::silent), the communicators that got least far: where to look
+    /// for the process that hangs.
+    pub fn behind(&self) -> &[Behind] {
+        &self.behind
     }
 }
 
@@ -58,7 +68,7 @@ impl Display for RanksReport {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(
             f,
-            "{}: {}; {} of {} had enough collectives to expect every rank",
+            "{}: {}; {} of {} had enough operations to look for missing ranks",
             words::verdict(self.passed),
             words::counted(self.processes.len(), "process"),
             words::count(self.checked_communicators),

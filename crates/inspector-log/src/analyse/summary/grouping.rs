@@ -85,7 +85,8 @@ impl<'a, 'k> Sorter<'a, 'k> {
     }
 
     fn with_all(mut self, batch: &'a [Series]) -> Self {
-        let by_size = self.keys.contains(&GroupKey::Size);
+        let by_size =
+            self.keys.contains(&GroupKey::Size) || self.keys.contains(&GroupKey::SizeBand);
         let alike = |a: &Sample, b: &Sample| {
             a.is_measured() == b.is_measured() && (a.size == b.size || !by_size)
         };

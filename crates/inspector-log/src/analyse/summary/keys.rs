@@ -6,7 +6,7 @@ use std::str::FromStr;
 use core_tensor::Error;
 use serde::{Serialize, Serializer};
 
-use crate::model::{Origin, Series};
+use crate::model::{Origin, Series, SizeBand};
 
 /// A property of a record by which a summary can group. Its text form is in snake case.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -40,10 +40,12 @@ pub enum GroupKey {
     Proto,
     /// The [`TimingSource`](crate::TimingSource).
     TimingSource,
+    /// The message size rounded down to a power of two, for traffic whose sizes vary.
+    SizeBand,
 }
 
 /// In the order of the variants.
-const NAMES: [(GroupKey, &str); 14] = [
+const NAMES: [(GroupKey, &str); 15] = [
     (GroupKey::Op, "op"),
     (GroupKey::Size, "size"),
     (GroupKey::NRanks, "n_ranks"),
@@ -58,6 +60,7 @@ const NAMES: [(GroupKey, &str); 14] = [
     (GroupKey::Algo, "algo"),
     (GroupKey::Proto, "proto"),
     (GroupKey::TimingSource, "timing_source"),
+    (GroupKey::SizeBand, "size_band"),
 ];
 
 impl GroupKey {
@@ -75,6 +78,7 @@ impl GroupKey {
         match self {
             Self::Op => Value::Text(&series.operation.name),
             Self::Size => Value::Number(size),
+            Self::SizeBand => Value::Number(SizeBand::of(size).least),
             Self::NRanks => Value::Number(origin.n_ranks),
             Self::Nnodes => Value::Number(origin.nnodes),
             Self::CommType => Value::Text(origin.comm_type().as_str()),

@@ -5,11 +5,13 @@ use std::fmt::{self, Display};
 use serde::{Serialize, Serializer};
 
 use super::{GroupKey, KeyValue};
+use crate::model::SizeBand;
 use crate::{Losses, Statistics, words};
 
 /// What [`Job::summary`](crate::Job::summary) found.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct SummaryReport {
+    pub(super) passed: bool,
     pub(super) records: u64,
     pub(super) unmeasured: u64,
     pub(super) unmatched: u64,
@@ -35,16 +37,30 @@ impl SummaryReport {
         /// The groups, sorted by their keys: none first, numbers by value, text by bytes.
         groups: &[Group],
     }
+
+    /// Whether no group is [too slow](Group::too_slow).
+    pub fn passed(&self) -> bool {
+        self.passed
+    }
 }
 
 impl Display for SummaryReport {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let grouped: u64 = self.groups.iter().map(Group::count).sum();
+        let (records, groups) = (
+            words::counted(grouped, "record"),
+            words::counted(self.groups.len(), "group"),
+        );
+        let judged: Vec<_> = self.groups.iter().filter_map(Group::too_slow).collect();
+        if judged.is_empty() {
+            return write!(f, "{records} in {groups}");
+        }
         write!(
             f,
-            "{} in {}",
-            words::counted(grouped, "record"),
-            words::counted(self.groups.len(), "group")
+            "{}: {records} in {groups}; of the {} judged, {} too slow",
+            words::verdict(self.passed),
+            words::count(judged.len()),
+            words::count(judged.iter().filter(|&&too_slow| too_slow).count())
         )
     }
 }
@@ -62,6 +78,8 @@ pub struct Group {
     pub(super) exec_time_us: Statistics,
     pub(super) algobw_gbs: Statistics,
     pub(super) busbw_gbs: Statistics,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) too_slow: Option<bool>,
 }
 
 impl Group {
@@ -90,6 +108,22 @@ impl Group {
         algobw_gbs: &Statistics,
         /// The bus bandwidths as logged, in GB/s.
         busbw_gbs: &Statistics,
+    }
+
+    /// Whether its median bus bandwidth is below the [least](crate::SummaryOptions::min_busbw_gbs)
+    /// that was asked for, if the group was judged.
+    pub fn too_slow(&self) -> Option<bool> {
+        self.too_slow
+    }
+
+    /// The value of one key for people, such as `64 MiB` for a size or `2 MiB to 4 MiB` for a band.
+    /// It is empty if the summary is not grouped by that key.
+    pub fn label(&self, key: GroupKey) -> String {
+        match (key, self.key(key)) {
+            (GroupKey::Size, Some(&KeyValue::Number(size))) => words::exact_bytes(size),
+            (GroupKey::SizeBand, Some(&KeyValue::Number(size))) => SizeBand::of(size).to_string(),
+            (_, value) => value.map(ToString::to_string).unwrap_or_default(),
+        }
     }
 }
 

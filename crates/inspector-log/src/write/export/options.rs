@@ -6,7 +6,7 @@ use core_tensor::io::Shard;
 use core_tensor::{Error, Result};
 use serde::Serialize;
 
-use crate::{Losses, ReadOptions, words};
+use crate::{Losses, RanksOptions, ReadOptions, StragglersOptions, words};
 
 /// The format of an [`export`](crate::export).
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -19,8 +19,12 @@ pub enum ExportFormat {
     #[cfg(feature = "parquet")]
     Parquet,
     /// Chrome's trace format, for Perfetto: one track for each process, and in it one row for each
-    /// communicator and rank.
+    /// communicator and rank, or several where its operations overlap.
     Trace,
+    /// Not the records but the verdicts of [`Job::stragglers`](crate::Job::stragglers) and
+    /// [`Job::ranks`](crate::Job::ranks) and the bandwidths, as gauges for the textfile collector
+    /// of Prometheus. It holds the records in memory.
+    Prometheus,
 }
 
 /// What [`export`](crate::export) writes. The default is every record, as CSV.
@@ -30,6 +34,8 @@ pub struct ExportOptions {
     pub(super) instances: bool,
     pub(super) shard: Shard,
     pub(super) read: ReadOptions,
+    pub(super) stragglers: StragglersOptions,
+    pub(super) ranks: RanksOptions,
 }
 
 impl ExportOptions {
@@ -51,7 +57,26 @@ impl ExportOptions {
         read: ReadOptions,
     }
 
+    /// Sets the thresholds for stragglers and slow links in [`ExportFormat::Prometheus`].
+    #[must_use]
+    pub fn stragglers(mut self, stragglers: StragglersOptions) -> Self {
+        self.stragglers = stragglers;
+        self
+    }
+
+    /// Sets the thresholds for missing and silent ranks in [`ExportFormat::Prometheus`].
+    #[must_use]
+    pub fn ranks(mut self, ranks: RanksOptions) -> Self {
+        self.ranks = ranks;
+        self
+    }
+
     pub(super) fn check(&self) -> Result<()> {
+        if self.format == ExportFormat::Prometheus && (self.instances || self.shard.count() > 1) {
+            let message = "Prometheus metrics describe the whole job, so they go with neither \
+                           instances nor shards";
+            return Err(Error::invalid_argument(message));
+        }
         if self.instances && self.format == ExportFormat::Trace {
             let message = "instances make a table, not a trace; use CSV or Parquet";
             return Err(Error::invalid_argument(message));
@@ -79,7 +104,8 @@ impl ExportReport {
     getters! {
         /// The number of records that passed the filters.
         records: u64,
-        /// The number of rows, or of a trace's events without those that name its tracks.
+        /// The number of rows, of a trace's events without those that name its tracks, or of
+        /// Prometheus samples.
         rows: u64,
         /// Records that are in no row of instances: point-to-point ones, unmeasured ones, and those
         /// with a repeated sequence number.

@@ -21,6 +21,8 @@ enum Labels {
     Numbers,
     /// The values are binary logarithms of sizes.
     Sizes,
+    /// The values are seconds after this Unix time in microseconds.
+    Clock(u64),
     /// Row `i` is at `-i`, so that the first is on top.
     Rows(Vec<String>),
 }
@@ -46,6 +48,19 @@ impl Axis {
             title: "message size (logarithmic)".to_owned(),
             range: low.floor() - 0.5..high.ceil() + 0.5,
             labels: Labels::Sizes,
+        }
+    }
+
+    /// Wall-clock time, whose values are seconds after `origin_us`.
+    pub(super) fn clock(origin_us: u64, seconds: Range<f64>) -> Self {
+        let start = words::iso_time(origin_us + (seconds.start * 1e6) as u64, 0);
+        Self {
+            labels: Labels::Clock(origin_us),
+            ..Self::linear(
+                &format!("time of day in UTC, from {start}"),
+                seconds.start,
+                seconds.end,
+            )
         }
     }
 
@@ -90,6 +105,19 @@ impl Axis {
                     max_decimal: 5,
                 };
                 printer.print(value)
+            }
+            Labels::Clock(origin_us) => {
+                let decimals = if self.range.end - self.range.start < 10.0 {
+                    3
+                } else {
+                    0
+                };
+                let time = words::iso_time(
+                    origin_us.saturating_add((value * 1e6).round() as u64),
+                    decimals,
+                );
+                let time_of_day = time.split_once('T').map_or("", |(_, time)| time);
+                time_of_day.trim_end_matches('Z').to_owned()
             }
             _ if (value - whole).abs() > 1e-6 => String::new(),
             Labels::Sizes => words::bytes(whole.exp2() as u64),

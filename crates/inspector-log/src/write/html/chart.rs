@@ -63,7 +63,7 @@ impl Chart {
         let area = SVGBackend::with_string(svg, self.size).into_drawing_area();
         let mut chart = ChartBuilder::on(&area)
             .margin_top(TOP_MARGIN)
-            .margin_right(30)
+            .margin_right(42)
             .x_label_area_size(X_AXIS_HEIGHT)
             .y_label_area_size(self.y_axis_width())
             .build_cartesian_2d(self.x.range.clone(), self.y.range.clone())?;

@@ -12,7 +12,7 @@ use super::chart::{
 };
 use super::page::{charts, clip, note_if_cut};
 use crate::analyse::summary::{Members, group};
-use crate::model::Series;
+use crate::model::{Series, SizeBand};
 use crate::{CommType, GroupKey, Job, Statistics, words};
 
 const SIZE: (u32, u32) = (THIRD_WIDTH, 260);
@@ -46,16 +46,10 @@ impl Family<'_> {
     }
 }
 
-/// All families, those that take the most time first.
-pub(super) fn families(job: &Job) -> Vec<Family<'_>> {
+/// All families, those that take the most time first. `size_key` is the exact size or its band.
+pub(super) fn families(job: &Job, size_key: GroupKey) -> Vec<Family<'_>> {
     let mut families: Vec<Family> = Vec::new();
-    for members in group(
-        job,
-        &[GroupKey::CommType, GroupKey::Op, GroupKey::Size],
-        false,
-    )
-    .groups
-    {
+    for members in group(job, &[GroupKey::CommType, GroupKey::Op, size_key], false).groups {
         let (series, time_us) = (members.series, total_time(&members));
         match families.last_mut().filter(|family| family.includes(series)) {
             Some(family) => {
@@ -72,6 +66,14 @@ pub(super) fn families(job: &Job) -> Vec<Family<'_>> {
     }
     families.sort_by_key(|family| Reverse(family.time_us));
     families
+}
+
+fn size_label(members: &Members) -> String {
+    let size = members.size();
+    if members.samples().all(|sample| sample.size == size) {
+        return words::exact_bytes(size);
+    }
+    SizeBand::of(size).to_string()
 }
 
 fn total_time(members: &Members) -> u128 {
@@ -113,7 +115,7 @@ fn plots(family: &Family) -> Result<Markup> {
     let bandwidth = Axis::bandwidth("busbw", top);
     let label = |members: &&Members| {
         let records = words::counted(members.count(), "record");
-        format!("{} ({records})", words::exact_bytes(members.size()))
+        format!("{} ({records})", size_label(members))
     };
     let legend: Vec<_> = PALETTE.into_iter().zip(sizes.iter().map(label)).collect();
     let plots = [
@@ -209,12 +211,7 @@ fn box_plot(sizes: &[&Members], statistics: &[Statistics], bandwidth: &Axis) -> 
         title: "Box plot",
         size: SIZE,
         x: bandwidth.clone(),
-        y: Axis::rows(
-            sizes
-                .iter()
-                .map(|members| words::exact_bytes(members.size()))
-                .collect(),
-        ),
+        y: Axis::rows(sizes.iter().map(|members| size_label(members)).collect()),
         marks,
     }
 }

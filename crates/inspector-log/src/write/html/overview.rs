@@ -14,6 +14,7 @@ use super::chart::{
 use super::operations::Family;
 use super::page::{charts, clip, note_if_cut};
 use super::timeline::Timeline;
+use crate::analyse::summary::Members;
 use crate::model::Series;
 use crate::{Job, Statistics};
 
@@ -73,17 +74,20 @@ fn time_shares(families: &[Family]) -> Chart {
 }
 
 fn against_size(families: &[Family]) -> Chart {
-    let log = |size: u64| (size.max(1) as f64).log2();
+    let log = |size: f64| size.max(1.0).log2();
     let logs = families
         .iter()
         .flat_map(|family| &family.sizes)
-        .map(|members| log(members.size()));
+        .map(|members| log(mean_size(members)));
     let (low, high) = (logs.clone().fold(64.0, f64::min), logs.fold(0.0, f64::max));
     let curve = |family: &Family| {
         let mut bins = Bins::new(low..high + 1.0, MAX_POINTS);
         for members in &family.sizes {
             let values = members.samples().map(|sample| drawable(sample.busbw_gbs));
-            bins.add((log(members.size()), Statistics::of(values.collect()).p50()));
+            bins.add((
+                log(mean_size(members)),
+                Statistics::of(values.collect()).p50(),
+            ));
         }
         bins.points()
     };
@@ -97,6 +101,14 @@ fn against_size(families: &[Family]) -> Chart {
     }
 }
 
+fn mean_size(members: &Members) -> f64 {
+    members
+        .samples()
+        .map(|sample| sample.size as f64)
+        .sum::<f64>()
+        / members.count() as f64
+}
+
 fn over_time(job: &Job, families: &[Family], timeline: &Timeline) -> Chart {
     let curve = |family: &Family| -> Vec<Point> {
         let mut bins = timeline.bins(MAX_POINTS);
@@ -105,7 +117,9 @@ fn over_time(job: &Job, families: &[Family], timeline: &Timeline) -> Chart {
             .iter()
             .filter(|series: &&Series| family.includes(series))
         {
-            let clock = timeline.clock(&series.origin.process);
+            let Some(clock) = timeline.clock(&series.origin.process) else {
+                continue;
+            };
             for sample in series.samples.iter().filter(|sample| sample.is_measured()) {
                 bins.add((clock(sample.timestamp_us), drawable(sample.busbw_gbs)));
             }

@@ -18,6 +18,7 @@ const MAX_CELL_LEN: usize = 200;
 #[derive(Clone, Copy)]
 pub(super) enum Tone {
     Good,
+    Neutral,
     Caution,
     Bad,
 }
@@ -135,6 +136,7 @@ impl Tone {
     fn class(self) -> &'static str {
         match self {
             Self::Good => "good",
+            Self::Neutral => "neutral",
             Self::Caution => "caution",
             Self::Bad => "bad",
         }

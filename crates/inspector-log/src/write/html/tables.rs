@@ -69,11 +69,10 @@ pub(super) fn summary(summary: &SummaryReport) -> Markup {
 }
 
 fn group_row(group: &Group) -> [String; 11] {
-    let text = |key| group.key(key).map(ToString::to_string).unwrap_or_default();
-    let size = group.key(GroupKey::Size).and_then(|size| size.as_u64());
+    let text = |key| group.label(key);
     [
         text(GroupKey::Op),
-        size.map(words::exact_bytes).unwrap_or_default(),
+        text(GroupKey::Size) + &text(GroupKey::SizeBand),
         text(GroupKey::NRanks),
         text(GroupKey::Nnodes),
         text(GroupKey::CommType),

@@ -1,63 +1,73 @@
-//! A time axis that all hosts can share, although their clocks differ.
-
-use foldhash::HashMap;
+//! A time axis that the hosts of one attempt can share, although their clocks differ.
 
 use super::axis::Axis;
 use super::chart::Bins;
-use crate::{Job, Process};
+use crate::analyse::roster::Roster;
+use crate::model::Process;
 
-/// Time is counted from each process's own first record.
+/// A log that starts later than most by over this share of the run really does, as after a
+/// rotation. Within it, or if it also ends later, its clock is ahead.
+const MAX_START_SHIFT: f64 = 0.05;
+
+/// Its values are seconds after the whole second in which the median process began, by that
+/// process's clock. Each log is moved so that it lines up with that one.
 pub(super) struct Timeline<'a> {
-    starts_us: HashMap<&'a Process, u64>,
-    /// The longest log, in `unit`.
-    length: f64,
-    unit: (f64, &'static str),
+    roster: &'a Roster<'a>,
+    attempt: usize,
+    start_us: u64,
+    length_us: f64,
 }
 
 impl<'a> Timeline<'a> {
-    pub(super) fn of(job: &'a Job) -> Self {
-        let mut spans: HashMap<_, (u64, u64)> = HashMap::default();
-        for series in job.series() {
-            let span = spans.entry(&series.origin.process).or_insert((u64::MAX, 0));
-            for sample in &series.samples {
-                *span = (
-                    span.0.min(sample.timestamp_us),
-                    span.1.max(sample.timestamp_us),
-                );
-            }
-        }
-        let length_us = spans
-            .values()
-            .map(|(start, end)| end - start)
-            .fold(1, u64::max) as f64;
-        let unit = match length_us {
-            ..1e6 => (1e3, "ms"),
-            ..6e8 => (1e6, "s"),
-            ..3.6e10 => (6e7, "min"),
-            _ => (3.6e9, "h"),
-        };
+    pub(super) fn of(roster: &'a Roster<'a>, attempt: usize) -> Self {
+        let members = roster
+            .members
+            .iter()
+            .filter(|member| member.attempt == attempt);
+        let mut periods: Vec<_> = members.map(|member| member.period).collect();
+        periods.sort_by_key(|period| period.start_us);
         Self {
-            starts_us: spans
-                .into_iter()
-                .map(|(process, span)| (process, span.0))
-                .collect(),
-            length: length_us / unit.0,
-            unit,
+            roster,
+            attempt,
+            start_us: periods[periods.len() / 2].start_us,
+            length_us: periods
+                .iter()
+                .map(|period| period.length_us())
+                .fold(1e3, f64::max),
         }
     }
 
-    /// Turns a process's timestamps into places on the axis.
-    pub(super) fn clock(&self, process: &Process) -> impl Fn(u64) -> f64 + use<> {
-        let (start_us, unit_us) = (self.starts_us[process], self.unit.0);
-        move |timestamp_us| (timestamp_us - start_us) as f64 / unit_us
+    /// Turns a process's timestamps into places on the axis, if it belongs to this attempt.
+    pub(super) fn clock(&self, process: &Process) -> Option<impl Fn(u64) -> f64 + use<>> {
+        let member = self.roster.member(process);
+        let delay_us = member.period.start_us as f64 - self.start_us as f64;
+        let spare_us = self.length_us - member.period.length_us();
+        let starts_late = delay_us.min(spare_us) > MAX_START_SHIFT * self.length_us;
+        let first_s = self.first_s()
+            + if starts_late {
+                delay_us.min(spare_us) / 1e6
+            } else {
+                0.0
+            };
+        let start_us = member.period.start_us;
+        let place =
+            move |timestamp_us: u64| first_s + timestamp_us.saturating_sub(start_us) as f64 / 1e6;
+        (member.attempt == self.attempt).then_some(place)
     }
 
     pub(super) fn bins(&self, count: usize) -> Bins {
-        Bins::new(0.0..self.length, count)
+        Bins::new(self.axis().range, count)
     }
 
     pub(super) fn axis(&self) -> Axis {
-        let title = format!("time since each process's first record ({})", self.unit.1);
-        Axis::linear(&title, 0.0, self.length)
+        let origin_us = self.start_us - self.start_us % 1_000_000;
+        Axis::clock(
+            origin_us,
+            self.first_s()..self.first_s() + self.length_us / 1e6,
+        )
+    }
+
+    fn first_s(&self) -> f64 {
+        (self.start_us % 1_000_000) as f64 / 1e6
     }
 }
