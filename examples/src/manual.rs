@@ -8,6 +8,10 @@ mod core_tensor_page {}
 #[doc = include_str!("../../docs/graph-invariants.md")]
 mod graph_invariants_page {}
 
+#[cfg(feature = "graph-invariants")]
+#[doc = include_str!("../../docs/graph-training.md")]
+mod graph_training_page {}
+
 #[cfg(feature = "inspector-log")]
 #[doc = include_str!("../../docs/inspector-log.md")]
 mod inspector_log_page {}
