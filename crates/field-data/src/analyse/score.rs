@@ -117,6 +117,7 @@ impl Prediction {
 ///
 /// # Errors
 /// Those of [`Target::score`], and `FailedCheck` if a prediction that counts is not finite.
+#[deprecated(note = "swapped arrays go unnoticed; use `Target::score`")]
 pub fn score(
     target: impl ToTensor,
     prediction: impl ToTensor,
@@ -135,6 +136,8 @@ pub fn score(
 /// # Errors
 /// `FailedCheck` if the shapes do not fit, the arrays are empty or a value is not finite.
 /// `InvalidArgument` for a complex or text dtype.
+#[deprecated(note = "swapped arrays go unnoticed; use `Target::score` and its `relative_l2`")]
+#[expect(deprecated)]
 pub fn relative_l2(target: impl ToTensor, prediction: impl ToTensor) -> crate::Result<f64> {
     Ok(score(target, prediction, &ScoreOptions::new())?.relative_l2())
 }

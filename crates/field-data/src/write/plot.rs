@@ -211,7 +211,8 @@ impl FieldPlot {
             ],
             Some(prediction) => {
                 // On the scale of a constant truth, every prediction would look right.
-                let scale = (Scale::of(truth).filter(|scale| scale.min < scale.max))
+                let scale = Scale::of(truth)
+                    .filter(|scale| scale.min < scale.max)
                     .or_else(|| Scale::of(truth.iter().chain(prediction)));
                 let errors: Vec<_> = self.errors().into_iter().map(f64::abs).collect();
                 let error_scale = self.max_abs().map(|max| Scale { min: 0.0, max });

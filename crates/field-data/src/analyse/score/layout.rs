@@ -25,7 +25,8 @@ impl Layout {
     ) -> Result<Self> {
         let mut grid_axes: Vec<usize> = match grid_axes {
             Some([]) => return Err(Error::invalid_argument("a grid needs at least one axis")),
-            Some(axes) => (axes.iter())
+            Some(axes) => axes
+                .iter()
                 .map(|&axis| axis_of(shape, axis))
                 .collect::<Result<_>>()?,
             None => (usize::from(shape.len() > 1)..shape.len())
@@ -104,7 +105,9 @@ impl Layout {
     /// The number of the field at `place`. An axis of length 1 serves for any coordinate.
     pub(crate) fn field_at(&self, place: &[usize]) -> usize {
         let lengths = self.counting_axes().map(|axis| self.shape[axis]);
-        (lengths.zip(place)).fold(0, |field, (len, at)| field * len + at % len)
+        lengths
+            .zip(place)
+            .fold(0, |field, (len, at)| field * len + at % len)
     }
 
     /// The shortest run of elements that holds only whole fields. The array is a row of such slabs.
@@ -131,7 +134,10 @@ impl Layout {
     fn gathered<T: Element + Copy>(&self, slabs: &[T]) -> Tensor {
         let (starts, offsets) = (self.offsets(false), self.offsets(true));
         let mut fields = slabs.to_vec();
-        for (slab, fields) in (slabs.chunks(self.slab())).zip(fields.chunks_mut(self.slab())) {
+        for (slab, fields) in slabs
+            .chunks(self.slab())
+            .zip(fields.chunks_mut(self.slab()))
+        {
             for (tile, tile_offsets) in offsets.chunks(TILE).enumerate() {
                 for (field, start) in fields.chunks_mut(offsets.len()).zip(&starts) {
                     for (slot, offset) in field[tile * TILE..].iter_mut().zip(tile_offsets) {

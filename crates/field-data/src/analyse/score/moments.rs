@@ -40,7 +40,9 @@ impl Moments {
             *slot = 0.5 * t - 0.5 * *slot;
         }
         let points = target.len() as f64;
-        let weight = (weights.as_deref()).map_or(points, |weights| sum_of(weights, |w| w));
+        let weight = weights
+            .as_deref()
+            .map_or(points, |weights| sum_of(weights, |w| w));
         let weights: Option<Vec<f64>> =
             weights.map(|weights| weights.into_iter().map(|w| w / weight * points).collect());
         let errors = Scaled::new(&half_errors, weights.as_deref());

@@ -177,7 +177,9 @@ impl ScoreOptions {
             (Gated::Mean, self.max_mean_relative_l2),
             (Gated::Worst, self.max_worst_relative_l2),
         ];
-        (limits.into_iter()).filter_map(|(figure, limit)| Some((figure, limit?)))
+        limits
+            .into_iter()
+            .filter_map(|(figure, limit)| Some((figure, limit?)))
     }
 
     /// The domain's lengths for a grid of this shape, if H1 and PDEBench's figures exist on it.
@@ -187,7 +189,10 @@ impl ScoreOptions {
                 "H1 and PDEBench's figures need a grid of one to three axes, not {grid:?}"
             )));
         }
-        let lengths = (self.domain_size.clone()).unwrap_or_else(|| vec![1.0; grid.len()]);
+        let lengths = self
+            .domain_size
+            .clone()
+            .unwrap_or_else(|| vec![1.0; grid.len()]);
         let is_length = |length: &f64| length.is_finite() && *length > 0.0;
         if lengths.len() != grid.len() || !lengths.iter().all(is_length) {
             return Err(Error::invalid_argument(format_args!(

@@ -78,8 +78,10 @@ impl ScoreReport {
             .map(|(field, moments)| (field, moments.relative_l2()))
             .rev()
             .max_by(|a, b| a.1.total_cmp(&b.1));
-        let worst_field =
-            (diverged.first().map(Divergence::field)).or(worst.map(|(field, _)| field))?;
+        let worst_field = diverged
+            .first()
+            .map(Divergence::field)
+            .or(worst.map(|(field, _)| field))?;
 
         let pool = Moments::pool(&scored().map(|(_, moments)| *moments).collect::<Vec<_>>());
         let pooled =
@@ -112,7 +114,8 @@ impl ScoreReport {
             channels: MeanScore::along(measured.channel_axis, &layout, outcomes),
             layout,
             pdebench: measured.pdebench,
-            fields: (outcomes.iter())
+            fields: outcomes
+                .iter()
                 .map(|outcome| FieldScore::new(outcome.moments()))
                 .collect(),
         })

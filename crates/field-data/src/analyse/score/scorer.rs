@@ -150,7 +150,9 @@ impl<'a> Scorer<'a> {
         let read = |operand: &Operand| operand.fields(layout, elements.clone());
         let (targets, predictions) = rayon::join(|| read(&self.target), || read(&self.prediction));
         let (targets, predictions) = (targets?, predictions?);
-        let select = (self.mask.as_ref())
+        let select = self
+            .mask
+            .as_ref()
             .map(|mask| mask.block(layout, elements.clone()))
             .transpose()?;
 
@@ -179,7 +181,8 @@ impl<'a> Scorer<'a> {
         let mut measurement = Measurement {
             outcome: Outcome::Uncounted,
             terms: None,
-            weights_ignored: (selection.as_ref())
+            weights_ignored: selection
+                .as_ref()
                 .is_some_and(|selection| selection.weights_ignored),
         };
         let counted = selection.as_ref().map(|selection| &selection.counted[..]);

@@ -17,7 +17,9 @@ impl Spectrum {
         let mut planner = FftPlanner::new();
         let shortest = grid.iter().copied().min().unwrap_or(0);
         Self {
-            transforms: (grid.iter().rev())
+            transforms: grid
+                .iter()
+                .rev()
                 .map(|&len| planner.plan_fft_forward(len))
                 .collect(),
             // Only in one dimension does PDEBench count the highest wavenumber.

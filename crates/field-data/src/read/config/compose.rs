@@ -110,7 +110,10 @@ impl Composer<'_> {
     }
 
     fn alias(&mut self, anchor: &str, line: u64, depth: usize) -> Result<Composed> {
-        let (mut composed, size) = (self.anchors.get(anchor).cloned())
+        let (mut composed, size) = self
+            .anchors
+            .get(anchor)
+            .cloned()
             .ok_or_else(|| Error::malformed("an alias is undefined: no anchor has its name"))?
             .ok_or_else(|| Error::malformed("an alias refers to a node that contains it"))?;
         require_depth(depth + composed.height)?;

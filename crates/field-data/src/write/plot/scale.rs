@@ -12,11 +12,11 @@ impl Scale {
     /// The range of the finite values, if there are any.
     pub(super) fn of<'a>(values: impl IntoIterator<Item = &'a f64>) -> Option<Self> {
         let finite = values.into_iter().filter(|value| value.is_finite());
-        (finite.map(|&value| Self {
+        let points = finite.map(|&value| Self {
             min: value,
             max: value,
-        }))
-        .reduce(|a, b| Self {
+        });
+        points.reduce(|a, b| Self {
             min: a.min.min(b.min),
             max: a.max.max(b.max),
         })

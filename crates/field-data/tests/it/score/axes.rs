@@ -164,7 +164,9 @@ fn files_are_scored_in_blocks_whatever_their_shapes() {
     // Five samples of two channels, in three blocks. Each field's last point has its own error.
     let target = Array3::<f32>::ones((5, 12_000, 2));
     let mut prediction = target.clone();
-    (prediction.index_axis_mut(Axis(1), 11_999).iter_mut())
+    prediction
+        .index_axis_mut(Axis(1), 11_999)
+        .iter_mut()
         .zip(1_u8..)
         .for_each(|(value, error)| *value += f32::from(error));
     let mut mask = target.clone();

@@ -28,10 +28,15 @@ fn arrays(shape: &[usize]) -> (ArrayD<f64>, ArrayD<f64>) {
 fn assert_holds(found: &Value, expected: &Value) {
     match expected {
         Value::Object(entries) => {
-            (entries.iter()).for_each(|(key, value)| assert_holds(&found[key], value));
+            entries
+                .iter()
+                .for_each(|(key, value)| assert_holds(&found[key], value));
         }
         Value::Array(items) => {
-            (items.iter().enumerate()).for_each(|(at, item)| assert_holds(&found[at], item));
+            items
+                .iter()
+                .enumerate()
+                .for_each(|(at, item)| assert_holds(&found[at], item));
         }
         Value::Null => assert_eq!(found, expected),
         _ => assert_near(&[found.as_f64().unwrap()], &[expected.as_f64().unwrap()]),

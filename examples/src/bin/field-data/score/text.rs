@@ -75,7 +75,10 @@ fn field_table(report: &ScoreReport) -> Table {
     let pooled = pooled.map(Some).into_iter().chain([None]);
     table.row(once("pooled".to_owned()).chain(pooled.map(figure)));
 
-    let mut scored: Vec<_> = (report.fields().iter().enumerate())
+    let mut scored: Vec<_> = report
+        .fields()
+        .iter()
+        .enumerate()
         .filter_map(|(index, field)| Some((field.relative_l2()?, index, field)))
         .collect();
     scored.sort_by(|a, b| b.0.total_cmp(&a.0));
