@@ -68,13 +68,14 @@ impl Task {
             Err(error) => return Ok(failed(error)),
         };
 
-        let bytes = scene.npz_bytes()?;
+        let frames = scene.frame_count() as u64;
+        let bytes = scene.into_npz()?;
         let is_same =
             |len| len == bytes.len() as u64 && fs::read(&output).is_ok_and(|old| old == bytes);
         let has_replaced = old_len.is_some_and(|len| !is_same(len));
         write_whole(&output, &bytes)?;
         Ok(Outcome::Written {
-            frames: scene.frame_count() as u64,
+            frames,
             text_mismatches,
             has_replaced,
         })

@@ -12,6 +12,14 @@ fn cache_file() {
 }
 
 #[test]
+fn a_cache_file_is_written_with_the_same_bytes() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let scene = Scene::open(fixture("scene.jsonl")).unwrap();
+    scene.save(&file).unwrap();
+    assert!(std::fs::read(&file).unwrap() == std::fs::read(fixture("v1/scene.npz")).unwrap());
+}
+
+#[test]
 fn statistics() {
     let stored = Statistics::open(fixture("v1/stats.json")).unwrap();
     let expected = &fixture_json("expected.json")["fit"];
