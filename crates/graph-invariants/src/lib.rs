@@ -2,6 +2,7 @@
 
 mod analyse;
 mod error;
+mod memory;
 mod model;
 mod read;
 mod train;

@@ -179,3 +179,12 @@ fn long_values_are_cut_in_a_report_which_says_so() {
     assert_eq!(sample.metadata()["id"], "1abc");
     assert!(serde_json::to_string_pretty(&report).unwrap().len() < 8000);
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_report_has_the_peak_memory() {
+    let report = serde_json::to_value(validate(&open("list.pt"), &all()).unwrap()).unwrap();
+    let [before, after] =
+        ["before", "after"].map(|when| report[format!("rss_mib_{when}_samples")].as_f64().unwrap());
+    assert!(0.0 < before && before <= after);
+}

@@ -7,7 +7,6 @@ use core_tensor::support::{refuse_to_overwrite, standard_output_is_taken};
 use core_tensor::{Error, Result};
 use graph_invariants::{Dataset, Schema, Selection, Shard, ValidateOptions, validate};
 
-use crate::memory::peak_memory_mib;
 use crate::names;
 use crate::summary::conclude;
 
@@ -109,9 +108,7 @@ impl Args {
         if let Some(path) = &self.parity.legacy {
             options = options.legacy(self.open(path)?);
         }
-        let memory_before = peak_memory_mib();
-        let report =
-            validate(&dataset, &options)?.with_peak_memory(memory_before, peak_memory_mib());
+        let report = validate(&dataset, &options)?;
 
         // The report is printed even if it cannot be saved: it may have taken hours.
         let saved = self.report.map_or(Ok(()), |path| report.save(path));

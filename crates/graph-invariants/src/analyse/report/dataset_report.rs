@@ -30,15 +30,6 @@ impl ValidateReport {
         Ok(Self(report))
     }
 
-    /// Records the process's peak memory before and after the validation, in MiB, under the keys
-    /// `rss_mib_before_samples` and `rss_mib_after_samples`. Without this call both are 0.
-    #[must_use]
-    pub fn with_peak_memory(mut self, before_mib: f64, after_mib: f64) -> Self {
-        self.0.rss_mib_before_samples = before_mib;
-        self.0.rss_mib_after_samples = after_mib;
-        self
-    }
-
     /// Whether the dataset has graphs, as many as the legacy one, and none of those checked fails.
     pub fn passed(&self) -> bool {
         self.0.passed

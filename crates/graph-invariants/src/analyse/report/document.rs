@@ -92,6 +92,8 @@ pub(crate) struct Run<'a> {
     pub(crate) settings: Settings,
     pub(crate) part: Option<Part>,
     pub(crate) indices: Option<Vec<usize>>,
+    /// The peak before the graphs were read, and after.
+    pub(crate) memory_mib: [f64; 2],
 }
 
 impl Document {
@@ -111,6 +113,8 @@ impl Document {
             shard: run.part,
             indices: run.indices,
             settings: run.settings,
+            rss_mib_before_samples: run.memory_mib[0],
+            rss_mib_after_samples: run.memory_mib[1],
             warnings: run.dataset.warnings(),
             ..Self::default()
         };

@@ -7,6 +7,7 @@ use super::ValidateOptions;
 use super::examine::Examiner;
 use crate::analyse::report::{Part, Run, Settings, Tally};
 use crate::analyse::scan::scan;
+use crate::memory::peak_memory_mib;
 use crate::{Dataset, Graph, ValidateReport};
 
 /// Checks the selected graphs against the schema, and compares them with the legacy dataset if the
@@ -36,6 +37,7 @@ pub fn validate(dataset: &Dataset, options: &ValidateOptions) -> crate::Result<V
         .map(|shard| Part::new(shard, dataset, legacy))
         .transpose()?;
 
+    let memory_before = peak_memory_mib();
     let is_exhaustive = options.selection.is_exhaustive();
     let (indices, tasks) = if is_exhaustive {
         dataset.verify_shared()?;
@@ -75,6 +77,7 @@ pub fn validate(dataset: &Dataset, options: &ValidateOptions) -> crate::Result<V
         settings: settings(&examiner),
         part,
         indices,
+        memory_mib: [memory_before, peak_memory_mib()],
     };
     Ok(ValidateReport::new(run, tally)?)
 }

@@ -40,7 +40,7 @@ impl CompactReader {
             manifest_path: manifest_path.to_owned(),
             cutoff: manifest.cutoff,
             shards,
-            bases: graph_cache(4 * rayon::current_num_threads(), BASE_CACHE_BYTES),
+            bases: graph_cache(2 * rayon::current_num_threads().max(2), BASE_CACHE_BYTES),
             blocks: graph_cache(MAX_CACHED_BLOCKS, BLOCK_CACHE_BYTES),
         })
     }

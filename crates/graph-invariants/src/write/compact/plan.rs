@@ -102,7 +102,7 @@ impl Planner {
         }
         if graph.tensor("y_grt").is_some() {
             // Where most poses copy their protein, deflating the rest costs more time than it is worth.
-            let deflates = self.with_base * 4 <= self.len * 3;
+            let deflates = self.len >= 4 && self.with_base * 4 < self.len * 3;
             return Form::Record {
                 base: self.choose_base(graph),
                 deflates,
