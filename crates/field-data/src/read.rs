@@ -2,7 +2,7 @@
 
 mod array_path;
 mod checksums;
-mod config;
+pub(crate) mod config;
 mod folder;
 mod lookup;
 mod options;
@@ -17,7 +17,6 @@ mod stored_array;
 mod strided;
 
 pub use array_path::ArrayPath;
-pub use config::*;
 pub use options::{SplitOptions, SplitSpec};
 
 pub(crate) use rows::{Flaw, Flaws, Rows, RowsMut, take_fields};

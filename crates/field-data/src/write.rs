@@ -2,14 +2,12 @@
 
 mod json;
 #[cfg(feature = "plot")]
-mod plot;
+pub(crate) mod plot;
 mod prepare;
 mod python_json;
 mod saved;
 mod tensor_output;
 
 pub use json::{save_json, write_json};
-#[cfg(feature = "plot")]
-pub use plot::*;
 pub use prepare::{PrepareOptions, PrepareReport, prepare};
 pub use saved::save_coordinate_features;

@@ -16,7 +16,7 @@ use core_tensor::{Error, Result};
 
 pub use options::PlotOptions;
 
-use crate::analyse::Operand;
+use crate::analyse::score::Operand;
 use crate::{ArrayPath, Prediction, Target, ToTensor};
 use canvas::{Canvas, Colour};
 use scale::Scale;

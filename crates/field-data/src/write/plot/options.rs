@@ -2,7 +2,7 @@
 
 use core_tensor::{Error, Result};
 
-use crate::analyse::{Layout, Operand};
+use crate::analyse::score::{Layout, Operand};
 use crate::read::StoredArray;
 
 /// The field that a [`FieldPlot`](crate::FieldPlot) shows. By default the first axis counts the
