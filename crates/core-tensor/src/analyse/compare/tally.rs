@@ -136,6 +136,8 @@ struct Lanes<const NORMS: bool> {
 }
 
 impl<const NORMS: bool> Lanes<NORMS> {
+    /// Inlined into its caller, the loop has too few registers.
+    #[inline(never)]
     fn add<const N: usize>(
         &mut self,
         rule: &Rule,
@@ -165,8 +167,11 @@ impl<const NORMS: bool> Lanes<NORMS> {
         let distance = (actual - expected).abs();
         let allowed = rule.atol + rule.rtol * expected.abs();
         self.sum[lane] += distance;
-        self.max[lane] = larger(self.max[lane], distance);
-        self.excess[lane] = larger(self.excess[lane], distance - allowed);
+        // Maxima can share lanes, and then all fit in SSE2's registers. With the norms they do not
+        // fit anyway, and sharing keeps the loop from being vectorised.
+        let peak = if NORMS { lane } else { lane % (LANES / 2) };
+        self.max[peak] = larger(self.max[peak], distance);
+        self.excess[peak] = larger(self.excess[peak], distance - allowed);
         if NORMS {
             self.squared_distance[lane] += distance * distance;
             self.squared_expected[lane] += expected * expected;
