@@ -35,6 +35,7 @@ pub(super) fn read(
         each_row(lines, header, |row, _| {
             try_push(&mut process.kernel_stats, kernel_stats::read(row)?)
         })?;
+        kernel_stats::drop_row_of_totals(&mut process.kernel_stats);
         return Ok((Format::StatsCsv, vec![process]));
     }
     let mut processes = Processes::default();

@@ -44,6 +44,18 @@ fn rows_of_one_name_are_pooled() {
 }
 
 #[test]
+fn a_spreadsheets_row_of_totals_is_no_kernel() {
+    let calls = |last: &str| {
+        let profile = table(&format!("a,3,36,12,0,10,14,2\nb,3,6,2,0,1,3,1\n{last}"));
+        summary(&profile, &SummaryOptions::new())
+            .unwrap()
+            .dispatches()
+    };
+    assert_eq!(calls("Summe,6,42,14,100,11,17,3"), 6);
+    assert_eq!(calls("total,6,6,1,0,1,1,0"), 12);
+}
+
+#[test]
 fn the_mean_is_judged_with_its_deviation() {
     let run = |total: u64, stddev: u64| table(&format!("k,16,{total},0,100,1,99999,{stddev}"));
     let verdict = |stddev| {

@@ -37,6 +37,21 @@ pub(super) fn read(row: &Row<'_>) -> Result<KernelStats> {
     Ok(stats)
 }
 
+/// A spreadsheet's user may have added up the columns below the table, under any name. No kernel
+/// can be taken for that row, since rocprofv3 lists the largest total first.
+pub(super) fn drop_row_of_totals(rows: &mut Vec<KernelStats>) {
+    let Some((last, others)) = rows.split_last() else {
+        return;
+    };
+    let adds_up = |value: fn(&KernelStats) -> u64| {
+        others.iter().map(value).fold(0, u64::saturating_add) == value(last)
+    };
+    let may_be_totals = others.len() > 1 || last.name.eq_ignore_ascii_case("total");
+    if may_be_totals && adds_up(|row| row.calls) && adds_up(|row| row.total_ns) {
+        rows.pop();
+    }
+}
+
 /// The most that the minimum, mean and maximum allow, by the Bhatia-Davis inequality.
 fn largest_deviation(stats: &KernelStats) -> f64 {
     let calls = stats.calls as f64;
