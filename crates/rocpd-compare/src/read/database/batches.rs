@@ -54,8 +54,12 @@ pub(super) fn scan<const N: usize>(
 
 /// Appends its `N` arguments to `GATHERED`, and is true once that is a full batch.
 fn gather<const N: usize>(arguments: &mut Context<'_>) -> rusqlite::Result<bool> {
+    let mut row = [Cell::Missing; N];
+    for (index, slot) in row.iter_mut().enumerate() {
+        *slot = cell(arguments.get_raw(index));
+    }
     GATHERED.with_borrow_mut(|cells| {
-        cells.extend((0..N).map(|index| cell(arguments.get_raw(index))));
+        cells.extend_from_slice(&row);
         Ok(cells.len() >= BATCH_CELLS)
     })
 }

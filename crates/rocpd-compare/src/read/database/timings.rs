@@ -1,6 +1,7 @@
 //! The dispatch table, with only the columns that timings need. Each further one costs time.
 
 use std::collections::BTreeMap;
+use std::hash::{Hash, Hasher};
 
 use core_tensor::Result;
 use foldhash::HashMap;
@@ -11,6 +12,20 @@ use super::tables::Tables;
 use crate::Process;
 use crate::model::{Label, Launch, Reference, Segments, Span};
 use crate::read::collector::Collector;
+
+/// What a dispatch refers to.
+#[derive(PartialEq, Eq)]
+struct Ids {
+    kernel: Option<u64>,
+    agent: Option<u64>,
+}
+
+/// Every dispatch is hashed, so this makes one write where a derived hash makes four.
+impl Hash for Ids {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        state.write_u64(self.kernel.unwrap_or(0) ^ self.agent.unwrap_or(0).rotate_left(32));
+    }
+}
 
 /// Reads the ids, names, times and GPUs of the dispatches into `process`.
 pub(super) fn read(tables: &Tables<'_>, process: &mut Process) -> Result<()> {
@@ -23,27 +38,30 @@ pub(super) fn read(tables: &Tables<'_>, process: &mut Process) -> Result<()> {
             label(id)?,
             span,
             None,
-            (kernel.reference(), agent.reference()),
+            Ids {
+                kernel: kernel.reference(),
+                agent: agent.reference(),
+            },
         )
     })?;
 
-    let symbols = symbols(tables, collector.launches().map(|&(kernel, _)| kernel))?;
+    let symbols = symbols(tables, collector.launches().map(|ids| ids.kernel))?;
     let agents = if tables.has("info_agent", &["absolute_index", "logical_index"]) {
-        agents(tables, collector.launches().map(|&(_, agent)| agent))?
+        agents(tables, collector.launches().map(|ids| ids.agent))?
     } else {
         HashMap::default()
     };
     process.gpu_names = gpu_names(&agents);
     process.first_segments = first_segments(tables, collector.first_labels())?;
-    process.dispatches = collector.finish(|(kernel_id, agent_id)| {
-        let agent = find(&agents, agent_id).unwrap_or_default();
+    process.dispatches = collector.finish(|ids| {
+        let agent = find(&agents, ids.agent).unwrap_or_default();
         let mut launch = Launch {
-            kernel_id,
+            kernel_id: ids.kernel,
             agent: agent.absolute_index,
             logical_agent: agent.logical_index,
             ..Launch::default()
         };
-        launch.symbol = launch.follow(Reference::Symbol, find(&symbols, kernel_id));
+        launch.symbol = launch.follow(Reference::Symbol, find(&symbols, ids.kernel));
         launch
     });
     Ok(())
