@@ -25,6 +25,10 @@ mod rocpd_compare_page {}
 mod field_data_page {}
 
 #[cfg(feature = "field-data")]
+#[doc = include_str!("../../docs/field-datasets.md")]
+mod field_datasets_page {}
+
+#[cfg(feature = "field-data")]
 #[doc = include_str!("../../docs/field-scores.md")]
 mod field_scores_page {}
 
