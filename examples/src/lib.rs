@@ -2,6 +2,7 @@
 //!
 //! This library is no public API; depend on the six crates instead.
 
+mod allocator;
 #[cfg(doctest)]
 mod manual;
 mod output;
@@ -12,6 +13,7 @@ mod signals;
 mod table;
 mod threads;
 
+pub use allocator::keep_freed_memory;
 pub use core_tensor::support::words;
 pub use output::{note, print, print_json, stdout, unless_stdout_closed, warn};
 pub use progress::progress_bar;

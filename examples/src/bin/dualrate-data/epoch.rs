@@ -1,6 +1,5 @@
 //! `dualrate-data epoch`
 
-use std::hint::black_box;
 use std::io::{self, IsTerminal};
 use std::mem;
 use std::path::PathBuf;
@@ -43,9 +42,6 @@ impl Args {
             let message = "--stream writes binary data; pipe it into a program or a file";
             return Err(Error::invalid_argument(message));
         }
-        // glibc keeps free memory up to twice the largest block that was ever freed. Without this
-        // one, each batch's pages would go back to the system and be faulted in again.
-        drop(black_box(Vec::<u8>::with_capacity(8 << 20)));
         let (loader, epoch) = self.epoch.open()?;
         let report = deliver(&self, &loader, epoch)?;
         // Freeing a large vocabulary token by token takes as long as hundreds of samples.

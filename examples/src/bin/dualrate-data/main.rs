@@ -14,7 +14,7 @@ mod score;
 
 use std::process::ExitCode;
 
-use assay_examples::{Common, run};
+use assay_examples::{Common, keep_freed_memory, run};
 use clap::{Parser, Subcommand};
 
 /// Token and physics batches from simulated scenes
@@ -55,6 +55,7 @@ enum Command {
 
 fn main() -> ExitCode {
     let Cli { command, common } = Cli::parse();
+    keep_freed_memory();
     run(&common, || match command {
         Command::Cache(args) => args.run(&common),
         Command::Check(args) => args.run(&common),

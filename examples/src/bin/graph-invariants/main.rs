@@ -4,14 +4,13 @@ mod convert;
 mod describe;
 mod duplicates;
 mod export;
-mod memory;
 mod merge;
 mod summary;
 mod validate;
 
 use std::process::ExitCode;
 
-use assay_examples::{Common, run};
+use assay_examples::{Common, keep_freed_memory, run};
 use clap::{Parser, Subcommand};
 
 const AFTER_HELP: &str = "\
@@ -45,7 +44,7 @@ enum Command {
 
 fn main() -> ExitCode {
     let Cli { command, common } = Cli::parse();
-    memory::keep_freed_memory();
+    keep_freed_memory();
     run(&common, || match command {
         Command::Describe(args) => args.run(&common),
         Command::Duplicates(args) => args.run(&common),
