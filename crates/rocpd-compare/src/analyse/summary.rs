@@ -92,7 +92,7 @@ pub fn summary(profile: &Profile, options: &SummaryOptions) -> Result<SummaryRep
         skipped: groups.skipped,
         warnings,
         kernels,
-        gpus: gpus::summarise(profile)?,
+        gpus: gpus::summarise(profile, &by_process)?,
         copies: copies::summarise(profile),
         by_process,
         group_by: options.group_by,

@@ -97,3 +97,18 @@ fn each_process_has_its_total_even_beyond_the_top_rows() {
         .map(|p| (p.dispatches(), p.total_ns()));
     assert!(totals.eq([(3, 300), (2, 107)]));
 }
+
+#[test]
+fn the_order_of_the_inputs_changes_no_summary() {
+    let early = || Process::new([Dispatch::new(1, "a", 100, 400)]);
+    let late = || Process::new([Dispatch::new(1, "a", 200, 900)]);
+    let document = |processes: [Process; 2]| {
+        let profile = Profile::from_processes(processes).unwrap();
+        json!(summary(&profile, &SummaryOptions::new()).unwrap())
+    };
+    let report = document([late(), early()]);
+    assert_eq!(report["by_process"][0]["total_ns"], 300);
+    assert_eq!(report["gpus"][1]["process"], 1);
+    assert_eq!(report["gpus"][1]["busy_ns"], 700);
+    assert_eq!(report, document([early(), late()]));
+}

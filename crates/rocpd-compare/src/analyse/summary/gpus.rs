@@ -8,6 +8,7 @@ use core_tensor::Result;
 use core_tensor::support::try_map;
 use serde::Serialize;
 
+use super::ProcessSummary;
 use crate::memory::try_push;
 use crate::{Dispatch, Process, Profile};
 
@@ -17,7 +18,10 @@ const LISTED_GAPS: usize = 5;
 /// How one process used one GPU. Only kernels make it busy: a copy engine's work does not.
 #[derive(Clone, Debug, Serialize)]
 pub struct GpuSummary {
+    #[serde(skip)]
     process_index: usize,
+    /// The process's place in the report's `by_process`.
+    process: usize,
     host: Option<String>,
     pid: Option<u64>,
     agent: Option<u64>,
@@ -39,15 +43,18 @@ pub struct Gap {
     after: String,
 }
 
-pub(super) fn summarise(profile: &Profile) -> Result<Vec<GpuSummary>> {
-    let processes = profile.processes();
-    let summaries = try_map(0..processes.len(), |index| {
-        of_process(index, &processes[index])
+pub(super) fn summarise(
+    profile: &Profile,
+    by_process: &[ProcessSummary],
+) -> Result<Vec<GpuSummary>> {
+    let summaries = try_map(0..by_process.len(), |place| {
+        let index = by_process[place].process_index();
+        of_process(place, index, &profile.processes()[index])
     })?;
     Ok(summaries.into_iter().flatten().collect())
 }
 
-fn of_process(process_index: usize, process: &Process) -> Result<Vec<GpuSummary>> {
+fn of_process(place: usize, process_index: usize, process: &Process) -> Result<Vec<GpuSummary>> {
     let mut by_gpu: BTreeMap<_, Vec<_>> = BTreeMap::new();
     for dispatch in process.dispatches() {
         if dispatch.flaw().is_none() && dispatch.name().is_some_and(|name| !name.is_empty()) {
@@ -64,6 +71,7 @@ fn of_process(process_index: usize, process: &Process) -> Result<Vec<GpuSummary>
             .map(|&around| Gap::between(around, origin));
         GpuSummary {
             process_index,
+            process: place,
             host: process.host.clone(),
             pid: process.pid,
             agent,

@@ -8,6 +8,7 @@ use crate::analyse::calls::Calls;
 /// The kernels of one process, added up.
 #[derive(Clone, Debug, Serialize)]
 pub struct ProcessSummary {
+    #[serde(skip)]
     process_index: usize,
     host: Option<String>,
     pid: Option<u64>,
@@ -34,6 +35,13 @@ pub(super) fn summarise<'a>(
         process.dispatches = process.dispatches.saturating_add(calls.count());
         process.total_ns += calls.total_ns();
     }
+
+    // By content, so that what the files are called changes no report.
+    totals.sort_by_cached_key(|totals| {
+        let process = &profile.processes()[totals.process_index];
+        let start = process.time_range().map(|range| range.start);
+        (process.host(), process.pid, start)
+    });
     totals
 }
 

@@ -77,8 +77,7 @@ impl SummaryReport {
         &self.copies
     }
 
-    /// The totals of each process, in the order of
-    /// [`Profile::processes`](crate::Profile::processes).
+    /// The totals of each process, by host, pid and the start of its first dispatch.
     pub fn by_process(&self) -> &[ProcessSummary] {
         &self.by_process
     }
