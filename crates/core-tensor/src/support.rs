@@ -19,7 +19,7 @@ pub use crate::io::destination::{is_standard_output, standard_output_is_taken};
 pub use crate::io::find_files::{Found, search_folder};
 pub use crate::io::identity::{FileId, file_id, is_same_file, refuse_to_overwrite};
 pub use crate::io::scratch::Scratch;
-pub use document::{check_version, parse_json, write_json};
+pub use document::{check_version, json_version, parse_json, write_json};
 pub use errors::{InFile, in_file, require_positive};
 pub use folder::{Listed, list_folder, natural_key, strip_suffix_in_any_case};
 pub use limit::{Limit, reserve};

@@ -21,6 +21,19 @@ pub fn parse_json<'a, T: Deserialize<'a>>(text: &'a [u8], what: &str) -> Result<
     })
 }
 
+/// The `version` of a document, if it has one. The rest may be of any form, as in a later version.
+///
+/// # Errors
+/// The text is no JSON object, or its version is no count.
+pub fn json_version(text: &[u8], what: &str) -> Result<Option<u64>> {
+    #[derive(Deserialize)]
+    struct Versioned {
+        version: Option<u64>,
+    }
+
+    parse_json(text, what).map(|Versioned { version }| version)
+}
+
 /// Refuses a stored format whose version is none of 1 to `newest`.
 ///
 /// # Errors

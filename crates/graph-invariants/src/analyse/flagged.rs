@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::path::Path;
 
 use core_tensor::io::TextReader;
-use core_tensor::support::{Limit, check_version, in_file, parse_json};
+use core_tensor::support::{Limit, check_version, in_file, json_version, parse_json};
 use core_tensor::{Error, Result};
 use serde::{Deserialize, Serialize};
 
@@ -26,11 +26,6 @@ pub(crate) struct Flagged {
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "String")]
 pub(crate) struct IndexRanges(Vec<Range<usize>>);
-
-#[derive(Deserialize)]
-struct Versioned {
-    version: u64,
-}
 
 #[derive(Deserialize)]
 struct AnyReport {
@@ -97,7 +92,8 @@ pub fn flagged_graphs(report: impl AsRef<Path>, dataset: &Dataset) -> crate::Res
 /// The text of a stored report whose version is known.
 pub(super) fn read_report(path: &Path) -> Result<Vec<u8>> {
     let text = REPORT_BYTES.read_to_end(TextReader::open(path)?)?;
-    let Versioned { version } = parse_json(&text, REPORT)?;
+    let version = json_version(&text, REPORT)?
+        .ok_or_else(|| Error::malformed(format_args!("not a valid {REPORT}: it has no version")))?;
     check_version(version, REPORT_VERSION, REPORT)?;
     Ok(text)
 }

@@ -108,6 +108,20 @@ fn a_dataset_passes_its_own_schema_and_other_data_does_not() {
 }
 
 #[test]
+fn a_stored_schema_of_version_1_still_makes_its_checks() {
+    let schema = || Schema::open(fixture("stored/schema-1.json")).unwrap();
+    let sound = everyday("splits").remove(0);
+    assert!(failing(schema(), sound.clone()).is_empty());
+
+    let wide = Tensor::from_vec([2, 3], vec![f64::NAN; 6]).unwrap();
+    let other = sound.with("x", wide).with("y", Tensor::from(vec![2_i64]));
+    let findings = failing(schema(), other).join("\n");
+    for check in ["x_Nx2", "x_float32", "finite_values", "y_in_range"] {
+        assert!(findings.contains(check), "{findings}");
+    }
+}
+
+#[test]
 fn a_schema_that_a_user_typed() {
     let typed = "\u{feff}{\"fields\": {\"author.x\": {\"shape\": [\"N\", 9], \"max\": 1}, \"w\": {\"optional\": true}}}\r\n";
     assert_eq!(

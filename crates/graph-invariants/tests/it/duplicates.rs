@@ -5,7 +5,7 @@ use graph_invariants::{
     flagged_graphs,
 };
 
-use crate::support::{on_threads, open};
+use crate::support::{fixture, on_threads, open};
 
 fn graph(x: i64, y: i64) -> Graph {
     Graph::new()
@@ -99,6 +99,16 @@ fn a_leak_between_splits_is_counted_and_flagged_in_the_later_one() {
     both.unwrap().save(&file).unwrap();
     assert_eq!(flagged_graphs(&file, &splits).unwrap(), [3]);
     assert_eq!(flagged_graphs(&file, &named).unwrap(), [0, 1]);
+}
+
+#[test]
+fn a_stored_report_of_version_1_still_flags_its_graphs() {
+    // The first graph of `test` is the second of `train`.
+    let flagged = flagged_graphs(
+        fixture("stored/duplicates-1.json"),
+        &open("everyday/splits.pt"),
+    );
+    assert_eq!(flagged.unwrap(), [3]);
 }
 
 #[test]

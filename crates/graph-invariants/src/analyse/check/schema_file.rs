@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use core_tensor::io::TextReader;
-use core_tensor::support::{Limit, check_version, in_file, parse_json};
+use core_tensor::support::{Limit, check_version, in_file, json_version, parse_json};
 use core_tensor::{DType, Error, Result};
 use serde::{Deserialize, Serialize};
 use serde_json::Number;
@@ -61,11 +61,6 @@ pub(crate) struct FieldEntry {
 #[serde(try_from = "serde_json::Value", into = "serde_json::Value")]
 pub(crate) struct Length(pub(crate) Dim);
 
-#[derive(Deserialize)]
-struct Versioned {
-    version: Option<u64>,
-}
-
 impl Schema {
     /// Reads a schema from a JSON file, such as one that
     /// [`DescribeReport::save_schema`](crate::DescribeReport::save_schema) wrote.
@@ -91,8 +86,7 @@ impl Schema {
     pub fn open(path: impl AsRef<Path>) -> crate::Result<Self> {
         Ok(in_file(&path, || {
             let text = SCHEMA_BYTES.read_to_end(TextReader::open(&path)?)?;
-            let Versioned { version } = parse_json(&text, WHAT)?;
-            check_version(version.unwrap_or(1), VERSION, WHAT)?;
+            check_version(json_version(&text, WHAT)?.unwrap_or(1), VERSION, WHAT)?;
             parse_json::<SchemaFile>(&text, WHAT)?.to_schema()
         })?)
     }
