@@ -1,4 +1,5 @@
-//! Both forms of `.pt`. Seed it with those in `tests/fixtures/files`.
+//! Both forms of `.pt`, and plain pickles. Seed it with the `.pt` and `.pkl` files in
+//! `tests/fixtures/files`.
 #![no_main]
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| core_tensor_fuzz::exercise(without_checksums(bytes)));

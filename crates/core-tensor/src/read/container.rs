@@ -14,6 +14,8 @@ pub(crate) enum Container {
     Safetensors(Arc<Source>),
     /// The older form of `torch.save`.
     Pickles(Arc<Source>),
+    /// What `pickle.dump` writes.
+    PlainPickle(Arc<Source>),
     Json(Arc<Source>),
     Hdf5(Arc<Source>),
     Mat5(Arc<Source>),
@@ -34,6 +36,7 @@ impl Container {
             Signature::Zip => Self::Zip(Archive::open(source)?),
             Signature::Safetensors => Self::Safetensors(source),
             Signature::Pickles => Self::Pickles(source),
+            Signature::PlainPickle => Self::PlainPickle(source),
             Signature::Json => Self::Json(source),
             Signature::Hdf5 => Self::Hdf5(source),
             Signature::Mat5 => Self::Mat5(source),

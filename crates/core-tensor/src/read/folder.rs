@@ -23,7 +23,7 @@ const TORCH_MODELS: [&str; 3] = [
 const INDEX: &str = ".index.json";
 const NPY: &str = ".npy";
 /// A file with such an ending is named when it is not read. Configurations and the like are not.
-const TENSOR_ENDINGS: [&str; 16] = [
+const TENSOR_ENDINGS: [&str; 18] = [
     ".bin",
     ".ckpt",
     ".distcp",
@@ -37,6 +37,8 @@ const TENSOR_ENDINGS: [&str; 16] = [
     ".npz",
     ".onnx",
     ".ot",
+    ".pickle",
+    ".pkl",
     ".pt",
     ".pth",
     ".safetensors",

@@ -10,7 +10,7 @@ pub enum Format {
     Npz,
     /// A safetensors file.
     Safetensors,
-    /// What `torch.save` writes, in the zip form or the older one.
+    /// What `torch.save` writes, in the zip form or the older one, or a file of `pickle.dump`.
     Torch,
     /// Several files and the `*.index.json` that lists them.
     Sharded,

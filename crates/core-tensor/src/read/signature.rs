@@ -18,6 +18,7 @@ pub(super) enum Signature {
     Zip,
     Safetensors,
     Pickles,
+    PlainPickle,
     Json,
     Hdf5,
     Mat5,
@@ -40,11 +41,7 @@ impl Signature {
             [_, _, _, _, _, _, 0, 0, b'{', ..] => Self::Safetensors,
             _ if Compression::of(head).is_some() => Self::Compressed,
             [0x80, 2..=5, ..] if memchr::memmem::find(head, TORCH_MAGIC).is_some() => Self::Pickles,
-            [0x80, 2..=5, ..] => {
-                return Err(Error::unsupported(
-                    "this is a plain pickle, not what `torch.save` writes",
-                ));
-            }
+            [0x80, 2..=5, ..] => Self::PlainPickle,
             _ if starts_a_json_object(head) => Self::Json,
             [_, _, _, _, _, _, _, _, b'{', ..] => Self::Safetensors,
             [_, _, _, _, 0, 0, 0, 0, b' ' | b'\t' | b'\r' | b'\n', ..] => Self::Safetensors,

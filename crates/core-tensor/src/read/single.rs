@@ -23,7 +23,9 @@ pub(super) fn contents(container: Container) -> Result<Contents> {
             Ok(contents.found_in(&source))
         }
         Container::Zip(archive) if !torch::is_checkpoint(&archive) => npz::open(archive),
-        Container::Zip(_) | Container::Pickles(_) => torch::contents(container),
+        Container::Zip(_) | Container::Pickles(_) | Container::PlainPickle(_) => {
+            torch::contents(container)
+        }
         Container::Safetensors(source) => safetensors::open(&source),
         Container::Json(_) => Err(Error::malformed("the file is JSON, not a tensor file")),
         #[cfg(feature = "hdf5")]

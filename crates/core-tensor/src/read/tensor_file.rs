@@ -12,11 +12,12 @@ const FREE_EXPANSION: u64 = 2 << 30;
 /// A little more than deflate can reach.
 const EXPANSION_PER_BYTE: u64 = 1100;
 
-/// The named tensors of a `.npy`, `.npz`, safetensors or PyTorch file, or of a model's folder. With
-/// the feature `hdf5`, also those of an HDF5 or MATLAB file.
+/// The named tensors of a `.npy`, `.npz`, safetensors or PyTorch file, of a pickle, or of a model's
+/// folder. With the feature `hdf5`, also those of an HDF5 or MATLAB file.
 ///
 /// The format is told from the content. Opening reads no tensor data, unless the file is tiny,
-/// gzipped or a pipe, and nothing in a file is ever run. Tensors can be read from many threads.
+/// gzipped, a pickle or a pipe, and nothing in a file is ever run. Tensors can be read from many
+/// threads.
 ///
 /// In a PyTorch file, a name joins the keys, list positions and attributes that lead to the tensor
 /// with `.`, and a saved model has the names of its `state_dict()`. A bare tensor, like a `.npy`

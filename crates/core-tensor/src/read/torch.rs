@@ -1,4 +1,5 @@
-//! Everything that `torch.save` stored, not only the tensors. Needs the feature `files`.
+//! Everything that `torch.save` or `pickle.dump` stored, not only the tensors. Needs the feature
+//! `files`.
 //!
 //! The file's pickle is read as data. No class is looked up and no function is called: an object of
 //! an unknown class keeps its name, its arguments and its state.
@@ -25,6 +26,7 @@ mod numpy;
 mod older_form;
 mod persistent_id;
 mod pickle;
+mod plain_form;
 mod reader;
 mod rebuild;
 mod value;

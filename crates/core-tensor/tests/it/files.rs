@@ -10,6 +10,7 @@ mod hdf5;
 mod limits;
 mod models;
 mod numpy;
+mod pickles;
 mod safetensors;
 mod torch;
 

@@ -1,4 +1,4 @@
-//! A file that `torch.save` wrote.
+//! A file that `torch.save` or `pickle.dump` wrote.
 
 use std::fmt;
 use std::io::{Read, Seek};
@@ -8,14 +8,15 @@ use std::sync::Arc;
 use super::older_form::OlderForm;
 use super::pickle::{NodeId, Pickle};
 use super::zip_form::ZipForm;
-use super::{Value, rebuild};
+use super::{Value, plain_form, rebuild};
 use crate::read::shared_storages::SharedStorages;
 use crate::read::{Container, Source, Storage};
 use crate::{Error, Result, StoredTensor};
 
-/// A file that `torch.save` wrote, in the zip form or the older one.
+/// A file that `torch.save` wrote, in the zip form or the older one, or that `pickle.dump` wrote
+/// with one of the protocols 2 to 5.
 ///
-/// Opening it reads the structure and no tensor data. Clones are cheap, and share the open file.
+/// Opening it reads the structure and keeps no tensor data. Clones are cheap, and share the open file.
 #[derive(Clone)]
 pub struct Checkpoint(Arc<Contents>);
 
@@ -29,6 +30,8 @@ struct Contents {
 enum Form {
     Zip(ZipForm),
     Older(OlderForm),
+    /// The storages lie inside the pickle.
+    Plain,
 }
 
 impl Checkpoint {
@@ -79,7 +82,7 @@ impl Checkpoint {
         let source = self.source();
         let directory = match &self.0.form {
             Form::Zip(form) => form.archive.directory_with_checksums(),
-            Form::Older(_) => None,
+            Form::Older(_) | Form::Plain => None,
         };
         let summed = Storage::plain(
             Arc::clone(source),
@@ -116,8 +119,12 @@ impl Checkpoint {
                 (source, Form::Zip(form), pickle)
             }
             Container::Pickles(source) => {
-                let (form, pickle) = OlderForm::open(Arc::clone(&source))?;
+                let (form, pickle) = OlderForm::open(Arc::clone(&source), source.len())?;
                 (source, Form::Older(form), pickle)
+            }
+            Container::PlainPickle(source) => {
+                let pickle = plain_form::load(&source)?;
+                (source, Form::Plain, pickle)
             }
             Container::Npy(_) => return other("a NumPy array"),
             Container::Safetensors(_) => return other("a safetensors file"),
@@ -171,6 +178,9 @@ impl Checkpoint {
         match &self.0.form {
             Form::Zip(form) => form.storage(key),
             Form::Older(form) => form.storage(key),
+            Form::Plain => Err(Error::malformed(format_args!(
+                "storage {key} is missing: this is only the pickle of a PyTorch file"
+            ))),
         }
     }
 

@@ -96,11 +96,16 @@ impl<'a> Array<'a> {
         let damaged = || Error::malformed("the shape or the data of a NumPy array is damaged");
         let shape = Shape::try_from(self.pickle.sizes(self.shape).ok_or_else(damaged)?)?;
         let len = shape.byte_len(dtype)?;
-        let bytes = self
-            .pickle
-            .bytes(self.data)
-            .filter(|bytes| bytes.len() == len)
-            .ok_or_else(damaged)?;
+        let source = match self.pickle.span(self.data) {
+            Some(span) => span.open()?,
+            None => {
+                let bytes = self.pickle.bytes(self.data).filter(|own| own.len() == len);
+                Source::from_bytes(bytes.ok_or_else(damaged)?.to_vec()).with_path(file.path())
+            }
+        };
+        if source.len() != len as u64 {
+            return Err(damaged());
+        }
 
         let mut layout = Layout::packed(shape, self.is_column_major);
         if let Some(order) = self.axis_order {
@@ -110,7 +115,6 @@ impl<'a> Array<'a> {
                 .and_then(|order| layout.permuted(&order))
                 .ok_or_else(damaged)?;
         }
-        let source = Source::from_bytes(bytes.to_vec()).with_path(file.path());
         let storage = Arc::new(Storage::whole(Arc::new(source)));
         Ok(StoredTensor::new(
             dtype,

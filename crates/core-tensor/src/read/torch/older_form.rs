@@ -17,12 +17,10 @@ pub(super) struct OlderForm {
 }
 
 impl OlderForm {
-    pub(super) fn open(source: Arc<Source>) -> Result<(Self, Pickle)> {
-        let mut input = Input::new(
-            Box::new(source.stream(0..source.len())),
-            source.len(),
-            source.len(),
-        );
+    /// The pickles must end within `max_header_len` bytes.
+    pub(super) fn open(source: Arc<Source>, max_header_len: u64) -> Result<(Self, Pickle)> {
+        let len = source.len().min(max_header_len);
+        let mut input = Input::new(Box::new(source.stream(0..len)), len, len);
         let _magic_number = pickle::load(&mut input)?;
         let version = pickle::load(&mut input)?;
         if version.integer(version.root) != Some(VERSION) {

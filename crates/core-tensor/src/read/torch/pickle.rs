@@ -2,7 +2,9 @@
 
 mod calls;
 mod input;
+mod latin1;
 mod machine;
+mod span;
 mod stack;
 mod tree;
 

@@ -2,9 +2,8 @@
 
 use super::Checkpoint;
 use super::numpy::{Array, is_masked};
-use super::persistent_id::StorageId;
 use super::pickle::{Node, NodeId, Pickle};
-use super::window::Window;
+use super::window::{Window, is_storage};
 use crate::model::Layout;
 use crate::read::Decoding;
 use crate::{DType, Error, Result, Shape, StoredTensor};
@@ -19,7 +18,7 @@ pub(super) fn is_tensor(pickle: &Pickle, id: NodeId) -> bool {
     pickle
         .call(id)
         .is_some_and(|(name, _)| rebuilder(name).is_some())
-        || StorageId::is_at(pickle, id)
+        || is_storage(pickle, id)
         || Array::at(pickle, id).is_some_and(|array| array.is_numeric())
 }
 
@@ -42,7 +41,7 @@ pub(super) fn attributes(pickle: &Pickle, id: NodeId) -> Option<NodeId> {
 pub(super) fn tensor(checkpoint: &Checkpoint, mut id: NodeId) -> Result<StoredTensor> {
     let pickle = checkpoint.pickle();
     for _ in 0..MAX_WRAPPERS {
-        if StorageId::is_at(pickle, id) {
+        if is_storage(pickle, id) {
             return bare_storage(checkpoint, id);
         }
         if let Some(array) = Array::at(pickle, id) {

@@ -61,7 +61,7 @@ impl<'a> Value<'a> {
             Node::Int(_) | Node::Long(_) => ValueKind::Int,
             Node::Float(_) => ValueKind::Float,
             Node::Text(_) => ValueKind::Text,
-            Node::Bytes(_) => ValueKind::Bytes,
+            Node::Bytes(_) | Node::Span(_) => ValueKind::Bytes,
             Node::List(_) => ValueKind::List,
             Node::Tuple(_) => ValueKind::Tuple,
             Node::Set(_) => ValueKind::Set,
@@ -99,6 +99,9 @@ impl<'a> Value<'a> {
     }
 
     /// The value of `bytes`, or of a `str` as UTF-8, since Python 2 had one type for both.
+    ///
+    /// Long `bytes` in a file of `pickle.dump` are read at the first call, and give `None` if that
+    /// fails.
     pub fn as_bytes(self) -> Option<&'a [u8]> {
         self.pickle().bytes(self.id)
     }

@@ -14,7 +14,9 @@ const WITH_CHECKSUMS: [&str; 6] = [
     "views_deflated.pt",
     "values_protocol5.pt",
 ];
-const WITHOUT_CHECKSUMS: [&str; 4] = [
+const WITHOUT_CHECKSUMS: [&str; 6] = [
+    "protocol2.pkl",
+    "protocol5.pkl",
     "version2.npy",
     "views_older_form.pt",
     "whole_model_older_form.pt",

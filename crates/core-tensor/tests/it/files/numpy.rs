@@ -172,7 +172,6 @@ fn look_alikes_are_named() {
         "Git LFS",
     );
     assert_refused([&[1; 257][..], b"ustar"].concat(), "tar archive");
-    assert_refused(b"\x80\x04N.".to_vec(), "plain pickle");
     assert_refused(b"\xfd7zXZ\0\0\x04".to_vec(), "compressed with xz");
 }
 

@@ -14,7 +14,7 @@ const PROTOCOLS: [&str; 3] = [
 ];
 
 #[track_caller]
-fn assert_same_tensors(actual: &str, expected: &str) {
+pub(super) fn assert_same_tensors(actual: &str, expected: &str) {
     let (actual, expected) = (open(actual), open(expected));
     assert_eq!(
         Vec::from_iter(actual.names()),

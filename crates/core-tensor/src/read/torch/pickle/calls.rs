@@ -4,7 +4,7 @@
 use super::machine::Machine;
 use super::{Node, NodeId, Object};
 use crate::read::torch::numpy;
-use crate::{Result, Scalar};
+use crate::{Error, Result, Scalar};
 
 impl Machine<'_, '_> {
     pub(super) fn call(
@@ -24,6 +24,19 @@ impl Machine<'_, '_> {
                 }
                 // TorchScript passes lists and dicts through functions that only note their type.
                 (_, &[value, ..]) if is_type_tag(name) => return Ok(value),
+                // A span is bytes already.
+                (
+                    "_codecs.encode" | "builtins.bytearray" | "__builtin__.bytearray",
+                    &[value, ..],
+                ) if self.pickle.span(value).is_some() => {
+                    return Ok(value);
+                }
+                // The array's elements follow in the midst of the opcodes.
+                ("joblib.numpy_pickle.NumpyArrayWrapper", _) => {
+                    return Err(Error::unsupported(
+                        "this is a file of joblib, which is not supported; write it with pickle.dump",
+                    ));
+                }
                 _ => {}
             }
         }

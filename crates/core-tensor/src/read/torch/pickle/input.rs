@@ -1,7 +1,12 @@
 //! The bytes of a pickle, and the limits on what they may cost.
 
 use std::io::{BufRead, BufReader, Read};
+use std::sync::Arc;
 
+use super::latin1::BlockEnds;
+use super::span::{MIN_SPAN_LEN, Span};
+use crate::read::Source;
+use crate::read::source::Stream;
 use crate::{Error, Result};
 
 const BUFFER_LEN: usize = 64 << 10;
@@ -20,6 +25,8 @@ pub(crate) struct Input<'a> {
     len: u64,
     operations_left: u64,
     bytes_left: u64,
+    /// The file, if the pickle is all of it and long values are to stay there.
+    file: Option<Arc<Source>>,
 }
 
 impl<'a> Input<'a> {
@@ -33,6 +40,17 @@ impl<'a> Input<'a> {
             operations_left: allowance(FREE_OPERATIONS, OPERATIONS_PER_FILE_BYTE)
                 .min(u64::from(u32::MAX / 2)),
             bytes_left: allowance(FREE_BYTES, BYTES_PER_FILE_BYTE),
+            file: None,
+        }
+    }
+
+    /// A pickle that is a whole file, and in which long runs of bytes become spans.
+    pub(crate) fn with_spans(file: Arc<Source>) -> Self {
+        let len = file.len();
+        let stream = Box::new(Stream::new(Arc::clone(&file), 0..len));
+        Self {
+            file: Some(file),
+            ..Self::new(stream, len, len)
         }
     }
 
@@ -64,12 +82,35 @@ impl<'a> Input<'a> {
 
     /// Bytes that follow their length, which has `N` bytes.
     pub(super) fn counted<const N: usize>(&mut self) -> Result<Vec<u8>> {
-        let len = self.unsigned::<N>()?;
+        self.unsigned::<N>().and_then(|len| self.bytes(len))
+    }
+
+    pub(super) fn bytes(&mut self, len: u64) -> Result<Vec<u8>> {
         self.advance(len)?;
         self.charge_bytes(len)?;
         let mut bytes = crate::model::zeroed(len as usize)?;
         self.reader.read_exact(&mut bytes)?;
         Ok(bytes)
+    }
+
+    /// Passes over the next `len` bytes, unless they are to be read at once. `is_text` says that
+    /// they are stored as protocol 2 does it.
+    pub(super) fn span(&mut self, len: u64, is_text: bool) -> Result<Option<Span>> {
+        let Some(file) = self.file.clone().filter(|_| len >= MIN_SPAN_LEN) else {
+            return Ok(None);
+        };
+        self.advance(len)?;
+        let stored = self.position - len..self.position;
+        if is_text {
+            let ends = BlockEnds::count(&mut self.reader, len)?;
+            return Ok(Some(Span::new(file, stored, Some(ends))));
+        }
+        let buffered = self.reader.buffer().len() as u64;
+        self.reader.consume(len.min(buffered) as usize);
+        if len > buffered {
+            *self.reader.get_mut() = Box::new(Stream::new(Arc::clone(&file), stored.end..self.len));
+        }
+        Ok(Some(Span::new(file, stored, None)))
     }
 
     pub(super) fn line(&mut self) -> Result<String> {

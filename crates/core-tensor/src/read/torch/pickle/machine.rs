@@ -99,13 +99,13 @@ impl Machine<'_, '_> {
             b'I' | b'L' => decimal(pickle, &input.line()?)?,
             b'G' => Node::Float(f64::from_be_bytes(input.array()?)),
             0x8c => text(pickle, &input.counted::<1>()?),
-            b'X' => text(pickle, &input.counted::<4>()?),
+            b'X' => self.read_text()?,
             0x8d => text(pickle, &input.counted::<8>()?),
             b'U' => python2_string(pickle, &input.counted::<1>()?),
             b'T' => python2_string(pickle, &input.counted::<4>()?),
-            b'C' => Node::Bytes(pickle.pool_bytes(&input.counted::<1>()?)),
-            b'B' => Node::Bytes(pickle.pool_bytes(&input.counted::<4>()?)),
-            0x8e | 0x96 => Node::Bytes(pickle.pool_bytes(&input.counted::<8>()?)),
+            b'C' => self.read_bytes::<1>()?,
+            b'B' => self.read_bytes::<4>()?,
+            0x8e | 0x96 => self.read_bytes::<8>()?,
             b')' => Node::Tuple(0..0),
             b']' => Node::List(Vec::new()),
             0x8f => Node::Set(Vec::new()),
@@ -113,6 +113,27 @@ impl Machine<'_, '_> {
             b'c' => Node::Global(pickle.pool_text(&format!("{}.{}", input.line()?, input.line()?))),
             _ => return Ok(None),
         }))
+    }
+
+    /// Bytes that follow their length, which has `N` bytes.
+    fn read_bytes<const N: usize>(&mut self) -> Result<Node> {
+        let len = self.input.unsigned::<N>()?;
+        Ok(match self.input.span(len, false)? {
+            Some(span) => Node::Span(Box::new(span)),
+            None => Node::Bytes(self.pickle.pool_bytes(&self.input.bytes(len)?)),
+        })
+    }
+
+    /// Under protocol 2, the text that follows `_codecs.encode` stands for bytes.
+    fn read_text(&mut self) -> Result<Node> {
+        let len = self.input.unsigned::<4>()?;
+        let function = self.stack.peek().and_then(|top| self.pickle.global(top));
+        if function == Some("_codecs.encode")
+            && let Some(span) = self.input.span(len, true)?
+        {
+            return Ok(Node::Span(Box::new(span)));
+        }
+        Ok(text(&mut self.pickle, &self.input.bytes(len)?))
     }
 
     /// The opcodes whose value comes from the stack or the memo.

@@ -23,10 +23,11 @@ impl Stack {
     }
 
     pub(super) fn top(&self) -> Result<NodeId> {
-        self.values[self.floor()..]
-            .last()
-            .copied()
-            .ok_or_else(underflow)
+        self.peek().ok_or_else(underflow)
+    }
+
+    pub(super) fn peek(&self) -> Option<NodeId> {
+        self.values[self.floor()..].last().copied()
     }
 
     /// The top `N` values, the topmost last.

@@ -3,6 +3,8 @@
 
 use std::ops::Range;
 
+use super::span::Span;
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct NodeId(pub(crate) u32);
 
@@ -17,6 +19,8 @@ pub(crate) enum Node {
     Float(f64),
     Text(Range<usize>),
     Bytes(Range<usize>),
+    /// Bytes that were left in the file.
+    Span(Box<Span>),
     Tuple(Range<usize>),
     List(Vec<NodeId>),
     Set(Vec<NodeId>),
@@ -95,7 +99,15 @@ impl Pickle {
     pub(crate) fn bytes(&self, id: NodeId) -> Option<&[u8]> {
         match self.node(id) {
             Node::Bytes(range) => Some(&self.blobs[range.clone()]),
+            Node::Span(span) => span.bytes(),
             _ => self.text(id).map(str::as_bytes),
+        }
+    }
+
+    pub(crate) fn span(&self, id: NodeId) -> Option<&Span> {
+        match self.node(id) {
+            Node::Span(span) => Some(span),
+            _ => None,
         }
     }
 
