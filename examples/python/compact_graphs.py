@@ -41,6 +41,7 @@ AS_BITS = {"bfloat16": "uint16", "float8_e4m3fn": "uint8", "float8_e5m2": "uint8
 LOW_BYTES = {"low8": "<u1", "low16": "<u2", "low32": "<u4"}
 TEMPORAL = "torch_geometric.data.temporal.TemporalData"
 ONE, LITERAL, LENGTH = 1, 2, 3
+GRAPH_BYTES, ARRAY_BYTES = 1000, 600  # about what Python's and torch's objects take besides the elements
 
 
 @dataclass
@@ -61,6 +62,19 @@ class Sparse:
     parts: dict[str, Any]
 
 
+class Kept:
+    """What `to_data` made of a graph. torch counts the changes in place of each tensor."""
+
+    def __init__(self, data: Any, transform: Any) -> None:
+        self.data, self.transform = data, transform
+        items = (item for store in data.stores for item in store._mapping.values())
+        self.versions = [(item, item._version) for item in items if hasattr(item, "_version")]
+
+    def is_current(self, transform: Any) -> bool:
+        """Whether this transform made the graph, and no tensor of it has changed since."""
+        return transform is self.transform and all(tensor._version == version for tensor, version in self.versions)
+
+
 @dataclass
 class Entry:
     """A graph in the cache."""
@@ -68,6 +82,8 @@ class Entry:
     attributes: dict[str, Any]
     outline: Json
     source: str | None
+    size: int = 0
+    kept: Kept | None = None
 
 
 class Graph(dict[str, Any]):
@@ -87,16 +103,21 @@ class Graph(dict[str, Any]):
 
 
 class CompactGraphs:
-    """The graphs of a compact folder, each a `Graph`, after `transform` if one is given.
+    """The graphs of a compact folder, each a `Graph`, after `transform` and then `augment`, if they are given.
 
     Up to `cache_bytes` of decoded blocks are kept, in each worker process. In a larger dataset, most shuffled reads
-    decode a whole block.
+    decode a whole block. If the transform is `to_data`, its graphs are kept in the room that is left, and you get
+    shallow copies of them, as from an InMemoryDataset. So give PyG's own transforms as `augment`.
     """
 
     def __init__(
-        self, folder: str | Path, transform: Callable[[Graph], Any] | None = None, cache_bytes: int = 1 << 30
+        self,
+        folder: str | Path,
+        transform: Callable[[Graph], Any] | None = None,
+        cache_bytes: int = 1 << 30,
+        augment: Callable[[Any], Any] | None = None,
     ) -> None:
-        self.folder, self.transform = Path(folder), transform
+        self.folder, self.transform, self.augment = Path(folder), transform, augment
         manifest = json.loads((self.folder / "manifest.json").read_bytes())
         if manifest.get("format") != "assay-compact-graphs" or manifest.get("version", 1) not in (1, 2):
             raise ValueError(f"{folder} is not a compact graph dataset of version 1 or 2")
@@ -116,16 +137,8 @@ class CompactGraphs:
             chosen = np.asarray(self._indices)[np.asarray(index)] if len(index) else np.empty(0, int)
             return self._subset(chosen.tolist())
         entry = self._shards.entry(self._indices[index])
-        graph = Graph()
-        for name, item in entry.attributes.items():
-            graph[name] = item.array.copy() if type(item) is Stored else fresh(item, lambda own: own.array.copy())
-        graph.entry = entry
-        if self.transform is None:
-            return graph
-        data = self.transform(graph)
-        if graph.class_name and hasattr(data, "__inc__"):
-            require_class(graph.class_name, type(data))
-        return data
+        data = self._from_kept(entry) if may_keep(self.transform) else self._transformed(entry)
+        return data if self.augment is None else self.augment(data)
 
     def __iter__(self) -> Iterator[Any]:
         return (self[index] for index in range(len(self)))
@@ -150,6 +163,26 @@ class CompactGraphs:
         return self._width("edge_attr")
 
     num_features = num_node_features
+
+    def _from_kept(self, entry: Entry) -> Any:
+        if entry.kept is None or not entry.kept.is_current(self.transform):
+            if entry.kept is None and not self._shards.reserve_copy(entry):
+                return self._transformed(entry)
+            with module("torch").inference_mode(False):  # a graph first read for evaluation may be trained on later
+                entry.kept = Kept(self._transformed(entry), self.transform)
+        return copy.copy(entry.kept.data)
+
+    def _transformed(self, entry: Entry) -> Any:
+        graph = Graph()
+        for name, item in entry.attributes.items():
+            graph[name] = item.array.copy() if type(item) is Stored else fresh(item, lambda own: own.array.copy())
+        graph.entry = entry
+        if self.transform is None:
+            return graph
+        data = self.transform(graph)
+        if graph.class_name and hasattr(data, "__inc__"):
+            require_class(graph.class_name, type(data))
+        return data
 
     def _width(self, name: str) -> int:
         first = self[0]
@@ -184,6 +217,12 @@ def to_data(graph: Graph, cls: Any = None) -> Any:
         else:
             data._store._mapping[name] = item  # as unpickling does; setattr would double the time
     return data
+
+
+def may_keep(transform: Any) -> bool:
+    """Any other transform may be random. In a worker, each tensor that was sent on would hold a file open."""
+    function = transform.func if isinstance(transform, functools.partial) else transform
+    return function is to_data and module("torch.utils.data").get_worker_info() is None
 
 
 @functools.cache
@@ -236,6 +275,12 @@ def fresh(item: Any, leaf: Callable[[Stored], Any], sparse: Callable[[Sparse], A
     return item
 
 
+def size_of(attributes: dict[str, Any]) -> int:
+    sizes = [GRAPH_BYTES]
+    fresh(attributes, lambda own: sizes.append(ARRAY_BYTES + own.array.nbytes))
+    return sum(sizes)
+
+
 def holds_arrays(item: Any) -> bool:
     within = item.values() if isinstance(item, dict) else item if isinstance(item, list | tuple) else ()
     return isinstance(item, Stored | Sparse) or any(map(holds_arrays, within))
@@ -246,9 +291,14 @@ class Shards:
 
     def __init__(self, folder: Path, shards: list[Json], cache_bytes: int) -> None:
         self.folder, self.shards, self.room = folder, shards, cache_bytes
+        self.cache_bytes = cache_bytes
         self.firsts: list[int] = [0, *accumulate(shard["num_graphs"] for shard in shards)]
         self.indexes: dict[int, tuple[list[int], list[int], list[int]]] = {}
-        self.cache: OrderedDict[int, tuple[list[Entry], int]] = OrderedDict()
+        self.cache: OrderedDict[int, list[Entry]] = OrderedDict()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Another process starts with an empty cache."""
+        return Shards, (self.folder, self.shards, self.cache_bytes)
 
     def entry(self, index: int) -> Entry:
         number = bisect_right(self.firsts, index) - 1
@@ -259,16 +309,24 @@ class Shards:
         first = firsts[row]
         if first in self.cache:
             self.cache.move_to_end(first)
-            return self.cache[first][0][index - first]
+            return self.cache[first][index - first]
 
         entries = self.decode(number, row)
-        sizes: list[int] = [1000 * len(entries)]
-        fresh([entry.attributes for entry in entries], lambda own: sizes.append(own.array.nbytes))
-        self.cache[first] = entries, sum(sizes)
-        self.room -= sum(sizes)
+        for entry in entries:
+            entry.size = size_of(entry.attributes)
+            self.room -= entry.size
+        self.cache[first] = entries
         while self.room < 0 and len(self.cache) > 1:
-            self.room += self.cache.popitem(last=False)[1][1]
+            self.room += sum(entry.size for entry in self.cache.popitem(last=False)[1])
         return entries[index - first]
+
+    def reserve_copy(self, entry: Entry) -> bool:
+        """Counts a cached graph twice, if there is room for that."""
+        if entry.size > self.room:
+            return False
+        self.room -= entry.size
+        entry.size *= 2
+        return True
 
     def decode(self, number: int, row: int) -> list[Entry]:
         path, (starts, checksums, firsts) = self.folder / self.shards[number]["file"], self.indexes[number]
