@@ -1,4 +1,5 @@
-//! PyG's layouts in a `.pt` file, and the promise that whatever converts comes back bit for bit.
+//! PyG's layouts in a `.pt` file or a pickle, and the promise that whatever converts comes back bit
+//! for bit. Seed it with the `.pt` and `.pkl` files in `tests/fixtures`.
 
 #![no_main]
 

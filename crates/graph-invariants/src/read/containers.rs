@@ -21,11 +21,7 @@ pub(super) fn find_parts(
     split: Option<String>,
 ) -> Result<(Vec<Part>, Vec<String>)> {
     let mut search = Search::default();
-    let place = Place {
-        split,
-        key: None,
-        depth: 0,
-    };
+    let place = Place::root(split);
     if !search.visit(root, &place)? {
         if !is_sequence(root) {
             return Err(not_a_graph(root));
@@ -37,6 +33,11 @@ pub(super) fn find_parts(
     let hidden = search.num_warnings - search.warnings.len();
     search.warnings.extend(words::and_more(hidden));
     Ok((search.parts, search.warnings))
+}
+
+/// Whether a value has any graph in it, as opposed to labels, statistics or a model.
+pub(super) fn has_graphs(root: Value<'_>) -> Result<bool> {
+    Search::default().visit(root, &Place::root(None))
 }
 
 #[derive(Default)]
@@ -57,6 +58,14 @@ struct Place {
 }
 
 impl Place {
+    fn root(split: Option<String>) -> Self {
+        Self {
+            split,
+            key: None,
+            depth: 0,
+        }
+    }
+
     fn path(&self) -> Option<String> {
         match (&self.split, &self.key) {
             (Some(split), Some(key)) => Some(format!("{split}/{key}")),

@@ -18,7 +18,7 @@ use crate::{Graph, Result};
 
 /// Graphs that are read by index, on demand, from any number of threads.
 ///
-/// Opening reads no tensor data and runs nothing from the file. Clones share the open files.
+/// Opening keeps no tensor data and runs nothing from the file. Clones share the open files.
 #[derive(Clone, Debug)]
 pub struct Dataset {
     source: Arc<dyn Source>,
@@ -38,6 +38,9 @@ impl Dataset {
     ///   natural order (`data_9.pt` before `data_10.pt`), without `pre_filter.pt` and
     ///   `pre_transform.pt`;
     /// - a dataset's root, whose folder `processed` is such a folder.
+    ///
+    /// A file of `pickle.dump` is read like a `.pt` file. A folder's `.pkl` and `.pickle` files are
+    /// read only if it has no `.pt` file.
     ///
     /// A graph is a `Data` of PyG 1 or 2, a `HeteroData`, a subclass, or a dict.
     ///
@@ -59,7 +62,7 @@ impl Dataset {
         })
     }
 
-    /// Reads the contents of a `.pt` file.
+    /// Reads the contents of a `.pt` file or a pickle.
     ///
     /// # Errors
     /// The contents cannot be read, hold something other than graphs, or are damaged.

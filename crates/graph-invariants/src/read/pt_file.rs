@@ -1,4 +1,4 @@
-//! One `.pt` file, whose graphs may lie in several places.
+//! One `.pt` file or pickle, whose graphs may lie in several places.
 
 use std::ops::Range;
 

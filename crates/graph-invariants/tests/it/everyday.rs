@@ -4,7 +4,7 @@ use graph_invariants::{
     Attribute, ConvertOptions, Dataset, Graph, ValidateOptions, Value, compare_graphs, convert,
 };
 
-use crate::support::{assert_same, edited, everyday, findings, open};
+use crate::support::{assert_same, edited, everyday, findings, open, read_all};
 
 fn sizes(graphs: &[Graph]) -> Vec<(usize, usize)> {
     graphs
@@ -41,6 +41,26 @@ fn a_dict_gives_its_graphs_in_order_and_says_what_else_it_holds() {
         report.warnings(),
         ["left out `names`, a list of 2 items, which holds no graph"]
     );
+}
+
+#[test]
+fn a_pickle_gives_the_graphs_of_the_same_object_in_a_pt_file() {
+    for name in [
+        "nested",
+        "hetero",
+        "splits",
+        "adjacency",
+        "loader",
+        "private",
+    ] {
+        let pickled = open(&format!("everyday/{name}.pkl"));
+        assert_same(&read_all(&pickled).unwrap(), &everyday(name));
+
+        let folder = tempfile::tempdir().unwrap();
+        convert(&pickled, folder.path(), &ConvertOptions::new()).unwrap();
+        let converted = Dataset::open(folder.path()).unwrap();
+        assert_same(&read_all(&converted).unwrap(), &everyday(name));
+    }
 }
 
 #[test]

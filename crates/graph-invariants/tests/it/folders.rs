@@ -125,3 +125,55 @@ fn a_datasets_root_opens_and_its_files_are_splits() {
             .eq(["test", "test", "test", "train", "train", "train"])
     );
 }
+
+#[test]
+fn a_folder_of_pickles_has_one_graph_or_one_split_in_each() {
+    let singles = folder(&[
+        ("everyday/private.pkl", "10.pkl"),
+        ("everyday/private.pkl", "9.PICKLE"),
+    ]);
+    let graphs = read_all(&Dataset::open(singles.path()).unwrap()).unwrap();
+    assert!(
+        graphs
+            .iter()
+            .flat_map(Graph::source)
+            .eq(["9.PICKLE", "10.pkl"])
+    );
+
+    let root = folder(&[
+        ("everyday/hetero.pkl", "raw.pkl"),
+        ("everyday/statistics.pkl", "processed/statistics.pkl"),
+        ("everyday/loader.pkl", "processed/test.pkl"),
+        ("everyday/nested.pkl", "processed/train.pkl"),
+    ]);
+    let dataset = Dataset::open(root.path()).unwrap();
+    let graphs = read_all(&dataset).unwrap();
+    assert!(
+        graphs
+            .iter()
+            .flat_map(Graph::split)
+            .eq(["test", "test", "train", "train", "train"])
+    );
+    assert_eq!(
+        dataset.warnings(),
+        ["left out statistics.pkl, a dict of 2 items, which holds no graph"]
+    );
+    assert!(dataset.has_file(root.path().join("processed/statistics.pkl")));
+
+    let train = root.path().join("processed/train.pkl");
+    fs::write(&train, &fs::read(&train).unwrap()[..999]).unwrap();
+    assert_refused(
+        Dataset::open(root.path()),
+        ErrorKind::Malformed,
+        &["train.pkl", "cut short"],
+    );
+}
+
+#[test]
+fn pickles_beside_pt_files_shift_no_index_and_are_named() {
+    let folder = folder(&[("everyday/private.pkl", "0.pkl"), ("single.pt", "1.pt")]);
+    let dataset = Dataset::open(folder.path()).unwrap();
+    let graphs = read_all(&dataset).unwrap();
+    assert!(graphs.iter().flat_map(Graph::source).eq(["1.pt"]));
+    assert!(dataset.warnings()[0].starts_with("left out 0.pkl"));
+}
