@@ -25,11 +25,16 @@ impl Machine<'_, '_> {
                 // TorchScript passes lists and dicts through functions that only note their type.
                 (_, &[value, ..]) if is_type_tag(name) => return Ok(value),
                 // A span is bytes already.
-                (
-                    "_codecs.encode" | "builtins.bytearray" | "__builtin__.bytearray",
-                    &[value, ..],
-                ) if self.pickle.span(value).is_some() => {
-                    return Ok(value);
+                ("_codecs.encode", &[text, codec])
+                    if self.pickle.span(text).is_some()
+                        && self.pickle.text(codec) == Some("latin1") =>
+                {
+                    return Ok(text);
+                }
+                ("builtins.bytearray" | "__builtin__.bytearray", &[bytes])
+                    if self.pickle.span(bytes).is_some() =>
+                {
+                    return Ok(bytes);
                 }
                 // The array's elements follow in the midst of the opcodes.
                 ("joblib.numpy_pickle.NumpyArrayWrapper", _) => {
