@@ -67,7 +67,7 @@ class Kept:
 
     def __init__(self, data: Any, transform: Any) -> None:
         self.data, self.transform = data, transform
-        items = (item for store in data.stores for item in store._mapping.values())
+        items = (item for store in data.stores for item in (*store._mapping.values(), *vars(store).values()))
         self.versions = [(item, item._version) for item in items if hasattr(item, "_version")]
 
     def is_current(self, transform: Any) -> bool:

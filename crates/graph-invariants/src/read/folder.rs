@@ -100,6 +100,7 @@ impl Listing {
                     return Ok(Arc::new(GraphFiles { files, warnings }));
                 }
                 Ok(file) => {
+                    // It is opened again with the others, and may be large.
                     drop(file);
                     return Ok(Arc::new(SplitFiles::open(files, warnings)?));
                 }
