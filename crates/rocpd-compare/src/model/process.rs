@@ -120,6 +120,11 @@ impl Process {
         self.copies().unwrap_or_default()
     }
 
+    /// The pid and the start of the profiler, which no two processes of a machine share.
+    pub(crate) fn birth(&self) -> Option<(u64, u64)> {
+        self.pid.zip(self.init_time)
+    }
+
     pub(crate) fn has_kernels(&self) -> bool {
         !self.dispatches.is_empty() || !self.kernel_stats.is_empty()
     }

@@ -180,7 +180,7 @@ fn refuse_repeated_process(processes: &[Process]) -> core_tensor::Result<()> {
         {
             return Err(repeated(process, earlier, format_args!("guid {guid}")));
         }
-        if let (Some(pid), Some(init_time)) = (process.pid, process.init_time)
+        if let Some((pid, init_time)) = process.birth()
             && let Some(earlier) = births.insert((process.host(), pid, init_time), process)
         {
             return Err(repeated(process, earlier, format_args!("pid {pid}")));

@@ -1,4 +1,4 @@
-//! The files beside a CSV trace, which hold what a database has in itself.
+//! The other files of a stem: what they add to a CSV trace, and whether they are of the same run.
 
 use std::fs::File;
 use std::io::{BufRead, BufReader};
@@ -7,11 +7,11 @@ use core_tensor::io::{TextReader, Tracker};
 use core_tensor::support::in_file;
 use core_tensor::{Error, ErrorKind, Result};
 
-use super::csv;
 use super::file::{Content, Reading};
 use super::file_names::Kind;
 use super::inputs::{Input, Stem};
 use super::options::ReadOptions;
+use super::{csv, json};
 use crate::model::Counter;
 use crate::{Format, Process};
 
@@ -54,14 +54,20 @@ pub(super) fn add(
         .collect()
 }
 
-/// Whether a kernel trace starts at a time when none of these processes was running kernels.
-pub(super) fn is_of_another_run<'a>(
-    trace: &Input,
-    processes: impl Iterator<Item = &'a Process>,
-) -> bool {
+/// Whether a JSON or a kernel trace may hold other processes than these, by the start of the file.
+/// Modification times would not tell, since copies lose them.
+pub(super) fn may_be_another_run<'a>(
+    file: &Input,
+    kind: Kind,
+    mut processes: impl Iterator<Item = &'a Process>,
+) -> Result<bool> {
+    if kind == Kind::Json {
+        let birth = read(file, |source| json::first_birth(source))?;
+        return Ok(birth.is_none() || !processes.any(|process| process.birth() == birth));
+    }
     let mut ranges = processes.filter_map(Process::time_range);
-    let start = read(trace, csv::first_start).ok().flatten();
-    start.is_some_and(|start| !ranges.any(|range| (range.start..=range.end).contains(&start)))
+    let start = read(file, csv::first_start)?;
+    Ok(start.is_some_and(|start| !ranges.any(|range| (range.start..=range.end).contains(&start))))
 }
 
 fn read<T>(file: &Input, table: impl FnOnce(&mut dyn BufRead) -> Result<T>) -> Result<T> {

@@ -1,7 +1,5 @@
 //! Reads a folder as rocprofv3 leaves it: each process once, whatever formats it was written in.
 
-use std::time::Duration;
-
 use core_tensor::io::Tracker;
 use core_tensor::support::{try_map, words};
 use core_tensor::{Error, Result};
@@ -14,9 +12,6 @@ use super::foreign::Foreign;
 use super::inputs::{Folder, Input, Stem};
 use super::options::ReadOptions;
 use crate::Process;
-
-/// The outputs of a process are written within this time. A later one may be another run's.
-const WRITING_TIME: Duration = Duration::from_secs(60);
 
 /// What was found in the files of one stem.
 #[derive(Default)]
@@ -95,16 +90,10 @@ struct StemReader<'a> {
 impl StemReader<'_> {
     fn read<'a>(&self, stem: &'a Stem) -> Result<Findings<'a>> {
         let mut findings = Findings::default();
-        let mut chosen: Option<(Kind, &Input)> = None;
+        let mut chosen = None;
         for &kind in self.class {
             for input in stem.files(kind) {
-                // A run that is given a name writes to the same stem as the one before it.
-                let is_another_run = |chosen| {
-                    is_later(input, chosen)
-                        || (kind == Kind::Trace
-                            && companions::is_of_another_run(input, findings.processes()))
-                };
-                if chosen.is_some_and(|(first, file)| first != kind && !is_another_run(file)) {
+                if chosen.is_some_and(|first| first != kind) && !findings.may_lack(input, kind) {
                     continue;
                 }
                 let mut content = match self.file(stem, input) {
@@ -116,7 +105,7 @@ impl StemReader<'_> {
                     Err(error) => return Err(error),
                 };
                 if content.processes.iter().any(Process::has_kernels) {
-                    chosen.get_or_insert((kind, input));
+                    chosen.get_or_insert(kind);
                     let warnings = companions::add(&mut content, stem, self.options, self.tracker)?;
                     findings.warnings.extend(warnings);
                 } else if content.processes.iter().all(Process::is_idle)
@@ -149,14 +138,16 @@ impl Findings<'_> {
     fn has_kernels(&self) -> bool {
         self.processes().any(Process::has_kernels)
     }
-}
 
-fn is_later(file: &Input, other: &Input) -> bool {
-    let times = file.modified.zip(other.modified);
-    times.is_some_and(|(time, other)| {
-        time.duration_since(other)
-            .is_ok_and(|lag| lag > WRITING_TIME)
-    })
+    /// Whether a file of a further format has to be read as well. A run that is given a name writes
+    /// to the same stem as the one before it.
+    fn may_lack(&mut self, file: &Input, kind: Kind) -> bool {
+        let outcome = companions::may_be_another_run(file, kind, self.processes());
+        outcome.unwrap_or_else(|error| {
+            self.warnings.push(format!("passed over {error}"));
+            false
+        })
+    }
 }
 
 /// Any program may write a `*.db` or a `*results.json`. Under the other names, what cannot be read
@@ -222,7 +213,7 @@ fn each_process_once(mut contents: Vec<(Kind, Content)>) -> Vec<Process> {
 }
 
 fn identities(process: &Process) -> impl Iterator<Item = Identity> + use<> {
-    let birth = process.pid.zip(process.init_time);
+    let birth = process.birth();
     [
         process.guid.clone().map(Identity::Guid),
         birth.map(|(pid, time)| Identity::Birth(process.host.clone(), pid, time)),

@@ -1,7 +1,6 @@
 //! The files that some paths stand for.
 
 use std::path::{Path, PathBuf};
-use std::time::SystemTime;
 
 use core_tensor::support::{InFile, file_id, search_folder};
 use core_tensor::{Error, Result};
@@ -32,7 +31,6 @@ pub(super) struct Input {
     pub(super) path: PathBuf,
     /// `None` for a pipe.
     pub(super) size: Option<u64>,
-    pub(super) modified: Option<SystemTime>,
 }
 
 pub(super) struct Folder {
@@ -112,7 +110,6 @@ impl Input {
         let metadata = path.metadata().in_file(&path)?;
         Ok(Self {
             size: metadata.is_file().then_some(metadata.len()),
-            modified: metadata.modified().ok(),
             path,
         })
     }

@@ -33,6 +33,17 @@ pub(super) fn read(source: &mut dyn Read, options: &ReadOptions) -> Result<Vec<P
     Ok(processes)
 }
 
+/// The pid of the first process and the time when its profiler started. Both stand at the start of
+/// the file, so little of it is read.
+pub(super) fn first_birth(source: &mut dyn Read) -> Result<Option<(u64, u64)>> {
+    let json = &mut Scanner::new(source);
+    find_tool_key(json)?;
+    if json.peek()? != b'{' && !json.enter_first_item()? {
+        return Ok(None);
+    }
+    process::birth(json)
+}
+
 /// Until that key has been seen, nothing says that the file is rocprofv3's.
 fn find_tool_key(json: &mut Scanner<'_>) -> Result<()> {
     let mut search = || {

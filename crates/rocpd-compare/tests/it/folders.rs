@@ -1,8 +1,5 @@
 //! Folders as rocprofv3 and its users leave them.
 
-use std::fs::File;
-use std::time::{Duration, SystemTime};
-
 use rocpd_compare::{ErrorKind, Format, Profile, SummaryOptions, summary};
 use serde_json::{Value, json};
 use tempfile::TempDir;
@@ -104,23 +101,38 @@ fn an_earlier_database_does_not_hide_a_later_run() {
     for (record, start) in records.iter_mut().zip(1_u64 << 60..) {
         (record["start_timestamp"], record["end_timestamp"]) = (json!(start), json!(start + 1));
     }
-    for (name, content, minutes_later) in [
-        ("977_kernel_trace.csv", &later, 0),
-        ("100_kernel_trace.csv", &later, 0),
-        ("100_results.json", &document.to_string(), 5),
+    let later_json = document.to_string();
+    document["rocprofiler-sdk-tool"][0]["metadata"] = json!(null);
+    for (name, content) in [
+        ("977_kernel_trace.csv", &later),
+        ("100_kernel_trace.csv", &later),
+        ("100_results.json", &later_json),
+        ("100_results.json", &document.to_string()),
     ] {
         let folder = folder_of(&[("100_results.db", &bytes("results.db"))]);
-        let file = File::options()
-            .write(true)
-            .open(put(&folder, name, content))
-            .unwrap();
-        file.set_modified(SystemTime::now() + Duration::from_secs(60 * minutes_later))
-            .unwrap();
+        put(&folder, name, content);
         let profile = Profile::open(&folder).unwrap();
         assert_eq!(profile.dispatches().count(), 20);
         assert_warns(profile.warnings(), "2 runs that do not overlap in time");
         assert_warns(profile.warnings(), name);
     }
+}
+
+#[test]
+fn a_json_beside_its_database_is_named_if_its_run_cannot_be_told() {
+    let json = bytes("results.json");
+    let folder = folder_of(&[
+        ("100_results.db", &bytes("results.db")),
+        ("100_results.json", &json),
+    ]);
+    let profile = Profile::open(&folder).unwrap();
+    assert_eq!(formats(&profile), [Format::Database]);
+    assert_eq!(profile.warnings(), [""; 0]);
+
+    put(&folder, "100_results.json", &json[..30]);
+    let profile = Profile::open(&folder).unwrap();
+    assert_eq!(formats(&profile), [Format::Database]);
+    assert_warns(profile.warnings(), "100_results.json");
 }
 
 #[test]

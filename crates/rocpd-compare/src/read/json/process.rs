@@ -95,6 +95,18 @@ pub(super) fn read(json: &mut Scanner<'_>, options: &ReadOptions) -> Result<Proc
     Ok(process)
 }
 
+/// Reads a process only as far as its pid and the time when its profiler started.
+pub(super) fn birth(json: &mut Scanner<'_>) -> Result<Option<(u64, u64)>> {
+    json.enter_object()?;
+    while let Some(key) = json.next_key()? {
+        if key == b"metadata" {
+            return Ok(nullable(json, metadata)?.and_then(|process| process.birth()));
+        }
+        json.skip()?;
+    }
+    Ok(None)
+}
+
 impl Lists {
     fn resolve(&self, StoredLaunch { mut launch, range }: StoredLaunch) -> Launch {
         if let (Some(ranges), Some(id)) = (&self.ranges, range) {

@@ -107,6 +107,12 @@ impl<'a> Scanner<'a> {
         Ok(())
     }
 
+    /// Opens an array, and tells whether it has an item. That comes next.
+    pub(super) fn enter_first_item(&mut self) -> Result<bool> {
+        self.enter(b'[', "a list")?;
+        self.next_member(b']', "`,` or `]`")
+    }
+
     /// Reads a string, with U+FFFD for what is not UTF-8.
     pub(super) fn string(&mut self) -> Result<String> {
         self.expect(b'"', "a string")?;
