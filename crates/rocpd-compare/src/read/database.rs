@@ -1,11 +1,11 @@
 //! The rocpd SQLite database. Only its tables are read, since its views hide broken rows.
 
-mod batches;
 mod counters;
 mod dispatches;
 mod error;
 mod file;
 mod lost_rows;
+mod pages;
 mod process;
 mod references;
 mod schema;

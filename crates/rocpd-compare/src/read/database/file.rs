@@ -19,10 +19,16 @@ const MAX_EXPANSION: u64 = 200;
 /// A database file that is complete by itself, and so can be opened as immutable.
 pub(in crate::read) struct DatabaseFile {
     path: PathBuf,
-    size: u64,
-    page_size: u64,
+    geometry: Geometry,
     /// Holds the private copy, if one was needed.
     _folder: Option<Scratch>,
+}
+
+struct Geometry {
+    size: u64,
+    page_size: u64,
+    /// An extension, such as one for checksums, may keep the end of each page for itself.
+    reserved_bytes: u8,
 }
 
 impl DatabaseFile {
@@ -65,11 +71,16 @@ impl DatabaseFile {
     }
 
     pub(super) fn size(&self) -> u64 {
-        self.size
+        self.geometry.size
     }
 
     pub(super) fn page_size(&self) -> u64 {
-        self.page_size
+        self.geometry.page_size
+    }
+
+    /// Whether every page is SQLite's own from start to end.
+    pub(super) fn has_plain_pages(&self) -> bool {
+        self.geometry.reserved_bytes == 0
     }
 
     pub(super) fn path(&self) -> &Path {
@@ -81,7 +92,7 @@ impl DatabaseFile {
         let path = folder.path().join("copy.db");
         fill(&File::create(&path).map_err(temporary_error)?)?;
         if let Some(log) = log {
-            size_in_whole_pages(&path)?;
+            Geometry::read(&path)?;
             let copy = File::create(beside(&path, "-wal"));
             copy_to_temporary(log, &copy.map_err(temporary_error)?)?;
             let connection = Connection::open(&path).map_err(from_sqlite)?;
@@ -92,33 +103,38 @@ impl DatabaseFile {
     }
 
     fn checked(path: PathBuf, folder: Option<Scratch>) -> Result<Self> {
-        let (size, page_size) = size_in_whole_pages(&path)?;
         Ok(Self {
-            size,
-            page_size,
+            geometry: Geometry::read(&path)?,
             path,
             _folder: folder,
         })
     }
 }
 
-/// The sizes of the file and of a page. SQLite takes the missing end of a last page for zeros, so
-/// the length is checked here.
-fn size_in_whole_pages(path: &Path) -> Result<(u64, u64)> {
-    let mut file = File::open(path)?;
-    let size = file.metadata()?.len();
-    let mut header = [0; 18];
-    let page_size = match file.read_exact(&mut header).map(|()| header) {
-        Ok([.., 0, 1]) => 1 << 16,
-        Ok([.., high, low]) => u16::from_be_bytes([high, low]).into(),
-        Err(_) => 0,
-    };
-    if !size.is_multiple_of(page_size) {
-        return Err(Error::malformed(format_args!(
-            "the database is damaged or cut short: its {size} bytes end inside a page"
-        )));
+impl Geometry {
+    /// SQLite takes the missing end of a last page for zeros, so the length is checked here.
+    fn read(path: &Path) -> Result<Self> {
+        let mut file = File::open(path)?;
+        let size = file.metadata()?.len();
+        let mut header = [0; 21];
+        let (page_size, reserved_bytes) = match file.read_exact(&mut header).map(|()| header) {
+            Ok([.., 0, 1, _, _, reserved]) => (1 << 16, reserved),
+            Ok([.., high, low, _, _, reserved]) => {
+                (u16::from_be_bytes([high, low]).into(), reserved)
+            }
+            Err(_) => (0, 0),
+        };
+        if !size.is_multiple_of(page_size) {
+            return Err(Error::malformed(format_args!(
+                "the database is damaged or cut short: its {size} bytes end inside a page"
+            )));
+        }
+        Ok(Self {
+            size,
+            page_size,
+            reserved_bytes,
+        })
     }
-    Ok((size, page_size))
 }
 
 /// `gzip x.db` removes `x.db`, and leaves the journal and log under their old names.

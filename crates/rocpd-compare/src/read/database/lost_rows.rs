@@ -12,14 +12,8 @@ use rusqlite::Connection;
 
 use super::error::from_sqlite;
 use super::file::DatabaseFile;
-use super::schema::quoted;
-
-/// The first byte of a table's pages, in SQLite's file format.
-const INTERIOR_PAGE: u8 = 5;
-const LEAF_PAGE: u8 = 13;
-const LEAF_HEADER_BYTES: usize = 8;
-/// SQLite refuses a deeper tree.
-const MAX_DEPTH: usize = 20;
+use super::pages::{INTERIOR_PAGE, LEAF_HEADER_BYTES, LEAF_PAGE, MAX_DEPTH};
+use super::schema::{quoted, root_page};
 
 /// Checks a table whose scan gave `rows` rows.
 pub(super) fn refuse(
@@ -55,11 +49,6 @@ fn id_range(connection: &Connection, table: &str) -> Option<u64> {
     );
     let rows: i64 = connection.query_row(&query, [], |row| row.get(0)).ok()?;
     rows.try_into().ok()
-}
-
-fn root_page(connection: &Connection, table: &str) -> Option<u32> {
-    let query = "SELECT rootpage FROM sqlite_master WHERE name = ?1 COLLATE NOCASE";
-    connection.query_row(query, [table], |row| row.get(0)).ok()
 }
 
 fn last_page_is_whole(database: &DatabaseFile, root: u32) -> io::Result<bool> {

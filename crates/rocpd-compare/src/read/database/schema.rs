@@ -69,6 +69,11 @@ impl Schema {
     }
 }
 
+pub(super) fn root_page(connection: &Connection, table: &str) -> Option<u32> {
+    let query = "SELECT rootpage FROM sqlite_master WHERE name = ?1 COLLATE NOCASE";
+    connection.query_row(query, [table], |row| row.get(0)).ok()
+}
+
 pub(super) fn quoted(identifier: &str) -> String {
     format!("\"{}\"", identifier.replace('"', "\"\""))
 }

@@ -5,14 +5,15 @@ use std::collections::BTreeSet;
 
 use core_tensor::{Error, Result};
 use foldhash::HashMap;
-use rusqlite::Connection;
 use rusqlite::types::ValueRef;
+use rusqlite::{Connection, Row};
 
 use super::error::from_sqlite;
 use super::file::DatabaseFile;
 use super::schema::{Schema, quoted};
-use super::value::{Number, Value};
-use super::{batches, lost_rows};
+use super::value::{Number, Value, cell};
+use super::{lost_rows, pages};
+use crate::model::Cell;
 use crate::read::progress::FileProgress;
 
 const ROWS_PER_REPORT: u64 = 4096;
@@ -57,11 +58,7 @@ impl Tables<'_> {
         mut visit: impl FnMut([Value<'_>; N]) -> Result<()>,
     ) -> Result<()> {
         self.with_table(table, columns, |name, list| {
-            let query = format!(
-                "SELECT {} FROM {} NOT INDEXED",
-                list.join(", "),
-                quoted(name)
-            );
+            let query = select_all(name, list);
             self.run(&query, columns, |row| visit(array::from_fn(|i| row[i])))
         })
     }
@@ -76,15 +73,26 @@ impl Tables<'_> {
     ) -> Result<()> {
         self.with_table(table, columns, |name, list| {
             let mut count = 0;
-            let source = format!("{} NOT INDEXED", quoted(name));
-            batches::scan(self.connection, list, &source, |cells| {
-                count += 1;
+            let mut visit_cells = |count: &mut u64, cells: [Cell; N]| {
+                *count += 1;
                 let row = array::from_fn(|i| Number {
                     column: columns[i],
                     cell: cells[i],
                 });
-                self.conclude_row(count, visit(row))
+                self.conclude_row(*count, visit(row))
+            };
+            let stored = columns.map(|column| (column != ABSENT).then_some(column));
+            let is_done = pages::scan(self.file, self.connection, name, stored, |cells| {
+                visit_cells(&mut count, cells)
             })?;
+            if !is_done {
+                let query = format!("{} LIMIT -1 OFFSET {count}", select_all(name, list));
+                let mut statement = self.connection.prepare(&query).map_err(from_sqlite)?;
+                let mut rows = statement.query([]).map_err(from_sqlite)?;
+                while let Some(row) = rows.next().map_err(from_sqlite)? {
+                    visit_cells(&mut count, array::from_fn(|i| cell(value_at(row, i))))?;
+                }
+            }
             lost_rows::refuse(self.file, self.connection, name, count)
         })
     }
@@ -152,7 +160,7 @@ impl Tables<'_> {
             count += 1;
             let value = |(index, column)| Value {
                 column,
-                stored: row.get_ref::<usize>(index).unwrap_or(ValueRef::Null),
+                stored: value_at(row, index),
             };
             let values: Vec<_> = columns.clone().into_iter().enumerate().map(value).collect();
             self.conclude_row(count, visit(&values))?;
@@ -199,4 +207,13 @@ impl Tables<'_> {
         })?;
         Ok(stored)
     }
+}
+
+fn select_all(table: &str, columns: &[String]) -> String {
+    let (columns, table) = (columns.join(", "), quoted(table));
+    format!("SELECT {columns} FROM {table} NOT INDEXED")
+}
+
+fn value_at<'a>(row: &'a Row<'_>, index: usize) -> ValueRef<'a> {
+    row.get_ref(index).unwrap_or(ValueRef::Null)
 }
