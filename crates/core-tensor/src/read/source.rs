@@ -18,6 +18,8 @@ use crate::{Error, Position, Result};
 const MAX_READ_AT_ONCE: u64 = 64 << 10;
 /// A stream that is longer goes to a temporary file.
 const MAX_SPOOLED_IN_MEMORY: u64 = 32 << 20;
+/// A larger buffer comes straight from the system, already zeroed.
+pub(super) const MAX_REUSED_MEMORY: usize = 32 << 20;
 
 pub(crate) struct Source {
     medium: Medium,
@@ -184,9 +186,33 @@ impl Source {
                 &bytes[range.start as usize..range.end as usize],
             ));
         }
-        let mut bytes = zeroed(usize::try_from(len).unwrap_or(usize::MAX))?;
+        let len = usize::try_from(len).unwrap_or(usize::MAX);
+        if len <= MAX_REUSED_MEMORY
+            && let Some(bytes) = self.read_into_fresh_memory(start, len)
+        {
+            return Ok(Cow::Owned(bytes));
+        }
+        let mut bytes = zeroed(len)?;
         self.read_at(start, &mut bytes)?;
         Ok(Cow::Owned(bytes))
+    }
+
+    /// Zeroing a buffer first costs nearly as much as filling it from the page cache. `None` unless
+    /// one call gives everything.
+    #[cfg(unix)]
+    fn read_into_fresh_memory(&self, start: u64, len: usize) -> Option<Vec<u8>> {
+        let Medium::File(file) = &self.medium else {
+            return None;
+        };
+        let mut bytes = Vec::new();
+        bytes.try_reserve_exact(len).ok().filter(|()| len > 0)?;
+        let count = rustix::io::pread(file, rustix::buffer::spare_capacity(&mut bytes), start);
+        (count == Ok(len)).then_some(bytes)
+    }
+
+    #[cfg(not(unix))]
+    fn read_into_fresh_memory(&self, _: u64, _: usize) -> Option<Vec<u8>> {
+        None
     }
 
     /// An unbuffered stream of a part of the file.

@@ -6,6 +6,8 @@ use std::sync::{Arc, OnceLock};
 
 use super::Source;
 use super::deflated::{Deflated, MAX_INFLATED_AT_ONCE};
+use super::source::MAX_REUSED_MEMORY;
+use crate::model::zeroed;
 use crate::{Error, Position, Result};
 
 /// Up to this size, inflating all of a member costs little more than setting up a stream.
@@ -112,6 +114,24 @@ impl Storage {
             position += block.len() as u64;
         }
         self.record(hasher.finalize())
+    }
+
+    /// Like [`read_end`](Self::read_end), into a new vector of `len` bytes.
+    pub(super) fn end(&self, len: usize) -> Result<Vec<u8>> {
+        if self.is_deflated() || len > MAX_REUSED_MEMORY {
+            let mut bytes = zeroed(len)?;
+            self.read_end(&mut bytes)?;
+            return Ok(bytes);
+        }
+        let (start, header_len) = (self.stored.start, self.len - len as u64);
+        let bytes = self.source.bytes(start + header_len, len as u64)?;
+        if self.crc.is_some() {
+            let mut hasher = crc32fast::Hasher::new();
+            hasher.update(&self.source.bytes(start, header_len)?);
+            hasher.update(&bytes);
+            self.record(hasher.finalize())?;
+        }
+        Ok(bytes.into_owned())
     }
 
     /// Checks the checksum, if there is one, in little memory and only once.

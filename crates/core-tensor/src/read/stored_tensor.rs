@@ -113,8 +113,15 @@ impl StoredTensor {
     /// The data is damaged or cannot be read, or there is not enough memory.
     pub fn read(&self) -> Result<Tensor> {
         let read = || {
-            let mut bytes = zeroed(self.shape().byte_len(self.dtype)?)?;
-            self.read_checked(&mut bytes)?;
+            let len = self.shape().byte_len(self.dtype)?;
+            let mut bytes;
+            if let Some(stored) = self.as_all_of_a_storage() {
+                bytes = stored.storage.end(len)?;
+                stored.decoding.apply(self.dtype, &mut bytes);
+            } else {
+                bytes = zeroed(len)?;
+                self.read_checked(&mut bytes)?;
+            }
             Tensor::from_bytes(self.dtype, self.shape(), bytes)
         };
         read().map_err(|error| self.locate(error))
