@@ -3,6 +3,7 @@
 //! This module is no part of the public API, and may change in any release. The crates that use it
 //! depend on exactly one version of this one.
 
+pub mod digits;
 mod document;
 mod errors;
 mod folder;

@@ -11,6 +11,7 @@ use core_tensor::{Error, Position, Result};
 
 use self::frame::FrameRecord;
 use self::lines::Lines;
+use self::scanner::Materials;
 use crate::model::{Frame, States};
 use crate::{Precision, Scene};
 
@@ -19,6 +20,7 @@ pub(crate) struct SceneReader<'a> {
     lines: Lines<'a>,
     scene: Scene,
     record: FrameRecord,
+    materials: Materials,
 }
 
 impl<'a> SceneReader<'a> {
@@ -37,6 +39,7 @@ impl<'a> SceneReader<'a> {
             lines,
             scene,
             record: FrameRecord::default(),
+            materials: Materials::new(),
         })
     }
 
@@ -45,7 +48,7 @@ impl<'a> SceneReader<'a> {
         let Some(line) = self.lines.next()? else {
             return Ok(false);
         };
-        let parsed = parse_frame(line, &mut self.record);
+        let parsed = parse_frame(line, &mut self.record, &mut self.materials);
         let added = parsed.and_then(|()| self.add_record());
         added.map_err(|error| error.with_position(self.position()))?;
         Ok(true)
@@ -85,8 +88,8 @@ impl<'a> SceneReader<'a> {
     }
 }
 
-fn parse_frame(line: &[u8], record: &mut FrameRecord) -> Result<()> {
-    if scanner::scan(line, record).is_none() {
+fn parse_frame(line: &[u8], record: &mut FrameRecord, materials: &mut Materials) -> Result<()> {
+    if scanner::scan(line, record, materials).is_none() {
         *record = FrameRecord::parse_any_layout(line)?;
     }
     Ok(())

@@ -1,5 +1,7 @@
 //! The tokens of a line. Each method takes a strict subset of JSON, and gives `None` for the rest.
 
+use core_tensor::support::digits;
+
 /// Longer strings and lists are left to the full checks, which know the limit of a line's length.
 pub(super) const MAX_REPEATS: usize = 4096;
 
@@ -130,24 +132,13 @@ impl<'a> Cursor<'a> {
         Some((value, len))
     }
 
-    /// Reads digits as the bytes of one word, since a loop mispredicts where each number ends.
     #[inline(always)]
     fn up_to_eight_digits(&mut self) -> (u64, usize) {
-        const EACH_BYTE: u64 = u64::MAX / 0xff;
-
         let bytes = self.rest.first_chunk().copied();
-        let bytes = bytes.unwrap_or_else(|| padded(self.rest));
-        let values = u64::from_le_bytes(bytes) ^ (EACH_BYTE * b'0' as u64);
-        // A digit's byte is now below 10, and only such a byte stays below 0x80 here.
-        let others = (values.wrapping_add(EACH_BYTE * 0x76) | values) & (EACH_BYTE * 0x80);
-        let len = others.trailing_zeros() as usize / 8;
+        let word = u64::from_le_bytes(bytes.unwrap_or_else(|| padded(self.rest)));
+        let len = digits::count(word);
         self.rest = &self.rest[len..];
-
-        // Right-align the digits, then join neighbours into groups of two, four and eight.
-        let digits = values.unbounded_shl(64 - 8 * len as u32);
-        let pairs = (digits.wrapping_mul(1 + (10 << 8)) >> 8) & 0x00ff_00ff_00ff_00ff;
-        let quads = (pairs.wrapping_mul(1 + (100 << 16)) >> 16) & 0x0000_ffff_0000_ffff;
-        (quads.wrapping_mul(1 + (10_000 << 32)) >> 32, len)
+        (digits::value(word, len), len)
     }
 }
 
