@@ -86,20 +86,20 @@ impl Tally {
         }
     }
 
-    /// `None` unless all differences are finite floats: the rules for the others, and for ULPs,
-    /// would slow every element down.
+    /// `None` unless all differences are finite floats: the rules for the others would
+    /// slow every element down.
     pub(super) fn of_finite_floats(rule: &Rule, actual: &[u8], expected: &[u8]) -> Option<Self> {
-        if rule.domain != Domain::Float || rule.ulps > 0.0 {
+        if rule.domain != Domain::Float {
             None
-        } else if rule.measures_norms {
+        } else if rule.measures_norms || rule.ulps > 0.0 {
             Self::of_lanes::<true>(rule, actual, expected)
         } else {
             Self::of_lanes::<false>(rule, actual, expected)
         }
     }
 
-    fn of_lanes<const NORMS: bool>(rule: &Rule, actual: &[u8], expected: &[u8]) -> Option<Self> {
-        let mut lanes = Lanes::<NORMS>::default();
+    fn of_lanes<const EXTRAS: bool>(rule: &Rule, actual: &[u8], expected: &[u8]) -> Option<Self> {
+        let mut lanes = Lanes::<EXTRAS>::default();
         match (rule.actual, rule.expected) {
             (DType::F32, DType::F32) => lanes.add(rule, actual, expected, widen::from_f32),
             (DType::BF16, DType::BF16) => lanes.add(rule, actual, expected, widen::from_bf16),
@@ -125,8 +125,9 @@ impl Tally {
     }
 }
 
+/// The extras are norms and ULPs, which most comparisons can do without.
 #[derive(Clone, Copy, Default)]
-struct Lanes<const NORMS: bool> {
+struct Lanes<const EXTRAS: bool> {
     sum: [f64; LANES],
     max: [f64; LANES],
     /// The most by which a difference exceeds what is allowed.
@@ -135,7 +136,7 @@ struct Lanes<const NORMS: bool> {
     squared_expected: [f64; LANES],
 }
 
-impl<const NORMS: bool> Lanes<NORMS> {
+impl<const EXTRAS: bool> Lanes<EXTRAS> {
     /// Inlined into its caller, the loop has too few registers.
     #[inline(never)]
     fn add<const N: usize>(
@@ -165,14 +166,18 @@ impl<const NORMS: bool> Lanes<NORMS> {
         // Unlike `f64::max`, this is a single instruction. A NaN shows in the sum.
         let larger = |old: f64, new: f64| if old > new { old } else { new };
         let distance = (actual - expected).abs();
-        let allowed = rule.atol + rule.rtol * expected.abs();
+        let allowed = if EXTRAS {
+            rule.atol + rule.relative_part(expected.abs())
+        } else {
+            rule.atol + rule.rtol * expected.abs()
+        };
         self.sum[lane] += distance;
         // Maxima can share lanes, and then all fit in SSE2's registers. With the norms they do not
         // fit anyway, and sharing keeps the loop from being vectorised.
-        let peak = if NORMS { lane } else { lane % (LANES / 2) };
+        let peak = if EXTRAS { lane } else { lane % (LANES / 2) };
         self.max[peak] = larger(self.max[peak], distance);
         self.excess[peak] = larger(self.excess[peak], distance - allowed);
-        if NORMS {
+        if EXTRAS {
             self.squared_distance[lane] += distance * distance;
             self.squared_expected[lane] += expected * expected;
         }
