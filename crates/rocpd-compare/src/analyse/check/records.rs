@@ -3,6 +3,9 @@
 use std::cmp::Ordering;
 use std::fmt::Display;
 use std::iter;
+use std::sync::Arc;
+
+use foldhash::HashSet;
 
 use super::field::Precision;
 use super::pairing::Pair;
@@ -23,6 +26,7 @@ pub(super) fn compare(pair: Pair<'_>, ignored: &[Field], both_list_copies: bool)
         } else {
             Precision::Exact
         },
+        agreeing_launches: HashSet::default(),
         outcome: Outcome::default(),
     };
     comparison.dispatches();
@@ -39,6 +43,8 @@ struct Comparison<'a> {
     pair: Pair<'a>,
     fields: Vec<Field>,
     precision: Precision,
+    /// The addresses of pairs of launches that agree. They hold every field but the correlation.
+    agreeing_launches: HashSet<[usize; 2]>,
     outcome: Outcome,
 }
 
@@ -107,8 +113,13 @@ impl<'a> Comparison<'a> {
                 None => self.outcome.simultaneous += 1,
             }
         }
-        if let Some(mismatch) = first_mismatch(&self.fields) {
-            self.note_mismatch(Kind::FieldMismatch, left, mismatch);
+        let launches = [left, right].map(|dispatch| Arc::as_ptr(&dispatch.launch).addr());
+        if left.correlation == right.correlation && self.agreeing_launches.contains(&launches) {
+            return;
+        }
+        match first_mismatch(&self.fields) {
+            Some(mismatch) => self.note_mismatch(Kind::FieldMismatch, left, mismatch),
+            None => _ = self.agreeing_launches.insert(launches),
         }
     }
 

@@ -40,14 +40,15 @@ pub(super) fn scan<const N: usize>(
     visit: impl FnMut([Cell; N]) -> Result<()>,
 ) -> Result<bool> {
     let root = root_page(connection, table).filter(|_| database.has_plain_pages());
-    let Some((root, columns)) = root.zip(columns::locate(connection, table, columns)) else {
+    let Some((root, (columns, record))) = root.zip(columns::locate(connection, table, columns))
+    else {
         return Ok(false);
     };
     let mut walk = Walk {
         file: File::open(database.path())?,
         page_size: database.page_size() as usize,
         columns,
-        record: Record::default(),
+        record,
         last_row_id: None,
         visit,
     };
@@ -110,13 +111,13 @@ impl<const N: usize, V: FnMut([Cell; N]) -> Result<()>> Walk<N, V> {
 
     #[inline]
     fn row(&mut self, page: &[u8], offset: usize) -> Option<[Cell; N]> {
-        let (row_id, payload) = self.record.parse(page.get(offset..)?, page.len())?;
+        let row_id = self.record.parse(page, offset)?;
         if self.last_row_id.replace(row_id) >= Some(row_id) {
             return None;
         }
         let mut row = [Cell::Missing; N];
         for (cell, column) in row.iter_mut().zip(&self.columns) {
-            *cell = column.read(&self.record, row_id, payload)?;
+            *cell = column.read(&self.record, row_id, page)?;
         }
         Some(row)
     }

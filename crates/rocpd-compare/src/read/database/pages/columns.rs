@@ -26,13 +26,13 @@ struct Declared {
 }
 
 impl Column {
-    #[inline]
-    pub(super) fn read(self, record: &Record, row_id: i64, payload: &[u8]) -> Option<Cell> {
+    #[inline(always)]
+    pub(super) fn read(self, record: &Record, row_id: i64, page: &[u8]) -> Option<Cell> {
         Some(cell(match self {
             Self::Absent => ValueRef::Null,
             Self::RowId => ValueRef::Integer(row_id),
-            Self::Integer(position) => record.number(position, payload)?,
-            Self::Real(position) => match record.number(position, payload)? {
+            Self::Integer(position) => record.number(position, page)?,
+            Self::Real(position) => match record.number(position, page)? {
                 ValueRef::Integer(value) => ValueRef::Real(value as f64),
                 other => other,
             },
@@ -40,12 +40,12 @@ impl Column {
     }
 }
 
-/// `None` if the table is not laid out as the profiler's are.
+/// The columns, and room to parse the table's records. `None` if the table is not laid out as the profiler's are.
 pub(super) fn locate<const N: usize>(
     connection: &Connection,
     table: &str,
     names: [Option<&str>; N],
-) -> Option<[Column; N]> {
+) -> Option<([Column; N], Record)> {
     let declared = declared(connection, table).ok()?;
     let is_unusual = declared.iter().any(|column| column.is_generated)
         || has_index_for_key(connection, table).ok()?;
@@ -64,7 +64,7 @@ pub(super) fn locate<const N: usize>(
             _ => return None,
         };
     }
-    Some(columns)
+    Some((columns, Record::new(declared.len())))
 }
 
 fn declared(connection: &Connection, table: &str) -> rusqlite::Result<Vec<Declared>> {
