@@ -14,6 +14,7 @@ mod points;
 mod presets;
 mod schema;
 mod schema_file;
+mod screen;
 mod subject;
 mod symmetry;
 mod training;

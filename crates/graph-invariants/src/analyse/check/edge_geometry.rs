@@ -7,7 +7,8 @@ use std::fmt::Debug;
 use core_tensor::DType;
 
 use super::edges::Edges;
-use super::subject::Subject;
+use super::screen::Screen;
+use super::subject::{Context, Subject};
 use super::{Failure, Outcome, first_false};
 
 const BLOCK_EDGES: usize = 256;
@@ -47,12 +48,16 @@ impl Geometry {
             .all(|tensor| tensor.dtype() == DType::F32)
         {
             let [edge_attr, kinds] = tensors.map(|tensor| tensor?.to_f32().ok());
-            return Some(Self::survey(
-                subject,
-                edges,
-                edge_attr.as_deref(),
-                kinds.as_deref(),
-            ));
+            let (edge_attr, kinds) = (edge_attr.as_deref(), kinds.as_deref());
+            let Context { cutoff, atol, .. } = subject.context;
+            let screen = subject.tensor("pos").zip(kinds);
+            let screen = screen.and_then(|(pos, kinds)| Screen::new(pos, kinds, cutoff, atol));
+            let is_proved = |sources: &[i64], targets: &[i64], rows: &[[f32; 4]]| {
+                screen
+                    .as_ref()
+                    .is_some_and(|screen| screen.passes(sources, targets, rows))
+            };
+            return Some(Self::survey(subject, edges, edge_attr, kinds, is_proved));
         }
         let [edge_attr, kinds] = tensors.map(|tensor| tensor?.to_f64().ok());
         Some(Self::survey(
@@ -60,14 +65,17 @@ impl Geometry {
             edges,
             edge_attr.as_deref(),
             kinds.as_deref(),
+            |_, _, _| false,
         ))
     }
 
+    /// Blocks for which `is_proved` holds are passed over.
     fn survey<T: Real>(
         subject: &Subject<'_>,
         edges: &Edges<'_>,
         edge_attr: Option<&[T]>,
         kinds: Option<&[T]>,
+        is_proved: impl Fn(&[i64], &[i64], &[[T; 4]]) -> bool,
     ) -> Self {
         let mut geometry = Self {
             within_cutoff: Outcome::Holds,
@@ -81,6 +89,10 @@ impl Geometry {
                 &edges.sources()[range.clone()],
                 &edges.targets()[range.clone()],
             );
+            let rows = edge_attr.map(|values| &values.as_chunks().0[range]);
+            if rows.is_some_and(|rows| is_proved(sources, targets, rows)) {
+                continue;
+            }
             let block = Block {
                 cutoff: subject.context.cutoff,
                 atol: subject.context.atol,
@@ -90,7 +102,7 @@ impl Geometry {
                 lengths: subject
                     .points()
                     .map(|points| points.distances(sources, targets, &mut buffer)),
-                rows: edge_attr.map(|values| &values.as_chunks().0[range]),
+                rows,
                 kinds,
             };
             go_on(&mut geometry.within_cutoff, || block.within_cutoff());
