@@ -3,6 +3,7 @@
 mod bases;
 mod block;
 mod destination;
+mod early_sync;
 mod encode;
 mod matching;
 mod options;

@@ -12,23 +12,33 @@ const LENGTH: u8 = 3;
 
 const ONE_BITS: u32 = 1_f32.to_bits();
 const CODES_PER_BYTE: usize = 4;
+const CODES_PER_WORD: usize = CODES_PER_BYTE * size_of::<u64>();
+
+/// The four words that each byte of codes stands for, with zeros for literals and lengths.
+const CONSTANTS: [[[u8; 4]; CODES_PER_BYTE]; 256] = {
+    let mut table = [[[0; 4]; CODES_PER_BYTE]; 256];
+    let mut entry = 0;
+    while entry < 256 * CODES_PER_BYTE {
+        let (group, place) = (entry / CODES_PER_BYTE, entry % CODES_PER_BYTE);
+        if code_in(group as u8, place) == ONE {
+            table[group][place] = ONE_BITS.to_le_bytes();
+        }
+        entry += 1;
+    }
+    table
+};
 
 /// Appends codes and literals to `out` if they are shorter than `elements`, and says so.
 pub(crate) fn pack(elements: &[u8], lengths: &[f32], out: &mut Vec<u8>) -> bool {
     let (words, _) = elements.as_chunks::<4>();
-    let mut codes = classify(words, lengths);
-    let literals = literals(words, &codes);
-    codes.resize(words.len().next_multiple_of(CODES_PER_BYTE), ZERO);
-    let (groups, _) = codes.as_chunks::<CODES_PER_BYTE>();
-    if groups.len() + literals.len() >= elements.len() {
+    let groups = group(classify(words, lengths));
+    let literals = occurrences(&groups, LITERAL, words.len());
+    if groups.len() + 4 * literals >= elements.len() {
         return false;
     }
-    out.extend(
-        groups
-            .iter()
-            .map(|[a, b, c, d]| a | b << 2 | c << 4 | d << 6),
-    );
-    out.extend(literals);
+    out.reserve(groups.len() + 4 * literals);
+    out.extend_from_slice(&groups);
+    for_each_literal(&groups, words.len(), |place| out.extend(words[place]));
     true
 }
 
@@ -38,15 +48,18 @@ pub(crate) fn unpack(count: usize, packed: &[u8], lengths: &[f32]) -> Result<Vec
     let (groups, literals) = packed
         .split_at_checked(count.div_ceil(CODES_PER_BYTE))
         .ok_or_else(mismatch)?;
-    let split = |group: &u8| [0, 2, 4, 6].map(|shift| group >> shift & 3);
-    let codes: Vec<_> = groups.iter().map(split).collect();
-    let codes = &codes.as_flattened()[..count];
-    if occurrences(codes, LITERAL) * 4 != literals.len() {
+    if occurrences(groups, LITERAL, count) * 4 != literals.len() {
         return Err(mismatch());
     }
 
-    let mut words = expand(codes, literals.as_chunks().0);
-    if fill_lengths(&mut words, codes, lengths) != occurrences(codes, LENGTH) {
+    let constants = groups.iter().map(|&group| CONSTANTS[usize::from(group)]);
+    let mut words = Vec::from_iter(constants).into_flattened();
+    words.truncate(count);
+    let mut literals = literals.as_chunks().0.iter().copied();
+    for_each_literal(groups, count, |place| {
+        words[place] = literals.next().unwrap_or_default();
+    });
+    if fill_lengths(&mut words, groups, lengths) != occurrences(groups, LENGTH, count) {
         return Err(Error::malformed(
             "a code refers to an edge without a length",
         ));
@@ -69,35 +82,26 @@ fn classify(words: &[[u8; 4]], lengths: &[f32]) -> Vec<u8> {
     codes
 }
 
-/// Has no branch on the codes, which the processor could not predict; nor has [`expand`].
-fn literals(words: &[[u8; 4]], codes: &[u8]) -> Vec<u8> {
-    let mut literals = vec![[0; 4]; occurrences(codes, LITERAL) + 1];
-    let mut next = 0;
-    for (word, &code) in words.iter().zip(codes) {
-        literals[next] = *word;
-        next += usize::from(code == LITERAL);
-    }
-    literals.truncate(next);
-    literals.into_flattened()
+/// Puts four codes into each byte, the first in the lowest bits.
+fn group(mut codes: Vec<u8>) -> Vec<u8> {
+    codes.resize(codes.len().next_multiple_of(CODES_PER_BYTE), ZERO);
+    let join = |&codes: &[u8; CODES_PER_BYTE]| {
+        let codes = u32::from_le_bytes(codes);
+        (codes | codes >> 6 | codes >> 12 | codes >> 18) as u8
+    };
+    codes.as_chunks().0.iter().map(join).collect()
 }
 
-fn expand(codes: &[u8], literals: &[[u8; 4]]) -> Vec<[u8; 4]> {
-    let mut next = 0;
-    let word = |&code: &u8| {
-        let literal = literals
-            .get(next)
-            .map_or(0, |word| u32::from_le_bytes(*word));
-        next += usize::from(code == LITERAL);
-        [0, ONE_BITS, literal, 0][usize::from(code & 3)].to_le_bytes()
-    };
-    codes.iter().map(word).collect()
+const fn code_in(group: u8, place: usize) -> u8 {
+    group >> (2 * place) & 3
 }
 
 /// Returns how many it filled in.
-fn fill_lengths(words: &mut [[u8; 4]], codes: &[u8], lengths: &[f32]) -> usize {
+fn fill_lengths(words: &mut [[u8; 4]], groups: &[u8], lengths: &[f32]) -> usize {
     let mut filled = 0;
     for (first, length) in row_starts(words.len(), lengths) {
-        if codes[first] == LENGTH && !length.is_nan() {
+        let code = code_in(groups[first / CODES_PER_BYTE], first % CODES_PER_BYTE);
+        if code == LENGTH && !length.is_nan() {
             words[first] = length.to_le_bytes();
             filled += 1;
         }
@@ -111,13 +115,32 @@ fn row_starts(count: usize, lengths: &[f32]) -> impl Iterator<Item = (usize, f32
     (0..count).step_by(width).zip(lengths.iter().copied())
 }
 
-/// Counts in bytes, which vectorises eight times as wide as counting in `usize`.
-fn occurrences(codes: &[u8], wanted: u8) -> usize {
-    let in_block = |block: &[u8]| {
-        block
-            .iter()
-            .map(|&code| u8::from(code == wanted))
-            .sum::<u8>()
-    };
-    codes.chunks(224).map(in_block).map(usize::from).sum()
+fn occurrences(groups: &[u8], wanted: u8, count: usize) -> usize {
+    let ones = |marks: u64| marks.count_ones() as usize;
+    marks(groups, wanted, count).map(ones).sum()
+}
+
+/// Visits the place of each literal. Most codes are none, and cost no step.
+fn for_each_literal(groups: &[u8], count: usize, mut visit: impl FnMut(usize)) {
+    for (index, mut marks) in marks(groups, LITERAL, count).enumerate() {
+        while marks != 0 {
+            visit(index * CODES_PER_WORD + marks.trailing_zeros() as usize / 2);
+            marks &= marks - 1;
+        }
+    }
+}
+
+/// The first `count` codes, a word at a time, with the low bit of each set if it is `wanted`.
+/// `wanted` is not [`ZERO`], which fills up the last word.
+fn marks(groups: &[u8], wanted: u8, count: usize) -> impl Iterator<Item = u64> {
+    const LOW_BITS: u64 = u64::MAX / 3;
+
+    let (whole, rest) = groups.split_at(count / CODES_PER_WORD * size_of::<u64>());
+    let append = |word: u64, &group: &u8| word << 8 | u64::from(group);
+    let last = rest.iter().rfold(0, append) & !(u64::MAX << (2 * (count % CODES_PER_WORD)));
+    let words = whole.as_chunks().0.iter().copied().map(u64::from_le_bytes);
+    words.chain([last]).map(move |word| {
+        let differences = word ^ (LOW_BITS * u64::from(wanted));
+        !(differences | differences >> 1) & LOW_BITS
+    })
 }

@@ -25,9 +25,8 @@ pub(crate) struct Layout {
 }
 
 impl Run {
-    pub(crate) fn to_bytes(self) -> impl Iterator<Item = u8> {
-        let numbers = [self.start, self.base_start, self.len].into_iter();
-        numbers.flat_map(|number| (number as u32).to_le_bytes())
+    pub(crate) fn to_bytes(self) -> [[u8; 4]; 3] {
+        [self.start, self.base_start, self.len].map(|number| (number as u32).to_le_bytes())
     }
 
     /// Parses runs, which must rise without overlap in the tensor and in its base.

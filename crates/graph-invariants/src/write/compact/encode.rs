@@ -95,8 +95,10 @@ impl Encoder<'_> {
         let (axis, runs) = found
             .as_ref()
             .map_or((0, &[][..]), |found| (found.axis, &found.runs));
-        self.payload
-            .extend(runs.iter().flat_map(|run| run.to_bytes()));
+        for run in runs {
+            self.payload
+                .extend_from_slice(run.to_bytes().as_flattened());
+        }
 
         let rows = tensor.shape().get(axis).copied().unwrap_or(0);
         let own_rows = gaps(runs, rows);

@@ -2,7 +2,7 @@
 //!
 //! Which rows to compare is a guess. Whether they are equal is always decided by their bytes.
 
-use core_tensor::Tensor;
+use core_tensor::{DType, Tensor};
 
 use crate::Graph;
 use crate::model::compact::splice::{Layout, Run};
@@ -65,8 +65,21 @@ impl<'a> Matcher<'a> {
             base: (base_layout, &base.bytes()),
         };
         let mut runs = Vec::new();
-        for guess in guesses {
-            pair.confirm(*guess, &mut runs);
+        let is_edge_list = name == "edge_index"
+            && is_per_edge
+            && tensor.dtype() == DType::I64
+            && tensor.shape() == [2, layout.rows];
+        if is_edge_list && !self.common_edges.is_empty() {
+            // These very bytes were compared to find the common edges.
+            runs.extend(
+                self.common_edges
+                    .iter()
+                    .filter(|run| pair.is_worthwhile(run.len)),
+            );
+        } else {
+            for guess in guesses {
+                pair.confirm(*guess, &mut runs);
+            }
         }
         (!runs.is_empty()).then_some(Match { axis, layout, runs })
     }
@@ -82,7 +95,7 @@ impl Pair<'_> {
     fn confirm(&self, mut guess: Run, runs: &mut Vec<Run>) {
         while guess.len > 0 {
             let len = self.equal_rows(guess);
-            if len * self.own.0.bytes_per_row() >= MIN_RUN_BYTES {
+            if self.is_worthwhile(len) {
                 runs.push(Run { len, ..guess });
             }
             let done = guess.len.min(len + 1);
@@ -92,6 +105,10 @@ impl Pair<'_> {
                 len: guess.len - done,
             };
         }
+    }
+
+    fn is_worthwhile(&self, rows: usize) -> bool {
+        rows * self.own.0.bytes_per_row() >= MIN_RUN_BYTES
     }
 
     /// How many rows at the start of `guess` are equal in every plane.
@@ -173,7 +190,11 @@ fn common_prefix<T: Eq>(left: &[T], right: &[T]) -> usize {
     if left == right {
         return left.len();
     }
-    let blocks = left.chunks(32).zip(right.chunks(32));
+    let blocks = left
+        .as_chunks::<32>()
+        .0
+        .iter()
+        .zip(right.as_chunks::<32>().0);
     let skipped = 32 * blocks.take_while(|(left, right)| left == right).count();
     let items = left[skipped..].iter().zip(&right[skipped..]);
     skipped + items.take_while(|(left, right)| left == right).count()

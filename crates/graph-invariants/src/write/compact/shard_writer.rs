@@ -1,12 +1,13 @@
 //! Streams blocks into one shard file.
 
 use std::io::{Seek, SeekFrom, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use core_tensor::io::AtomicFile;
-use core_tensor::support::SafetensorsLayout;
+use core_tensor::support::{InFile, SafetensorsLayout};
 use core_tensor::{DType, Result};
 
+use super::early_sync::EarlySync;
 use crate::model::compact::manifest::ShardEntry;
 use crate::read::compact::{Block, Index};
 
@@ -17,7 +18,10 @@ const FULL_BYTES: u64 = 256 << 20;
 #[derive(Debug)]
 pub(super) struct ShardWriter {
     name: String,
+    path: PathBuf,
     version: u8,
+    /// It is dropped before the file.
+    early_sync: EarlySync,
     file: AtomicFile,
     index: Index,
 }
@@ -25,12 +29,15 @@ pub(super) struct ShardWriter {
 impl ShardWriter {
     pub(super) fn create(folder: &Path, number: usize, version: u8) -> Result<Self> {
         let name = format!("shard-{number:05}.safetensors");
-        let mut file = AtomicFile::create(folder.join(&name))?;
+        let path = folder.join(&name);
+        let mut file = AtomicFile::create(&path)?;
         file.write_all(&[0; HEADER_BYTES])?;
         let index = Index::new(version, HEADER_BYTES as u64);
         Ok(Self {
             name,
+            path,
             version,
+            early_sync: EarlySync::default(),
             file,
             index,
         })
@@ -43,7 +50,10 @@ impl ShardWriter {
     pub(super) fn push(&mut self, block: &[u8], graphs: usize) -> Result<()> {
         self.file.write_all(block)?;
         self.index.push(block, graphs);
-        Ok(())
+        let len = self.end();
+        self.early_sync
+            .advance(self.file.file(), len)
+            .in_file(&self.path)
     }
 
     pub(super) fn has_room(&self, graphs: usize, max_graphs: usize) -> bool {
@@ -69,6 +79,7 @@ impl ShardWriter {
         self.file.rewind()?;
         self.file.write_all(&header)?;
         // People delete the source once this is done.
+        self.early_sync.wait().in_file(&self.path)?;
         self.file.commit_synced()?;
         Ok(ShardEntry {
             file: self.name,
