@@ -19,7 +19,7 @@ Examples:
   graph-invariants convert poses.pt poses
   graph-invariants validate --compact poses --legacy poses.pt --all --exact
 
-A dataset is a compact folder, a .pt file of graphs, a folder of .pt files, or the root of a PyG dataset.
+A dataset is a compact folder, a .pt file or a pickle of graphs, a folder of such files, or the root of a PyG dataset.
 Exit status: 0 passed, 1 the data failed a check, 2 could not run.";
 
 /// Find what breaks training in a PyTorch Geometric dataset, and shrink it without losing a bit

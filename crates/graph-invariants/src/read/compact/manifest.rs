@@ -4,7 +4,7 @@ use std::io::Read;
 use std::path::Path;
 
 use core_tensor::io::TextReader;
-use core_tensor::support::{Limit, check_version, parse_json};
+use core_tensor::support::{Limit, check_version, json_version, parse_json};
 use core_tensor::{Error, Result};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
@@ -18,11 +18,6 @@ struct Named {
     format: String,
 }
 
-#[derive(Deserialize)]
-struct Versioned {
-    version: Option<u64>,
-}
-
 pub(super) fn open_manifest(path: &Path) -> Result<Manifest> {
     let text = MANIFEST_BYTES.read_to_end(TextReader::open(path)?)?;
     parse_json::<IgnoredAny>(&text, "manifest")?;
@@ -32,7 +27,7 @@ pub(super) fn open_manifest(path: &Path) -> Result<Manifest> {
              convert the dataset from its .pt file instead"
         )));
     }
-    let Versioned { version } = parse_json(&text, "manifest")?;
+    let version = json_version(&text, "manifest")?;
     check_version(version.unwrap_or(1), VERSION, "manifest")?;
 
     let manifest: Manifest = parse_json(&text, "manifest")?;
