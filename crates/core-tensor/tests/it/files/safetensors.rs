@@ -176,6 +176,22 @@ fn names_come_in_the_saved_order_or_else_with_digits_as_numbers() {
 }
 
 #[test]
+fn version_1_of_the_order_opens_and_is_what_is_written() {
+    let file = open("../v2/ordered.safetensors");
+    assert!(file.names_in_order().eq(["norm", "block10", "block9"]));
+
+    let mut writer = SafetensorsWriter::new().keep_order(true);
+    for (number, name) in file.names_in_order().enumerate() {
+        let tensor = file.read(name).unwrap();
+        assert_close!(tensor, [number as f32]);
+        writer.push(name, tensor);
+    }
+    let copy = TensorFile::from_bytes(written(&writer).unwrap()).unwrap();
+    let key = "assay.order.v1";
+    assert_eq!(copy.metadata(key), file.metadata(key));
+}
+
+#[test]
 fn a_header_may_follow_spaces_and_a_four_bit_float_is_named() {
     let header = r#"  {"a": {"dtype": "F4", "shape": [2], "data_offsets": [0, 1]}}"#;
     let bytes = [
