@@ -12,7 +12,7 @@ use crate::escape_controls;
 /// A result whose error is [`Error`] unless stated otherwise.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
-/// Why some work could not be done.
+/// The error of this crate, which says why some work could not be done.
 ///
 /// It prints as `file: place: cause`, with control characters escaped. The errors of the other
 /// Assay crates convert into this one, so one `?` serves them all.
@@ -58,9 +58,9 @@ pub enum ErrorKind {
     Unsupported,
     /// The input is sound, but a tensor's element type cannot be read, as in an object array.
     UnsupportedDType,
-    /// The input passes a documented limit of size, nesting or expansion.
+    /// The input exceeds a documented limit of size, nesting or expansion.
     LimitExceeded,
-    /// An argument or option is impossible.
+    /// An argument or option is invalid.
     InvalidArgument,
     /// The input does not hold what was asked for, such as a tensor of that name.
     NotFound,
@@ -81,7 +81,7 @@ pub enum Position {
 }
 
 impl Error {
-    /// An error of any kind.
+    /// Creates an error of the given kind, with no file or position yet.
     #[cold]
     pub fn new(kind: ErrorKind, message: impl Display) -> Self {
         Self(Box::new(Details {
@@ -94,12 +94,12 @@ impl Error {
         }))
     }
 
-    /// An error of kind [`ErrorKind::Malformed`].
+    /// Creates an error of kind [`ErrorKind::Malformed`].
     pub fn malformed(message: impl Display) -> Self {
         Self::new(ErrorKind::Malformed, message)
     }
 
-    /// An error of kind [`ErrorKind::Unsupported`].
+    /// Creates an error of kind [`ErrorKind::Unsupported`].
     pub fn unsupported(message: impl Display) -> Self {
         Self::new(ErrorKind::Unsupported, message)
     }
@@ -108,22 +108,22 @@ impl Error {
         Self::new(ErrorKind::UnsupportedDType, message)
     }
 
-    /// An error of kind [`ErrorKind::LimitExceeded`].
+    /// Creates an error of kind [`ErrorKind::LimitExceeded`].
     pub fn limit_exceeded(message: impl Display) -> Self {
         Self::new(ErrorKind::LimitExceeded, message)
     }
 
-    /// An error of kind [`ErrorKind::InvalidArgument`].
+    /// Creates an error of kind [`ErrorKind::InvalidArgument`].
     pub fn invalid_argument(message: impl Display) -> Self {
         Self::new(ErrorKind::InvalidArgument, message)
     }
 
-    /// An error of kind [`ErrorKind::NotFound`].
+    /// Creates an error of kind [`ErrorKind::NotFound`].
     pub fn not_found(message: impl Display) -> Self {
         Self::new(ErrorKind::NotFound, message)
     }
 
-    /// An error of kind [`ErrorKind::FailedCheck`].
+    /// Creates an error of kind [`ErrorKind::FailedCheck`].
     pub fn failed_check(message: impl Display) -> Self {
         Self::new(ErrorKind::FailedCheck, message)
     }
@@ -133,7 +133,7 @@ impl Error {
         self
     }
 
-    /// Names the file, unless one is named already: the innermost caller knows best.
+    /// Names the file that the error concerns. If the error names a file already, that one is kept.
     #[must_use]
     pub fn with_path(mut self, path: impl AsRef<Path>) -> Self {
         self.0.path.get_or_insert_with(|| path.as_ref().to_owned());
@@ -154,27 +154,27 @@ impl Error {
         self
     }
 
-    /// The broad cause.
+    /// Returns the broad cause.
     pub fn kind(&self) -> ErrorKind {
         self.0.kind
     }
 
-    /// The operating system's cause, if the error came from there.
+    /// Returns the operating system's cause, if the error came from there.
     pub fn io_kind(&self) -> Option<io::ErrorKind> {
         self.0.io_kind
     }
 
-    /// The file concerned, if there is one.
+    /// Returns the file concerned, if there is one.
     pub fn path(&self) -> Option<&Path> {
         self.0.path.as_deref()
     }
 
-    /// The place in the file, if it is known.
+    /// Returns the place in the file, if it is known.
     pub fn position(&self) -> Option<Position> {
         self.0.position
     }
 
-    /// The cause in words, without file and place, and not escaped.
+    /// Returns the cause in words, without file and place, and not escaped.
     pub fn message(&self) -> &str {
         &self.0.message
     }

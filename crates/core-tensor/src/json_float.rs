@@ -20,10 +20,21 @@ use serde::{Serialize, Serializer};
 pub struct JsonFloat(pub f64);
 
 impl JsonFloat {
-    /// For `#[serde(serialize_with = "JsonFloat::serialize_f64")]` on an `f64` field.
+    /// Serialises a plain `f64` as a `JsonFloat`, for serde's attribute `serialize_with`.
+    ///
+    /// ```
+    /// #[derive(serde::Serialize)]
+    /// struct Step {
+    ///     #[serde(serialize_with = "core_tensor::JsonFloat::serialize_f64")]
+    ///     loss: f64,
+    /// }
+    ///
+    /// assert_eq!(serde_json::to_string(&Step { loss: f64::NAN })?, r#"{"loss":"nan"}"#);
+    /// # Ok::<(), serde_json::Error>(())
+    /// ```
     ///
     /// # Errors
-    /// Those of the serializer.
+    /// The serializer fails.
     pub fn serialize_f64<S: Serializer>(value: &f64, serializer: S) -> Result<S::Ok, S::Error> {
         Self(*value).serialize(serializer)
     }

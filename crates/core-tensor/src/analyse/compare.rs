@@ -33,7 +33,11 @@ pub use tolerance::Tolerance;
 
 use crate::{Result, Tensor, ToTensor};
 
-/// Compares two tensors element by element. Tensors that differ are no error.
+/// Compares two tensors element by element, and returns the verdict with where and by how much they
+/// differ.
+///
+/// Tensors that differ in shape, dtype or values are not an error: the [`Comparison`] then does not
+/// pass. The relative tolerance scales with `expected`, so the order of the arguments matters.
 ///
 /// ```
 /// use core_tensor::{Tensor, Tolerance, compare};

@@ -26,7 +26,7 @@ use crate::{Error, ErrorKind, Result, Tensor, TensorFile};
 /// Compares the tensors of two files by name, on the caller's rayon pool.
 ///
 /// Tensors are read in blocks, so they may be larger than memory. Tensors that differ, or that are
-/// on one side only, are no error: the report holds them.
+/// on one side only, are not an error: the report holds them.
 ///
 /// ```
 /// use core_tensor::{DiffOptions, TensorFile, Tolerance, diff};
@@ -57,7 +57,7 @@ pub fn diff(
 }
 
 /// Compares named tensors in memory with those of a file, so that a port's activations need not be
-/// written first. In all else it works like [`diff`](crate::diff()).
+/// written first. Names are paired and judged as by [`diff`](crate::diff()).
 ///
 /// ```
 /// use core_tensor::{DiffOptions, Tensor, TensorFile, diff_tensors};

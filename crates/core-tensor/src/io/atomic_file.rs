@@ -47,7 +47,7 @@ struct Rename {
 }
 
 impl AtomicFile {
-    /// Starts a file, creating the folders above it.
+    /// Starts writing the file that is to be named `path`, and creates the folders above it.
     ///
     /// # Errors
     /// The folder cannot be created or written, or `path` is a folder. This and all later errors
@@ -62,18 +62,20 @@ impl AtomicFile {
         })
     }
 
-    /// The file beneath the buffer, for writing at offsets. Flush first when mixing the two.
+    /// Returns the underlying file, for writing at offsets. Flush this writer first if you use
+    /// both.
     pub fn file(&self) -> &File {
         self.writer.get_ref()
     }
 
-    /// Whether the file can be written at offsets and read back. A device, a pipe or a descriptor
-    /// cannot.
+    /// Returns whether the file can be written at offsets and read back. A device, a pipe or a
+    /// descriptor cannot.
+    #[doc(hidden)]
     pub fn is_seekable(&self) -> bool {
         self.rename.is_some()
     }
 
-    /// Closes the file and gives it its name.
+    /// Flushes and closes the file, and renames it to its path, replacing any file that is there.
     ///
     /// # Errors
     /// The last bytes cannot be written, closing reports an error, or the file cannot be renamed.
@@ -82,8 +84,20 @@ impl AtomicFile {
         self.finish(false)
     }
 
-    /// Like [`commit`](Self::commit), and waits until the file and its name would survive a
-    /// power cut.
+    /// Commits the file as [`commit`](Self::commit) does, and waits until it would survive a power
+    /// cut.
+    ///
+    /// ```
+    /// use std::io::Write;
+    ///
+    /// # let folder = tempfile::tempdir()?;
+    /// let path = folder.path().join("step.txt");
+    /// let mut file = core_tensor::io::AtomicFile::create(&path)?;
+    /// write!(file, "1000")?;
+    /// file.commit_synced()?;
+    /// assert_eq!(std::fs::read_to_string(&path)?, "1000");
+    /// # Ok::<(), core_tensor::Error>(())
+    /// ```
     ///
     /// # Errors
     /// The file cannot be written, synced, closed or renamed.

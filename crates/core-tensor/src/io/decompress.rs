@@ -7,9 +7,20 @@ use flate2::read::MultiGzDecoder;
 use super::HEAD_LEN;
 use crate::{Error, Result};
 
-/// Reads through gzip, and through zstd with the feature `zstd`. Other data passes unchanged.
+/// Wraps `reader` so that gzip is decompressed, and zstd with the feature `zstd`. The first bytes
+/// tell the compression, and data that has none passes unchanged.
 ///
 /// Concatenated members and frames are read to the end.
+///
+/// ```
+/// use std::{fs::File, io::Read};
+///
+/// let compressed = File::open("tests/fixtures/files/gzipped.npy.gz")?;
+/// let mut bytes = Vec::new();
+/// core_tensor::io::decompress(compressed)?.read_to_end(&mut bytes)?;
+/// assert!(bytes.starts_with(b"\x93NUMPY"));
+/// # Ok::<(), core_tensor::Error>(())
+/// ```
 ///
 /// # Errors
 /// [`Unsupported`](crate::ErrorKind::Unsupported) for another well-known compression. Reading a

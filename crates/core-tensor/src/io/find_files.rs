@@ -8,11 +8,20 @@ use walkdir::{DirEntry, WalkDir};
 
 use crate::{Error, Result, escape_controls};
 
-/// The files at any depth below `folder` whose name `is_wanted`, in path order.
+/// Finds the files at any depth below `folder` for whose name `is_wanted` returns true, and returns
+/// their paths in sorted order.
 ///
 /// Symbolic links are followed. Hidden folders such as `.ipynb_checkpoints`, macOS metadata
 /// (`._*`), and links that lead nowhere and have no wanted name are left out. `folder` itself may
 /// be hidden.
+///
+/// ```
+/// let is_shard = |name: &str| name.starts_with("layer");
+/// let shards = core_tensor::io::find_files("tests/fixtures/files/sharded", is_shard)?;
+/// assert_eq!(shards.len(), 2);
+/// assert!(shards[0].ends_with("layer0.safetensors"));
+/// # Ok::<(), core_tensor::Error>(())
+/// ```
 ///
 /// # Errors
 /// A folder cannot be listed, a link cannot be followed for lack of permission, or a link with a

@@ -28,7 +28,7 @@ type Callback = dyn Fn(Progress) -> ControlFlow<()> + Send + Sync;
 #[derive(Clone, Default)]
 pub struct Monitor(Option<Arc<Callback>>);
 
-/// How far some work has come.
+/// The progress of some work, as the callback of a [`Monitor`] receives it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Progress {
     done: u64,
@@ -46,7 +46,8 @@ pub enum Unit {
     Items,
 }
 
-/// The working side of a [`Monitor`]: it counts one piece of work, from any number of threads.
+/// The counter of one piece of work, which reports to a [`Monitor`]. Any number of threads can
+/// advance it.
 #[derive(Debug)]
 pub struct Tracker {
     monitor: Monitor,
@@ -57,12 +58,14 @@ pub struct Tracker {
 }
 
 impl Monitor {
-    /// Work ends with [`ErrorKind::Cancelled`] soon after `callback` returns `Break`.
+    /// Creates a monitor that calls `callback` as work advances. The work ends with
+    /// [`ErrorKind::Cancelled`] soon after `callback` returns `Break`.
     pub fn new(callback: impl Fn(Progress) -> ControlFlow<()> + Send + Sync + 'static) -> Self {
         Self(Some(Arc::new(callback)))
     }
 
-    /// Begins to count a piece of work, whose size may be unknown.
+    /// Starts counting a piece of work of `total` units, or of unknown size. The Assay crates call
+    /// this themselves; you need it only to report on work of your own.
     pub fn start(&self, unit: Unit, total: Option<u64>) -> Tracker {
         Tracker {
             monitor: self.clone(),
@@ -83,17 +86,17 @@ impl fmt::Debug for Monitor {
 }
 
 impl Progress {
-    /// How much is done.
+    /// Returns how much is done.
     pub fn done(&self) -> u64 {
         self.done
     }
 
-    /// How much there is to do in all, if that is known.
+    /// Returns how much there is to do in all, if that is known.
     pub fn total(&self) -> Option<u64> {
         self.total
     }
 
-    /// What the two numbers count.
+    /// Returns what the two numbers count.
     pub fn unit(&self) -> Unit {
         self.unit
     }

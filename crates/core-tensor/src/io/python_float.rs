@@ -2,8 +2,8 @@
 
 use std::fmt::{self, Display};
 
-/// Displays as Python's `repr`: the shortest digits that read back, in exponent form below 1e-4
-/// and from 1e16.
+/// A float that prints as Python's `repr` does: with the fewest digits that read back to the same
+/// value, and in exponent form below 1e-4 and from 1e16.
 ///
 /// ```
 /// use core_tensor::io::PythonFloat;

@@ -3,7 +3,16 @@
 use std::fs::File;
 use std::io;
 
-/// Fills `buffer` from `offset` on. Any number of threads may do so on one `File`.
+/// Fills `buffer` with the bytes of `file` that start at `offset`. Any number of threads may do so
+/// on one `File` at once.
+///
+/// ```
+/// let file = std::fs::File::open("tests/fixtures/files/version1.npy")?;
+/// let mut magic = [0; 5];
+/// core_tensor::io::read_exact_at(&file, &mut magic, 1)?;
+/// assert_eq!(&magic, b"NUMPY");
+/// # Ok::<(), core_tensor::Error>(())
+/// ```
 ///
 /// # Errors
 /// `UnexpectedEof` if the file ends first, or what the operating system reports.

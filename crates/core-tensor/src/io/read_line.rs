@@ -18,7 +18,8 @@ use crate::{Error, Result};
 /// ```
 ///
 /// # Errors
-/// Reading fails, or that length would pass `max_len`, so an endless line takes little memory.
+/// Reading fails, or that length would exceed `max_len`. So a line without end cannot use up the
+/// memory.
 pub fn read_line(
     reader: &mut dyn BufRead,
     buffer: &mut Vec<u8>,

@@ -8,12 +8,12 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Error, Result};
 
-/// Part K of N disjoint parts, with K from 0. Its text and serde form is `K/N`; the default,
-/// `0/1`, is all the work.
+/// One job's part of some work: part K of N disjoint parts, with K from 0. Its text and serde form
+/// is `K/N`. The default, `0/1`, is all the work.
 ///
-/// There are two ways to divide items, and all the parts of one piece of work must use the same:
-/// [`range`](Self::range) cuts them into consecutive stretches, and [`deals`](Self::deals) hands
-/// them out in turn.
+/// There are two ways to divide items, and all the jobs must use the same one:
+/// [`range`](Self::range) gives each job consecutive items, and [`deals`](Self::deals) assigns them
+/// round-robin.
 ///
 /// ```
 /// let shard: core_tensor::io::Shard = "1/3".parse()?;
@@ -29,7 +29,15 @@ pub struct Shard {
 }
 
 impl Shard {
-    /// Part `index` of `count`.
+    /// Creates part `index` of `count`, where `index` counts from 0.
+    ///
+    /// ```
+    /// use core_tensor::io::Shard;
+    ///
+    /// assert_eq!(Shard::new(0, 8)?.to_string(), "0/8");
+    /// assert!(Shard::new(8, 8).is_err());
+    /// # Ok::<(), core_tensor::Error>(())
+    /// ```
     ///
     /// # Errors
     /// `index` is not below `count`.
@@ -42,28 +50,30 @@ impl Shard {
         Ok(Self { index, count })
     }
 
-    /// K, the number of this part.
+    /// Returns K, the number of this part.
     pub fn index(&self) -> usize {
         self.index
     }
 
-    /// N, the number of parts.
+    /// Returns N, the number of parts.
     pub fn count(&self) -> usize {
         self.count
     }
 
-    /// This part of `len` items that are cut into consecutive ranges of nearly equal length.
+    /// Returns this part's items when `len` items are cut into N consecutive ranges of nearly equal
+    /// length.
     pub fn range(&self, len: usize) -> Range<usize> {
         let boundary = |part: usize| (len as u128 * part as u128 / self.count as u128) as usize;
         boundary(self.index)..boundary(self.index + 1)
     }
 
-    /// Whether `item` falls to this part when items are dealt out in turn.
+    /// Returns whether `item` belongs to this part when items are assigned round-robin, that is,
+    /// whether `item % N == K`.
     pub fn deals(&self, item: usize) -> bool {
         item % self.count == self.index
     }
 
-    /// The same as [`deals`](Self::deals).
+    /// Returns whether `item % N == K`, as [`deals`](Self::deals) does.
     #[deprecated = "use `deals`; this says nothing about `range`"]
     pub fn contains(&self, item: usize) -> bool {
         self.deals(item)

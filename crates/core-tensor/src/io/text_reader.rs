@@ -32,7 +32,15 @@ pub struct TextReader<R> {
 }
 
 impl TextReader<File> {
-    /// Opens a file.
+    /// Opens a text file, and tells its compression and encoding from its first bytes.
+    ///
+    /// ```
+    /// use core_tensor::io::TextReader;
+    ///
+    /// let reader = TextReader::open("tests/fixtures/files/sharded/model.safetensors.index.json")?;
+    /// assert!(std::io::read_to_string(reader)?.contains("weight_map"));
+    /// # Ok::<(), core_tensor::Error>(())
+    /// ```
     ///
     /// # Errors
     /// The file cannot be opened, or [`new`](Self::new) refuses its first bytes. The error names
@@ -51,7 +59,7 @@ impl TextReader<File> {
 }
 
 impl<R: Read> TextReader<R> {
-    /// Reads from any source.
+    /// Wraps any reader, and tells the text's compression and encoding from its first bytes.
     ///
     /// # Errors
     /// The first bytes cannot be read, or are those of UTF-32, an unsupported compression, a Git
@@ -80,9 +88,11 @@ impl<R: Read> TextReader<R> {
         })
     }
 
-    /// Where the text starts, if it is the source's own bytes from there on, so that several
-    /// threads could read it [directly](super::read_exact_at). `None` if it is compressed or
-    /// UTF-16, or if the opened path is a pipe.
+    /// Returns the offset at which plain UTF-8 text starts in its source: 3 after a byte order
+    /// mark, and otherwise 0. From there, several threads can read the file
+    /// [directly](super::read_exact_at).
+    ///
+    /// It is `None` if the text is compressed or UTF-16, or if the opened path is a pipe.
     pub fn verbatim_offset(&self) -> Option<u64> {
         self.verbatim_offset
     }

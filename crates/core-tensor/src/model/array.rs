@@ -17,10 +17,19 @@ use crate::{Element, Error, Result, Shape, Tensor, ToTensor};
 /// # Ok::<(), core_tensor::Error>(())
 /// ```
 impl Tensor {
-    /// Lends the elements to ndarray, without a copy.
+    /// Borrows the elements as an ndarray view, without a copy.
+    ///
+    /// ```
+    /// use core_tensor::{Tensor, ndarray::ArrayView2};
+    ///
+    /// let tensor = Tensor::from_vec([2, 2], vec![1_i32, 2, 3, 4])?;
+    /// let view: ArrayView2<i32> = tensor.view()?;
+    /// assert_eq!(view.row(1).sum(), 7);
+    /// # Ok::<(), core_tensor::Error>(())
+    /// ```
     ///
     /// # Errors
-    /// The dtype is not `T`'s, or `D` has another number of axes.
+    /// The tensor's dtype is not that of `T`, or it does not have as many axes as `D`.
     pub fn view<T: Element, D: Dimension>(&self) -> Result<ArrayView<'_, T, D>> {
         let size = self.dtype().size();
         let bytes = &self.buffer.bytes()[self.layout.offset() * size..];
@@ -43,10 +52,10 @@ impl Tensor {
         })
     }
 
-    /// Copies the elements into a row-major array.
+    /// Copies the elements into a row-major ndarray array.
     ///
     /// # Errors
-    /// As for [`view`](Self::view).
+    /// The tensor's dtype is not that of `T`, or it does not have as many axes as `D`.
     pub fn to_array<T: Element, D: Dimension>(&self) -> Result<Array<T, D>> {
         Ok(self.view()?.as_standard_layout().into_owned())
     }

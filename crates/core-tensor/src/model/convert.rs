@@ -9,7 +9,7 @@ use crate::{DType, Element, Error, Result, Tensor};
 const STRETCH: usize = 512;
 
 impl Tensor {
-    /// The same values in another dtype. A tensor that has it already is not copied.
+    /// Converts the tensor to another dtype. A tensor that has that dtype already is not copied.
     ///
     /// Floats are rounded to the nearest, and float16 and bfloat16 are reached through `f32`, as in
     /// PyTorch. For `Bool`, whatever is not zero is true. An integer dtype must hold every value

@@ -93,7 +93,7 @@ const NAMES: [(DType, &str); 20] = [
 ];
 
 impl DType {
-    /// The bytes of one element.
+    /// Returns the size of one element in bytes.
     pub const fn size(self) -> usize {
         match self {
             Self::Bool | Self::U8 | Self::I8 | Self::F8E4M3 | Self::F8E5M2 => 1,
@@ -107,7 +107,7 @@ impl DType {
         }
     }
 
-    /// Whether it is a real floating-point type.
+    /// Returns whether this is a real floating-point type.
     pub const fn is_float(self) -> bool {
         matches!(
             self,
@@ -115,23 +115,23 @@ impl DType {
         ) || matches!(self, Self::F8E8M0 | Self::F8E4M3Fnuz | Self::F8E5M2Fnuz)
     }
 
-    /// Whether it is a signed or unsigned integer. `Bool` does not count as one.
+    /// Returns whether this is a signed or unsigned integer type. `Bool` does not count as one.
     pub const fn is_integer(self) -> bool {
         matches!(self, Self::U8 | Self::U16 | Self::U32 | Self::U64)
             || matches!(self, Self::I8 | Self::I16 | Self::I32 | Self::I64)
     }
 
-    /// Whether it is `Bool`, an integer or a float.
+    /// Returns whether this is `Bool`, an integer type or a real floating-point type.
     pub const fn is_real(self) -> bool {
         matches!(self, Self::Bool) || self.is_integer() || self.is_float()
     }
 
-    /// Whether it is complex.
+    /// Returns whether this is `C64` or `C128`.
     pub const fn is_complex(self) -> bool {
         matches!(self, Self::C64 | Self::C128)
     }
 
-    /// Whether it is `Bytes` or `Unicode`.
+    /// Returns whether this is `Bytes` or `Unicode`.
     pub const fn is_text(self) -> bool {
         matches!(self, Self::Bytes(_) | Self::Unicode(_))
     }

@@ -4,8 +4,8 @@ use half::{bf16, f16};
 
 use crate::DType;
 
-/// A Rust type that has a [`DType`]: `bool`, the integers of 8 to 64 bits, and four floats.
-/// It cannot be implemented outside this crate.
+/// A Rust type that has a [`DType`]: `bool`, the integers of 8 to 64 bits, `f16`, `bf16`, `f32` and
+/// `f64`. The trait cannot be implemented outside this crate.
 pub trait Element: Copy + Default + Send + Sync + 'static + sealed::AsBytes {
     /// The dtype of a tensor of this type.
     const DTYPE: DType;

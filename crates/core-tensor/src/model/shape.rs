@@ -24,7 +24,8 @@ const MAX_AXES: usize = 64;
 pub struct Shape(Vec<usize>);
 
 impl Shape {
-    /// A shape with these lengths. With none, it is that of a single value.
+    /// Creates a shape from the length of each axis. A shape with no axes is that of a single
+    /// value.
     ///
     /// # Errors
     /// There are more than 64 axes, or the product of the non-zero lengths exceeds `isize::MAX`.
@@ -37,12 +38,13 @@ impl Shape {
         Self(lengths)
     }
 
-    /// The product of the lengths.
+    /// Returns the number of elements, which is the product of the lengths.
     pub fn element_count(&self) -> usize {
         self.0.iter().product()
     }
 
-    /// The index of the element at position `flat` in row-major order, if there is one.
+    /// Returns the index of the element at position `flat` in row-major order, as
+    /// `np.unravel_index` does, or `None` if the shape has too few elements.
     pub fn unravel(&self, flat: usize) -> Option<Vec<usize>> {
         if flat >= self.element_count() {
             return None;

@@ -28,15 +28,32 @@ pub struct Tensor {
 }
 
 impl Tensor {
-    /// Takes over `values`, in row-major order, without a copy.
+    /// Creates a tensor of the given shape from `values` in row-major order, without copying them.
+    ///
+    /// ```
+    /// use core_tensor::{DType, Tensor};
+    ///
+    /// let tensor = Tensor::from_vec([2, 3], vec![0.0_f32; 6])?;
+    /// assert_eq!((tensor.dtype(), tensor.len()), (DType::F32, 6));
+    /// # Ok::<(), core_tensor::Error>(())
+    /// ```
     ///
     /// # Errors
-    /// Their number does not fit the shape.
+    /// The number of values does not fit the shape.
     pub fn from_vec<T: Element>(shape: impl AsRef<[usize]>, values: Vec<T>) -> Result<Self> {
         Self::from(values).reshape(shape)
     }
 
-    /// Takes over little-endian elements in row-major order. For `Bool`, any non-zero byte is true.
+    /// Creates a tensor from the bytes of little-endian elements in row-major order. For `Bool`,
+    /// any byte that is not zero is true.
+    ///
+    /// ```
+    /// use core_tensor::{DType, Tensor};
+    ///
+    /// let tensor = Tensor::from_bytes(DType::U16, [2], vec![1, 0, 0, 1])?;
+    /// assert_eq!(*tensor.values::<u16>()?, [1, 256]);
+    /// # Ok::<(), core_tensor::Error>(())
+    /// ```
     ///
     /// # Errors
     /// The number of bytes does not fit the dtype and shape.
@@ -59,7 +76,12 @@ impl Tensor {
         Ok(Self::packed(dtype, shape, Buffer::from_bytes(bytes)))
     }
 
-    /// A tensor with no axes and one element.
+    /// Creates a tensor with no axes and one element.
+    ///
+    /// ```
+    /// let loss = core_tensor::Tensor::scalar(0.25_f32);
+    /// assert_eq!((loss.shape().len(), loss.len()), (0, 1));
+    /// ```
     pub fn scalar<T: Element>(value: T) -> Self {
         Self::packed(T::DTYPE, Shape::default(), Buffer::from_vec(vec![value]))
     }
@@ -72,32 +94,39 @@ impl Tensor {
         }
     }
 
-    /// The type of the elements.
+    /// Returns the type of the elements.
     pub fn dtype(&self) -> DType {
         self.dtype
     }
 
-    /// The lengths of the axes.
+    /// Returns the lengths of the axes.
     pub fn shape(&self) -> &Shape {
         self.layout.shape()
     }
 
-    /// For each axis, how many elements lie between neighbours in memory.
+    /// Returns, for each axis, the distance in memory between neighbouring elements. It counts
+    /// elements, as PyTorch does, and not bytes.
     pub fn strides(&self) -> &[usize] {
         self.layout.strides()
     }
 
-    /// The number of elements.
+    /// Returns the number of elements.
     pub fn len(&self) -> usize {
         self.shape().element_count()
     }
 
-    /// Whether there are no elements.
+    /// Returns whether the tensor has no elements.
     pub fn is_empty(&self) -> bool {
         self.len() == 0
     }
 
-    /// A view of `range` along `axis`.
+    /// Returns a view of the elements in `range` along `axis`. Nothing is copied.
+    ///
+    /// ```
+    /// let tensor = core_tensor::Tensor::from_vec([3, 2], vec![1_u8, 2, 3, 4, 5, 6])?;
+    /// assert_eq!(*tensor.narrow(0, 1..3)?.values::<u8>()?, [3, 4, 5, 6]);
+    /// # Ok::<(), core_tensor::Error>(())
+    /// ```
     ///
     /// # Errors
     /// The axis or the range lies outside the shape.
@@ -105,13 +134,19 @@ impl Tensor {
         Ok(self.with_layout(self.layout.narrow(axis, range)?))
     }
 
-    /// A view with the axes in reverse order, like NumPy's `.T`.
+    /// Returns a view with the axes in reverse order, like NumPy's `.T`.
+    ///
+    /// ```
+    /// let tensor = core_tensor::Tensor::from_vec([2, 3, 4], vec![0_u8; 24])?;
+    /// assert_eq!(tensor.transpose().shape(), [4, 3, 2]);
+    /// # Ok::<(), core_tensor::Error>(())
+    /// ```
     #[must_use]
     pub fn transpose(&self) -> Self {
         self.with_layout(self.layout.transposed())
     }
 
-    /// A view whose axis `i` is this tensor's axis `order[i]`, like PyTorch's `permute`.
+    /// Returns a view whose axis `i` is this tensor's axis `order[i]`, like PyTorch's `permute`.
     ///
     /// ```
     /// let images = core_tensor::Tensor::from_vec([1, 3, 4, 2], vec![0_u8; 24])?;
@@ -132,8 +167,15 @@ impl Tensor {
         Ok(self.with_layout(layout))
     }
 
-    /// The same elements, in row-major order, under another shape. Only a tensor that is not
-    /// contiguous is copied.
+    /// Returns the same elements, in row-major order, under another shape. Only a tensor that is
+    /// not contiguous is copied.
+    ///
+    /// ```
+    /// let tensor = core_tensor::Tensor::from(vec![1_u8, 2, 3, 4, 5, 6]);
+    /// assert_eq!(tensor.reshape([2, 3])?.shape(), [2, 3]);
+    /// assert!(tensor.reshape([2, 2]).is_err());
+    /// # Ok::<(), core_tensor::Error>(())
+    /// ```
     ///
     /// # Errors
     /// The shape has another number of elements.
@@ -149,7 +191,7 @@ impl Tensor {
         Ok(packed.with_layout(Layout::row_major_at(shape, packed.layout.offset())))
     }
 
-    /// A row-major view of `shape` that begins at element `start` of a contiguous tensor.
+    /// Returns a row-major view of `shape` that begins at element `start` of a contiguous tensor.
     ///
     /// # Errors
     /// The tensor is not contiguous, or has too few elements.
@@ -168,7 +210,15 @@ impl Tensor {
         }
     }
 
-    /// This tensor if its elements lie in row-major order with no gaps, else such a copy.
+    /// Returns a tensor whose elements lie in row-major order with no gaps. They are copied only if
+    /// they do not lie so already.
+    ///
+    /// ```
+    /// let columns = core_tensor::Tensor::from_vec([2, 3], vec![0_u8; 6])?.transpose();
+    /// assert_eq!(columns.strides(), [1, 3]);
+    /// assert_eq!(columns.contiguous().strides(), [2, 1]);
+    /// # Ok::<(), core_tensor::Error>(())
+    /// ```
     #[must_use]
     pub fn contiguous(&self) -> Self {
         if self.layout.contiguous_range().is_some() {
@@ -178,8 +228,14 @@ impl Tensor {
         Self::packed(self.dtype, self.shape().clone(), buffer)
     }
 
-    /// Whether dtype, shape and every bit are the same. So -0.0 is not 0.0, and a NaN equals its
-    /// own copy.
+    /// Returns whether the dtype, the shape and every bit of the two tensors are the same.
+    ///
+    /// ```
+    /// use core_tensor::Tensor;
+    ///
+    /// assert!(Tensor::scalar(f32::NAN).is_identical(&Tensor::scalar(f32::NAN)));
+    /// assert!(!Tensor::scalar(-0.0_f32).is_identical(&Tensor::scalar(0.0_f32)));
+    /// ```
     pub fn is_identical(&self, other: &Self) -> bool {
         if self.dtype != other.dtype || self.shape() != other.shape() {
             return false;

@@ -8,14 +8,29 @@ use crate::{Element, Shape, Tensor, TensorView};
 ///
 /// Implement it for an array type of your own. Rust does not let you implement it for another
 /// crate's: lend that tensor's shape and elements to a [`TensorView`].
+///
+/// ```
+/// use core_tensor::{Tensor, ToTensor, assert_close};
+///
+/// struct Point(f32, f32);
+///
+/// impl ToTensor for Point {
+///     fn to_tensor(&self) -> Tensor {
+///         Tensor::from(vec![self.0, self.1])
+///     }
+/// }
+///
+/// assert_close!(Point(0.1 + 0.2, 1.0), [0.3_f32, 1.0]);
+/// ```
 pub trait ToTensor {
-    /// The values as a tensor, copied unless they are one already.
+    /// Returns the values as a tensor. They are copied unless they are a tensor already.
     ///
     /// # Panics
     /// Vectors of rows panic if the rows differ in length.
     fn to_tensor(&self) -> Tensor;
 
-    /// The values without a copy, if they lie in row-major order. Comparisons try this first.
+    /// Borrows the values without a copy, if they lie in row-major order. Comparisons try this
+    /// before [`to_tensor`](Self::to_tensor). The default implementation returns `None`.
     fn as_tensor_view(&self) -> Option<TensorView<'_>> {
         None
     }

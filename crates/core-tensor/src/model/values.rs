@@ -10,16 +10,31 @@ const BLOCK_BYTES: usize = 1 << 20;
 
 /// Every method here gives the elements in row-major order, and borrows them where it can.
 impl Tensor {
-    /// The elements, if the dtype is `T`'s and they are [contiguous](Self::contiguous).
+    /// Borrows the elements as a slice. It returns `None` if the dtype is not that of `T`, or the
+    /// elements are not [contiguous](Self::contiguous).
+    ///
+    /// ```
+    /// let tensor = core_tensor::Tensor::from_vec([2, 2], vec![1_u8, 2, 3, 4])?;
+    /// assert_eq!(tensor.as_slice::<u8>(), Some(&[1, 2, 3, 4][..]));
+    /// assert_eq!(tensor.transpose().as_slice::<u8>(), None);
+    /// # Ok::<(), core_tensor::Error>(())
+    /// ```
     pub fn as_slice<T: Element>(&self) -> Option<&[T]> {
         let bytes = self.contiguous_bytes(&self.layout)?;
         (self.dtype() == T::DTYPE).then(|| T::bytes_as_slice(bytes))?
     }
 
-    /// The elements as they are.
+    /// Returns the elements in their own type. They are copied only if they are not contiguous.
+    ///
+    /// ```
+    /// let tensor = core_tensor::Tensor::from_vec([2, 2], vec![1_u8, 2, 3, 4])?;
+    /// assert_eq!(*tensor.transpose().values::<u8>()?, [1, 3, 2, 4]);
+    /// assert!(tensor.values::<f32>().is_err());
+    /// # Ok::<(), core_tensor::Error>(())
+    /// ```
     ///
     /// # Errors
-    /// The dtype is not `T`'s.
+    /// The dtype is not that of `T`.
     pub fn values<T: Element>(&self) -> Result<Cow<'_, [T]>> {
         if let Some(values) = self.as_slice() {
             return Ok(Cow::Borrowed(values));
@@ -31,8 +46,10 @@ impl Tensor {
         }
     }
 
-    /// The elements as a vector. It is the one that the tensor was made from, without a copy, if
-    /// the tensor is still all of it and no clone or view is left.
+    /// Turns the tensor into a vector of its elements.
+    ///
+    /// If the tensor was made from a vector, still spans all of it and has no clone or view left,
+    /// that vector is returned without a copy.
     ///
     /// ```
     /// let tensor = core_tensor::Tensor::from_vec([2, 2], vec![1_u8, 2, 3, 4])?;
@@ -41,7 +58,7 @@ impl Tensor {
     /// ```
     ///
     /// # Errors
-    /// The dtype is not `T`'s.
+    /// The dtype is not that of `T`.
     pub fn into_vec<T: Element>(mut self) -> Result<Vec<T>> {
         let len = self.len();
         if self.as_slice::<T>().is_some()
@@ -52,7 +69,13 @@ impl Tensor {
         Ok(self.values()?.into_owned())
     }
 
-    /// The elements of any real dtype as `f64`. Only integers beyond 2^53 are rounded.
+    /// Converts the elements of any real dtype to `f64`. Only integers beyond 2^53 are rounded.
+    ///
+    /// ```
+    /// let mask = core_tensor::Tensor::from(vec![true, false]);
+    /// assert_eq!(*mask.to_f64()?, [1.0, 0.0]);
+    /// # Ok::<(), core_tensor::Error>(())
+    /// ```
     ///
     /// # Errors
     /// The dtype is complex or text.
@@ -66,7 +89,13 @@ impl Tensor {
         Ok(Cow::Owned(values))
     }
 
-    /// The elements of any real dtype, each rounded once to the nearest `f32`.
+    /// Converts the elements of any real dtype to `f32`, rounding each once to the nearest.
+    ///
+    /// ```
+    /// let tensor = core_tensor::Tensor::from(vec![0.1_f64, 2.0]);
+    /// assert_eq!(*tensor.to_f32()?, [0.1_f32, 2.0]);
+    /// # Ok::<(), core_tensor::Error>(())
+    /// ```
     ///
     /// # Errors
     /// The dtype is complex or text.
@@ -83,10 +112,18 @@ impl Tensor {
         Ok(Cow::Owned(values))
     }
 
-    /// The elements of any real dtype as `i64`, without rounding.
+    /// Converts the elements of any real dtype to `i64`, without rounding.
+    ///
+    /// ```
+    /// use core_tensor::Tensor;
+    ///
+    /// assert_eq!(*Tensor::from(vec![3.0_f32, -1.0]).to_i64()?, [3, -1]);
+    /// assert!(Tensor::from(vec![0.5_f32]).to_i64().is_err());
+    /// # Ok::<(), core_tensor::Error>(())
+    /// ```
     ///
     /// # Errors
-    /// The dtype is complex or text, or an element is no whole number that fits.
+    /// The dtype is complex or text, or an element is not a whole number that fits `i64`.
     pub fn to_i64(&self) -> Result<Cow<'_, [i64]>> {
         let fits = i64::MIN as f64..-(i64::MIN as f64);
         let whole = |&x: &f64| (x.fract() == 0.0 && fits.contains(&x)).then_some(x as i64);
@@ -97,7 +134,16 @@ impl Tensor {
         }
     }
 
-    /// The elements of a text dtype, without their padding. `Bytes` are read as UTF-8.
+    /// Converts the elements of a text dtype to strings, without their padding. `Bytes` are read as
+    /// UTF-8.
+    ///
+    /// ```
+    /// use core_tensor::{DType, Tensor};
+    ///
+    /// let names = Tensor::from_bytes(DType::Bytes(3), [2], b"abcd\0\0".to_vec())?;
+    /// assert_eq!(names.to_strings()?, ["abc", "d"]);
+    /// # Ok::<(), core_tensor::Error>(())
+    /// ```
     ///
     /// # Errors
     /// The dtype is not text, or an element is not valid Unicode.
@@ -118,7 +164,11 @@ impl Tensor {
             .collect()
     }
 
-    /// The elements as little-endian bytes.
+    /// Returns the elements as little-endian bytes.
+    ///
+    /// ```
+    /// assert_eq!(*core_tensor::Tensor::from(vec![1_u16, 256]).bytes(), [1, 0, 0, 1]);
+    /// ```
     pub fn bytes(&self) -> Cow<'_, [u8]> {
         if let Some(bytes) = self.contiguous_bytes(&self.layout) {
             return Cow::Borrowed(bytes);
@@ -128,7 +178,17 @@ impl Tensor {
         Cow::Owned(bytes)
     }
 
-    /// The element at `index`, if the shape has one there.
+    /// Returns the element at `index`, which has one number for each axis, or `None` if it lies
+    /// outside the shape.
+    ///
+    /// ```
+    /// use core_tensor::{Scalar, Tensor};
+    ///
+    /// let tensor = Tensor::from_vec([2, 2], vec![1_i32, 2, 3, 4])?;
+    /// assert_eq!(tensor.get(&[1, 0]), Some(Scalar::Int(3)));
+    /// assert_eq!(tensor.get(&[2, 0]), None);
+    /// # Ok::<(), core_tensor::Error>(())
+    /// ```
     pub fn get(&self, index: &[usize]) -> Option<Scalar> {
         let is_inside = index.len() == self.shape().len()
             && index

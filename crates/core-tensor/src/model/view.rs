@@ -27,10 +27,10 @@ pub struct TensorView<'a> {
 }
 
 impl<'a> TensorView<'a> {
-    /// Borrows `values` as a tensor of this shape.
+    /// Borrows `values`, in row-major order, as a tensor of the given shape.
     ///
     /// # Errors
-    /// Their number does not fit the shape.
+    /// The number of values does not fit the shape.
     pub fn new<T: Element>(shape: impl AsRef<[usize]>, values: &'a [T]) -> Result<Self> {
         let shape = Shape::new(shape)?;
         if shape.element_count() != values.len() {

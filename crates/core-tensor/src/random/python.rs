@@ -21,20 +21,32 @@ use crate::{Error, Result};
 pub struct PythonRandom(Twister);
 
 impl PythonRandom {
-    /// `random.Random(seed)`. As in Python, the sign makes no difference.
+    /// Creates the generator that `random.Random(seed)` gives. As in Python, the seed's sign makes
+    /// no difference.
     pub fn new(seed: i128) -> Self {
         Self(Twister::new(Mt::new_with_key(words(seed.unsigned_abs()))))
     }
 
-    /// `random()`: uniform in [0, 1).
+    /// Draws a float that is uniform in [0, 1), as `random()` does.
+    ///
+    /// ```
+    /// # use core_tensor::random::PythonRandom;
+    /// assert_eq!(PythonRandom::new(42).random(), 0.6394267984578837);
+    /// ```
     pub fn random(&mut self) -> f64 {
         self.0.next_f64()
     }
 
-    /// `getrandbits(count)`.
+    /// Draws an integer of `count` random bits, as `getrandbits(count)` does.
+    ///
+    /// ```
+    /// # use core_tensor::random::PythonRandom;
+    /// assert_eq!(PythonRandom::new(42).getrandbits(16)?, 41905);
+    /// # Ok::<(), core_tensor::Error>(())
+    /// ```
     ///
     /// # Errors
-    /// If `count` is above 128.
+    /// `count` is above 128.
     pub fn getrandbits(&mut self, count: u32) -> Result<u128> {
         if count > u128::BITS {
             return Err(Error::invalid_argument(format_args!(
@@ -44,10 +56,10 @@ impl PythonRandom {
         Ok(self.bits(count))
     }
 
-    /// `randrange(stop)`: uniform in `0..stop`.
+    /// Draws an integer from `0..stop`, as `randrange(stop)` does.
     ///
     /// # Errors
-    /// If `stop` is 0.
+    /// `stop` is 0.
     pub fn randrange(&mut self, stop: u64) -> Result<u64> {
         if stop == 0 {
             return Err(bounded::empty_range(0..stop));
@@ -55,7 +67,14 @@ impl PythonRandom {
         Ok(self.below(stop))
     }
 
-    /// `shuffle(items)`.
+    /// Shuffles `items` in place, as `shuffle(items)` does.
+    ///
+    /// ```
+    /// # use core_tensor::random::PythonRandom;
+    /// let mut items = ['a', 'b', 'c', 'd'];
+    /// PythonRandom::new(42).shuffle(&mut items);
+    /// assert_eq!(items, ['c', 'b', 'd', 'a']);
+    /// ```
     pub fn shuffle<T>(&mut self, items: &mut [T]) {
         bounded::shuffle(items, |max| self.below(max + 1));
     }

@@ -8,10 +8,10 @@ const POOL_WORDS: usize = 4;
 /// ```
 /// use core_tensor::random::{Generator, SeedSequence};
 ///
-/// // np.random.default_rng([seed, epoch])
+/// // np.random.default_rng([seed, epoch]).permutation(5)
 /// let (seed, epoch) = (7, 3);
-/// let mut generator = Generator::from_seed_sequence(&SeedSequence::from_entropy(&[seed, epoch]));
-/// assert!(generator.random() < 1.0);
+/// let seeds = SeedSequence::from_entropy(&[seed, epoch]);
+/// assert_eq!(Generator::from_seed_sequence(&seeds).permutation(5), [3, 0, 2, 4, 1]);
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct SeedSequence {
@@ -19,19 +19,27 @@ pub struct SeedSequence {
 }
 
 impl SeedSequence {
-    /// `SeedSequence(seed)`.
+    /// Creates the sequence of one seed, as `SeedSequence(seed)` does.
     pub fn new(seed: u128) -> Self {
         Self::from_entropy(&[seed])
     }
 
-    /// `SeedSequence([a, b, ...])`.
+    /// Creates the sequence of a list of seeds, as `SeedSequence([a, b, ...])` does.
     pub fn from_entropy(entropy: &[u128]) -> Self {
         Self {
             entropy: entropy.iter().copied().flat_map(words).collect(),
         }
     }
 
-    /// `spawn(n)[index]` of a sequence that has not spawned before.
+    /// Returns an independent sequence, such as one for each worker. It equals `spawn(n)[index]` of
+    /// a NumPy sequence that has not spawned before.
+    ///
+    /// ```
+    /// use core_tensor::random::{Generator, SeedSequence};
+    ///
+    /// let third_worker = SeedSequence::new(42).child(2);
+    /// assert_eq!(Generator::from_seed_sequence(&third_worker).permutation(5), [3, 1, 2, 0, 4]);
+    /// ```
     #[must_use]
     pub fn child(&self, index: u64) -> Self {
         let mut entropy = self.entropy.clone();
@@ -40,7 +48,13 @@ impl SeedSequence {
         Self { entropy }
     }
 
-    /// `generate_state(N)`.
+    /// Returns `N` well-mixed words with which to seed another generator, as `generate_state(N)`
+    /// does.
+    ///
+    /// ```
+    /// # use core_tensor::random::SeedSequence;
+    /// assert_eq!(SeedSequence::new(42).generate_state::<2>(), [3444837047, 2669555309]);
+    /// ```
     pub fn generate_state<const N: usize>(&self) -> [u32; N] {
         let pool = self.pool();
         let mut hasher = Hasher::FOR_OUTPUT;

@@ -31,8 +31,8 @@ struct State {
 }
 
 impl TorchGenerator {
-    /// `torch.manual_seed(seed)`. As in PyTorch, only the low 32 bits count. Pass a negative seed
-    /// as `seed as u64`.
+    /// Creates the generator that `torch.manual_seed(seed)` starts. As in PyTorch, only the low 32
+    /// bits count. Pass a negative seed as `seed as u64`.
     pub fn new(seed: u64) -> Self {
         Self(State {
             twister: Twister::new(Mt::new(seed as u32)),
@@ -40,13 +40,18 @@ impl TorchGenerator {
         })
     }
 
-    /// One element of `torch.rand(...)` in float32: uniform in [0, 1).
+    /// Draws the next element of `torch.rand(...)` in float32, which is uniform in [0, 1).
+    ///
+    /// ```
+    /// # use core_tensor::random::TorchGenerator;
+    /// assert_eq!(TorchGenerator::new(42).rand(), 0.88226926);
+    /// ```
     pub fn rand(&mut self) -> f32 {
         const STEPS: u32 = 1 << 24;
         (self.0.twister.next_u32() % STEPS) as f32 / STEPS as f32
     }
 
-    /// The `count` elements of one call of `torch.randn(...)` in float32, in row-major order.
+    /// Draws the `count` elements of one call of `torch.randn(...)` in float32, in row-major order.
     ///
     /// They agree with PyTorch's to about 1e-6, and not bit for bit, since PyTorch has its own
     /// logarithm and sine on some processors. The stream goes on exactly as PyTorch's does.
@@ -82,7 +87,8 @@ impl TorchGenerator {
         (radius * angle.cos()) as f32
     }
 
-    /// `torch.randperm(count)`. It has been compared with PyTorch up to 100,000 items.
+    /// Returns the numbers `0..count` in the order that `torch.randperm(count)` gives. It has been
+    /// compared with PyTorch for up to 100,000 items.
     pub fn randperm(&mut self, count: usize) -> Vec<usize> {
         let mut items: Vec<usize> = (0..count).collect();
         for first in 0..count.saturating_sub(1) {

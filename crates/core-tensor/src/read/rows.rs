@@ -41,6 +41,7 @@ impl StoredTensor {
     ///
     /// # Errors
     /// The data is damaged or cannot be read, or `TMPDIR` cannot hold the copy.
+    #[doc(hidden)]
     pub fn for_rows(&self) -> Result<Self> {
         let is_scattered = match self.chunk_shape() {
             Some(chunk) => self.chunk_rows() > 1 && self.overflows_the_cache(&chunk),
@@ -51,6 +52,7 @@ impl StoredTensor {
 
     /// How many rows the file compresses together, or 1. Reading ranges of rows that begin and end
     /// at multiples of this inflates each chunk once, and keeps none in memory.
+    #[doc(hidden)]
     pub fn chunk_rows(&self) -> usize {
         let rows = self.chunk_shape().and_then(|chunk| chunk.first().copied());
         rows.unwrap_or(1)

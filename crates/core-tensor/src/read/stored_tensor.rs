@@ -11,9 +11,20 @@ use crate::{DType, Element, Error, Result, Shape, Tensor};
 /// More than any `.npy` header.
 const MAX_HEADER_LEN: u64 = 1 << 20;
 
-/// A tensor in a file, of which only dtype and shape have been read.
+/// A tensor in a file, of which only the dtype and shape have been read.
+/// [`TensorFile::get`](crate::TensorFile::get) returns one.
 ///
 /// It is cheap to clone, keeps the file open, and can be read from many threads at once.
+///
+/// ```
+/// let file = core_tensor::TensorFile::open("tests/fixtures/files/model.safetensors")?;
+/// let weight = file.get("0.weight")?;
+/// assert_eq!(weight.shape(), [2, 3]);
+///
+/// let last_column = weight.narrow(1, 2..3)?.read()?;
+/// assert_eq!(*last_column.values::<f32>()?, [2.0, 5.0]);
+/// # Ok::<(), core_tensor::Error>(())
+/// ```
 #[derive(Clone)]
 pub struct StoredTensor {
     name: Option<Arc<str>>,
@@ -82,17 +93,18 @@ impl StoredTensor {
         self
     }
 
-    /// The type of the elements.
+    /// Returns the type of the elements.
     pub fn dtype(&self) -> DType {
         self.dtype
     }
 
-    /// The lengths of the axes.
+    /// Returns the lengths of the axes.
     pub fn shape(&self) -> &Shape {
         self.layout.shape()
     }
 
-    /// The part in `range` along `axis`. Reading it costs about as much as the part is large.
+    /// Selects the elements in `range` along `axis`, without reading them. Reading the result reads
+    /// only that part of the file, as far as its layout and compression allow.
     ///
     /// # Errors
     /// The axis or the range lies outside the shape.
@@ -127,10 +139,20 @@ impl StoredTensor {
         read().map_err(|error| self.locate(error))
     }
 
-    /// Like [`read`](Self::read), in row-major order into memory of the caller's.
+    /// Reads the elements into `out`, in row-major order, so that one buffer can serve many reads.
+    /// Checksums are checked as by [`read`](Self::read).
+    ///
+    /// ```
+    /// let file = core_tensor::TensorFile::open("tests/fixtures/files/model.safetensors")?;
+    /// let mut row = [0.0_f32; 3];
+    /// file.get("0.weight")?.narrow(0, 1..2)?.read_into(&mut row)?;
+    /// assert_eq!(row, [3.0, 4.0, 5.0]);
+    /// # Ok::<(), core_tensor::Error>(())
+    /// ```
     ///
     /// # Errors
-    /// As for `read`, or the dtype is not `T`'s, or `out` has another length.
+    /// The data is damaged or cannot be read, the dtype is not that of `T`, or `out` does not have
+    /// exactly one place for each element.
     pub fn read_into<T: Element>(&self, out: &mut [T]) -> Result<()> {
         let mut read = || {
             if self.dtype != T::DTYPE {
@@ -154,11 +176,17 @@ impl StoredTensor {
         read().map_err(|error| self.locate(error))
     }
 
-    /// Whether [`read`](Self::read) would give a tensor [identical](Tensor::is_identical) to
-    /// `other`. Plainly stored data is compared as it is read, and takes no memory.
+    /// Returns whether the stored tensor has the dtype, the shape and every bit of `other`. Plainly
+    /// stored data is compared as it is read, and takes no memory.
+    ///
+    /// ```
+    /// let file = core_tensor::TensorFile::open("tests/fixtures/files/model.safetensors")?;
+    /// assert!(file.get("0.bias")?.is_identical(&vec![0.0_f32, 1.0].into())?);
+    /// # Ok::<(), core_tensor::Error>(())
+    /// ```
     ///
     /// # Errors
-    /// As for `read`, though damage may also show as `false`.
+    /// The data is damaged or cannot be read. Damage may also show as a result of `false`.
     pub fn is_identical(&self, other: &Tensor) -> Result<bool> {
         if self.dtype != other.dtype() || self.shape() != other.shape() {
             return Ok(false);
@@ -175,6 +203,14 @@ impl StoredTensor {
     /// Checks the checksum of the whole storage in which the tensor lies, if the file has one.
     /// The work is done in little memory, and once for all clones and parts. The chunks of an HDF5
     /// dataset are checked when they are read, and not here.
+    ///
+    /// ```
+    /// // Reading a part does not check the archive's CRC, so check it once beforehand.
+    /// let stored = core_tensor::TensorFile::open("tests/fixtures/files/dtypes.npz")?.get("i4")?;
+    /// stored.verify()?;
+    /// assert_eq!(*stored.narrow(0, 0..1)?.read()?.values::<i32>()?, [0, 1, 2]);
+    /// # Ok::<(), core_tensor::Error>(())
+    /// ```
     ///
     /// # Errors
     /// The data is damaged or cannot be read.

@@ -43,6 +43,14 @@ impl TensorFile {
     /// Opens a file, the `*.index.json` of a sharded checkpoint, or a folder. A folder holds a
     /// Hugging Face model, a distributed checkpoint, or one `.npy` file for each array.
     ///
+    /// ```
+    /// use core_tensor::{Format, TensorFile};
+    ///
+    /// let model = TensorFile::open("tests/fixtures/files/sharded")?;
+    /// assert_eq!((model.format(), model.names().len()), (Format::Sharded, 7));
+    /// # Ok::<(), core_tensor::Error>(())
+    /// ```
+    ///
     /// # Errors
     /// The file cannot be read, is in no known format or is damaged; two tensors have one name;
     /// or a folder holds no model, or several.
@@ -54,7 +62,13 @@ impl TensorFile {
         Self::from_source(Source::open(path)?)
     }
 
-    /// Opens a file that is in memory.
+    /// Opens a file whose bytes are in memory.
+    ///
+    /// ```
+    /// let bytes = std::fs::read("tests/fixtures/files/version1.npy")?;
+    /// assert!(core_tensor::TensorFile::from_bytes(bytes)?.contains("array"));
+    /// # Ok::<(), core_tensor::Error>(())
+    /// ```
     ///
     /// # Errors
     /// The data cannot be read, is in no known format or is damaged, or two tensors have one name.
@@ -62,7 +76,15 @@ impl TensorFile {
         Self::from_source(Source::from_bytes(bytes))
     }
 
-    /// Opens a file that spans all of `reader`. Threads take turns at reading it.
+    /// Opens a file that spans all of `reader`. Tensors are read from it on demand, by one thread
+    /// at a time.
+    ///
+    /// ```
+    /// let reader = std::fs::File::open("tests/fixtures/files/model.safetensors")?;
+    /// let file = core_tensor::TensorFile::from_reader(reader)?;
+    /// assert_eq!(file.metadata("format"), Some("pt"));
+    /// # Ok::<(), core_tensor::Error>(())
+    /// ```
     ///
     /// # Errors
     /// The data cannot be read, is in no known format or is damaged, or two tensors have one name.
@@ -72,6 +94,13 @@ impl TensorFile {
 
     /// Opens a file from a stream that cannot seek. The stream is read to its end, and beyond
     /// 32 MiB is kept in a temporary file.
+    ///
+    /// ```
+    /// let bytes = std::fs::read("tests/fixtures/files/gzipped.npy.gz")?;
+    /// let file = core_tensor::TensorFile::from_stream(bytes.as_slice())?;
+    /// assert_eq!(file.read("array")?.shape(), [2, 3]);
+    /// # Ok::<(), core_tensor::Error>(())
+    /// ```
     ///
     /// # Errors
     /// The data cannot be read, is in no known format or is damaged, or two tensors have one name.
@@ -88,23 +117,23 @@ impl TensorFile {
         open().map(Self).map_err(|error| source.locate(error))
     }
 
-    /// The format that the content turned out to have.
+    /// Returns the file's format, as told from its content.
     pub fn format(&self) -> Format {
         self.0.format
     }
 
-    /// The file's path, if it was opened by one.
+    /// Returns the file's path, if it was opened by one.
     pub fn path(&self) -> Option<&Path> {
         self.0.path.as_deref()
     }
 
-    /// The tensors' names, sorted by their bytes.
+    /// Returns the tensors' names, sorted by their bytes.
     pub fn names(&self) -> impl ExactSizeIterator<Item = &str> + Clone {
         self.0.positions.keys().map(String::as_str)
     }
 
-    /// The tensors' names in the order in which they were saved. Where the format keeps no order,
-    /// as in HDF5 and most safetensors files, they are sorted with digits as numbers.
+    /// Returns the tensors' names in the order in which they were saved. Where the format keeps no
+    /// order, as in HDF5 and most safetensors files, they are sorted with digits as numbers.
     ///
     /// ```
     /// let file = core_tensor::TensorFile::open("tests/fixtures/files/checkpoint.pt")?;
@@ -116,9 +145,11 @@ impl TensorFile {
         self.0.in_order().into_iter().map(|(name, _)| name)
     }
 
-    /// What the file holds besides its [tensors](Self::names): each name, with a few words on what
-    /// it is. These are the plain values of a PyTorch file, the text, attributes and links of an
-    /// HDF5 or MATLAB file, and the other members of an archive or folder.
+    /// Returns what the file holds besides its [tensors](Self::names), as pairs of a name and a
+    /// description.
+    ///
+    /// These are the plain values of a PyTorch file, the text, attributes and links of an HDF5 or
+    /// MATLAB file, and the other members of an archive or folder.
     ///
     /// ```
     /// let file = core_tensor::TensorFile::open("tests/fixtures/files/checkpoint.pt")?;
@@ -132,8 +163,8 @@ impl TensorFile {
         self.0.left_out()
     }
 
-    /// The same file, in which the plain numbers of a PyTorch file are tensors too. A `bool`, an
-    /// `int` or a `float`, or a rectangular list of them, has the dtype bool, int64 or float64.
+    /// Returns the same file with the plain numbers of a PyTorch file as further tensors. A `bool`,
+    /// an `int` or a `float`, or a rectangular list of them, gets the dtype bool, int64 or float64.
     ///
     /// ```
     /// let file = core_tensor::TensorFile::open("tests/fixtures/files/checkpoint.pt")?;
@@ -148,12 +179,13 @@ impl TensorFile {
         self.0.with_plain_numbers().map(Self)
     }
 
-    /// Whether there is a tensor of this name.
+    /// Returns whether there is a tensor of this name.
     pub fn contains(&self, name: &str) -> bool {
         self.position(name).is_some()
     }
 
-    /// A tensor's dtype and shape, and the means to read all or part of it.
+    /// Looks up a tensor by name, without reading its elements. The result has its dtype and shape,
+    /// and reads all or part of it.
     ///
     /// # Errors
     /// [`NotFound`](crate::ErrorKind::NotFound) for an unknown name;
@@ -172,15 +204,22 @@ impl TensorFile {
         }
     }
 
-    /// Reads a whole tensor.
+    /// Reads the whole tensor of this name into memory.
+    ///
+    /// ```
+    /// let file = core_tensor::TensorFile::open("tests/fixtures/files/checkpoint.pt")?;
+    /// assert_eq!(*file.read("model.0.bias")?.values::<f32>()?, [0.0, 1.0]);
+    /// # Ok::<(), core_tensor::Error>(())
+    /// ```
     ///
     /// # Errors
-    /// Those of [`get`](Self::get) and [`StoredTensor::read`].
+    /// There is no such tensor, it is of a kind that cannot be decoded, its data is damaged or
+    /// cannot be read, or there is not enough memory. [`get`](Self::get) lists the kinds of error.
     pub fn read(&self, name: &str) -> Result<Tensor> {
         self.get(name)?.read()
     }
 
-    /// A value of a safetensors file's own metadata.
+    /// Returns the value under `key` in a safetensors file's metadata, if there is one.
     pub fn metadata(&self, key: &str) -> Option<&str> {
         self.0.metadata.get(key).map(String::as_str)
     }

@@ -21,28 +21,28 @@ macro_rules! __error_type {
         pub struct Error(#[from] $crate::Error);
 
         impl Error {
-            /// The broad cause.
+            /// Returns the broad cause.
             pub fn kind(&self) -> $crate::ErrorKind {
                 self.0.kind()
             }
 
-            /// The operating system's cause, if the error came from there.
+            /// Returns the operating system's cause, if the error came from there.
             pub fn io_kind(&self) -> Option<::std::io::ErrorKind> {
                 self.0.io_kind()
             }
 
-            /// The file or folder concerned, if there is one.
+            /// Returns the file or folder concerned, if there is one.
             pub fn path(&self) -> Option<&::std::path::Path> {
                 self.0.path()
             }
 
-            /// The place in the file, if it is known. In a compressed file it counts what is
-            /// left after decompression.
+            /// Returns the place in the file, if it is known. In a compressed file it counts what
+            /// is left after decompression.
             pub fn position(&self) -> Option<$crate::Position> {
                 self.0.position()
             }
 
-            /// The cause in words, without file and place.
+            /// Returns the cause in words, without file and place.
             pub fn message(&self) -> &str {
                 self.0.message()
             }

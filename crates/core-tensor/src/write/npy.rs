@@ -12,6 +12,16 @@ use crate::{DType, Error, Result, Tensor};
 impl Tensor {
     /// Writes a `.npy` file [atomically](crate::io::AtomicFile), as `np.save` does.
     ///
+    /// ```
+    /// use core_tensor::{Tensor, TensorFile};
+    ///
+    /// # let folder = tempfile::tempdir()?;
+    /// let path = folder.path().join("logits.npy");
+    /// Tensor::from(vec![0.5_f32, -0.5]).save_npy(&path)?;
+    /// assert_eq!(TensorFile::open(&path)?.read("array")?.shape(), [2]);
+    /// # Ok::<(), core_tensor::Error>(())
+    /// ```
+    ///
     /// # Errors
     /// NumPy lacks the dtype (bfloat16 and the 8-bit floats), or writing fails. What was at `path`
     /// is then untouched.

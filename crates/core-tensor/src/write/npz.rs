@@ -36,7 +36,7 @@ pub struct NpzWriter {
 }
 
 impl NpzWriter {
-    /// A writer with no tensors.
+    /// Creates a writer with no tensors.
     pub fn new() -> Self {
         Self::default()
     }
@@ -48,12 +48,26 @@ impl NpzWriter {
         self
     }
 
-    /// Adds a tensor to a writer that is borrowed, as in a model's forward pass.
+    /// Adds a tensor through a mutable reference, which suits collecting activations during a
+    /// forward pass.
     pub fn push(&mut self, name: impl Into<String>, tensor: impl Into<Tensor>) {
         self.tensors.push((name.into(), tensor.into()));
     }
 
-    /// Writes a file [atomically](crate::io::AtomicFile).
+    /// Writes the archive to `path`, [atomically](crate::io::AtomicFile).
+    ///
+    /// ```
+    /// use core_tensor::{NpzWriter, TensorFile};
+    ///
+    /// # let folder = tempfile::tempdir()?;
+    /// let path = folder.path().join("activations.npz");
+    /// let mut activations = NpzWriter::new();
+    /// activations.push("norm", vec![1.0_f32]);
+    /// activations.push("attention", vec![2.0_f32]);
+    /// activations.save(&path)?;
+    /// assert!(TensorFile::open(&path)?.names_in_order().eq(["norm", "attention"]));
+    /// # Ok::<(), core_tensor::Error>(())
+    /// ```
     ///
     /// # Errors
     /// Two tensors have one name, NumPy lacks a dtype (bfloat16 and the 8-bit floats), or writing
@@ -62,7 +76,7 @@ impl NpzWriter {
         save(path.as_ref(), |file| self.write_to(file))
     }
 
-    /// Writes to any destination.
+    /// Writes the bytes of the archive to any destination.
     ///
     /// # Errors
     /// Two tensors have one name, NumPy lacks a dtype (bfloat16 and the 8-bit floats), or writing

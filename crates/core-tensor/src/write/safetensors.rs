@@ -33,25 +33,27 @@ pub struct SafetensorsWriter {
 }
 
 impl SafetensorsWriter {
-    /// A writer with no tensors.
+    /// Creates a writer with no tensors and no metadata.
     pub fn new() -> Self {
         Self::default()
     }
 
-    /// Adds a tensor.
+    /// Adds a tensor under a name. A name that is added twice is an error when the file is written.
     #[must_use]
     pub fn tensor(mut self, name: impl Into<String>, tensor: impl Into<Tensor>) -> Self {
         self.push(name, tensor);
         self
     }
 
-    /// Adds a tensor to a writer that is borrowed, as in a model's forward pass.
+    /// Adds a tensor through a mutable reference, which suits collecting activations during a
+    /// forward pass.
     pub fn push(&mut self, name: impl Into<String>, tensor: impl Into<Tensor>) {
         self.tensors.push((name.into(), tensor.into()));
     }
 
-    /// Sets whether the order in which the tensors were added is stored, which the format itself
-    /// does not keep. It goes into the metadata as `assay.order.v1`, a JSON array of the names.
+    /// Sets whether to store the order in which the tensors were added, which the format itself
+    /// does not keep. It goes into the metadata as `assay.order.v1`, a JSON array of the names. The
+    /// default is `false`.
     ///
     /// ```
     /// use core_tensor::{SafetensorsWriter, TensorFile};
@@ -70,14 +72,24 @@ impl SafetensorsWriter {
         self
     }
 
-    /// Sets a value of the file's own metadata.
+    /// Sets the value under `key` in the file's metadata, which is empty by default.
     #[must_use]
     pub fn metadata(mut self, key: impl Into<String>, value: impl Into<String>) -> Self {
         self.metadata.insert(key.into(), value.into());
         self
     }
 
-    /// Writes a file [atomically](crate::io::AtomicFile).
+    /// Writes the file to `path`, [atomically](crate::io::AtomicFile).
+    ///
+    /// ```
+    /// use core_tensor::{SafetensorsWriter, TensorFile};
+    ///
+    /// # let folder = tempfile::tempdir()?;
+    /// let path = folder.path().join("model.safetensors");
+    /// SafetensorsWriter::new().tensor("bias", vec![0.5_f32, -0.5]).save(&path)?;
+    /// assert!(TensorFile::open(&path)?.contains("bias"));
+    /// # Ok::<(), core_tensor::Error>(())
+    /// ```
     ///
     /// # Errors
     /// Two tensors have one name, safetensors lacks a dtype (text and complex128), or writing
@@ -86,7 +98,7 @@ impl SafetensorsWriter {
         save(path.as_ref(), |file| self.write_to(file))
     }
 
-    /// Writes to any destination.
+    /// Writes the bytes of the file to any destination.
     ///
     /// # Errors
     /// Two tensors have one name, safetensors lacks a dtype (text and complex128), or writing

@@ -22,7 +22,8 @@ use crate::{Split, SplitOptions, SplitSpec, Unit};
 use fingerprint::Fingerprint;
 use repeats::Repeats;
 
-/// Checks every field of the splits under `root`, and looks for fields that occur twice.
+/// Checks every field of the splits under `root`, and looks for fields that occur twice. Bad data
+/// is not an error: the report lists it.
 ///
 /// Give the training split first: a field that is also in an earlier split is the leak. Memory
 /// grows with the number of fields, not with their values.
@@ -38,7 +39,7 @@ use repeats::Repeats;
 /// ```
 ///
 /// # Errors
-/// A split is missing or named twice, or the options or slices are impossible. Bad files, even
+/// A split is missing or named twice, or the options or slices are invalid. Bad files, even
 /// unreadable ones, are findings in the report.
 pub fn check(
     root: impl AsRef<Path>,
@@ -50,8 +51,9 @@ pub fn check(
     Ok(check_all(&readers, options)?)
 }
 
-/// Checks splits that are in memory, each under a name, as [`check`] does those in files. Of the
-/// options, only `any_mask` and `monitor` apply.
+/// Checks splits that are in memory, each under a name, for leaks, duplicates and suspicious
+/// values. Give the training split first. Of the options, only [`any_mask`](SplitOptions::any_mask)
+/// and [`monitor`](SplitOptions::monitor) apply.
 ///
 /// ```
 /// use field_data::{Split, SplitOptions, check_splits};

@@ -29,9 +29,11 @@ impl Split {
     /// ```
     ///
     /// # Errors
-    /// If there is any finding, [`Error::report`](crate::Error::report) lists them all, and the
-    /// kind is `Malformed` if a file is unreadable, else `FailedCheck`. Otherwise: the split is
-    /// missing, the options or slices are impossible, or the split does not fit in memory.
+    /// The split has findings, which [`Error::report`](crate::Error::report) then lists. The kind
+    /// is `Malformed` if a file is unreadable, and otherwise `FailedCheck`.
+    ///
+    /// It is also an error if the split is missing or does not fit in memory, or the options or
+    /// slices are invalid.
     pub fn load(
         root: impl AsRef<Path>,
         split: &SplitSpec,

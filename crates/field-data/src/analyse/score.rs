@@ -30,10 +30,11 @@ pub(crate) use operand::Operand;
 use crate::{ArrayPath, ToTensor};
 use scorer::Scorer;
 
-/// The true fields, in memory or in a file.
+/// The true fields, in memory or in a file, against which a [`Prediction`] is
+/// [scored](Self::score).
 ///
-/// Relative errors divide by the target, so a swap with the [`Prediction`] would change them. The
-/// two have types of their own, and a swap does not compile:
+/// Relative errors divide by the target, so swapping the two would change them. Each has a type of
+/// its own, and a swap does not compile:
 ///
 /// ```compile_fail
 /// # use field_data::{Prediction, ScoreOptions, Target};
@@ -43,7 +44,7 @@ use scorer::Scorer;
 #[derive(Clone, Debug)]
 pub struct Target(pub(crate) Operand);
 
-/// A model's fields, in memory or in a file, to be set against a [`Target`].
+/// A model's output, in memory or in a file, to be scored against a [`Target`].
 ///
 /// Leaving out axes of length 1, the two shapes must be equal, or one must be the other with its
 /// last axes merged: `[N, 64, 64]` fits `[N, 4096]`.
@@ -51,13 +52,23 @@ pub struct Target(pub(crate) Operand);
 pub struct Prediction(pub(crate) Operand);
 
 impl Target {
-    /// Takes a slice, an ndarray array or a [`Tensor`](crate::Tensor) (which is not copied), of
-    /// any real dtype.
+    /// Creates a target from a slice, an ndarray array or a [`Tensor`](crate::Tensor) of any real
+    /// dtype. A `Tensor` is shared, and the others are copied.
     pub fn new(fields: impl ToTensor) -> Self {
         Self(Operand::Memory(fields.to_tensor()))
     }
 
-    /// Takes an array in a file. It is read in blocks, so it may be larger than memory.
+    /// Opens an array in a file as a target. It is read in blocks, so it may be larger than memory.
+    ///
+    /// ```
+    /// use field_data::{ArrayPath, Prediction, ScoreOptions, Target, ndarray::Array2};
+    ///
+    /// let targets = ArrayPath::new("tests/fixtures/v1/prepared.safetensors").name("targets");
+    /// let zeros = Prediction::new(Array2::<f32>::zeros((3, 9)));
+    /// let report = Target::open(&targets)?.score(&zeros, &ScoreOptions::new())?;
+    /// assert!((report.mean_relative_l2() - 1.0).abs() < 1e-9);
+    /// # Ok::<(), field_data::Error>(())
+    /// ```
     ///
     /// # Errors
     /// The file is unreadable, fails its checksum or lacks the array.
@@ -85,9 +96,9 @@ impl Target {
     /// ```
     ///
     /// # Errors
-    /// `FailedCheck` if the shapes do not fit, no point counts, a target that counts is not finite,
-    /// or the mask holds a NaN or an impossible weight. `InvalidArgument` for a complex or text
-    /// dtype, or impossible options. A file may also fail to be read.
+    /// `FailedCheck` if the shapes do not fit, the mask selects no point, a selected target is not
+    /// finite, or the mask holds a NaN or an invalid weight. `InvalidArgument` for a complex or
+    /// text dtype, or invalid options. Reading a file may also fail.
     pub fn score(
         &self,
         prediction: &Prediction,
@@ -98,13 +109,25 @@ impl Target {
 }
 
 impl Prediction {
-    /// Takes a slice, an ndarray array or a [`Tensor`](crate::Tensor) (which is not copied), of
-    /// any real dtype.
+    /// Creates a prediction from a slice, an ndarray array or a [`Tensor`](crate::Tensor) of any
+    /// real dtype. A `Tensor` is shared, and the others are copied.
     pub fn new(fields: impl ToTensor) -> Self {
         Self(Operand::Memory(fields.to_tensor()))
     }
 
-    /// Takes an array in a file. It is read in blocks, so it may be larger than memory.
+    /// Opens an array in a file as a prediction. It is read in blocks, so it may be larger than
+    /// memory.
+    ///
+    /// ```
+    /// use field_data::{ArrayPath, Prediction, ScoreOptions, Target};
+    ///
+    /// // The baseline that predicts no change: each input stands for its target.
+    /// let file = ArrayPath::new("tests/fixtures/v1/prepared.safetensors");
+    /// let target = Target::open(&file.clone().name("targets"))?;
+    /// let report = target.score(&Prediction::open(&file.name("inputs"))?, &ScoreOptions::new())?;
+    /// assert_eq!(report.max_abs(), 14.0);
+    /// # Ok::<(), field_data::Error>(())
+    /// ```
     ///
     /// # Errors
     /// The file is unreadable, fails its checksum or lacks the array.
@@ -116,7 +139,8 @@ impl Prediction {
 /// Scores two arrays as [`Target::score`] does, except that a diverged prediction is an error.
 ///
 /// # Errors
-/// Those of [`Target::score`], and `FailedCheck` if a prediction that counts is not finite.
+/// `FailedCheck` if a selected prediction is not finite, and every error that [`Target::score`]
+/// lists.
 #[deprecated(note = "swapped arrays go unnoticed; use `Target::score`")]
 pub fn score(
     target: impl ToTensor,
@@ -130,8 +154,8 @@ pub fn score(
     }
 }
 
-/// ‖target − prediction‖ / (‖target‖ + 1e-12) over all elements: the Python script's figure, and
-/// the pooled [`ScoreReport::relative_l2`].
+/// Computes ‖target − prediction‖ / (‖target‖ + 1e-12) over all elements. This is the Python
+/// script's figure, and the pooled [`ScoreReport::relative_l2`].
 ///
 /// # Errors
 /// `FailedCheck` if the shapes do not fit, the arrays are empty or a value is not finite.

@@ -11,7 +11,7 @@ use serde::{Serialize, Serializer};
 pub enum FindingKind {
     /// The split is empty, or does not have the required number of fields.
     Count,
-    /// The file is damaged or in no known format, or a file in a folder is no `.npz`.
+    /// The file is damaged or in no known format, or a file in a folder is not an `.npz`.
     Unreadable,
     /// The file lacks an array.
     MissingArray,
@@ -46,7 +46,7 @@ pub enum FindingKind {
 }
 
 impl FindingKind {
-    /// The kind's name in JSON, such as `non_finite`.
+    /// Returns the kind's name in JSON, such as `non_finite`.
     pub fn as_str(self) -> &'static str {
         match self {
             Self::Count => "count",
@@ -83,6 +83,17 @@ impl Serialize for FindingKind {
 }
 
 /// Something wrong or suspicious in a split. It prints as `split/file: array[index]: message`.
+///
+/// ```
+/// use field_data::{FindingKind, SplitOptions, SplitSpec, check};
+///
+/// let splits = [SplitSpec::new("bad")];
+/// let report = check("tests/fixtures/splits", &splits, &SplitOptions::new().points(9))?;
+/// let nan = report.findings().iter().find(|found| found.kind() == FindingKind::NonFinite).unwrap();
+/// assert_eq!((nan.file(), nan.array()), (Some("nan.npz"), Some("init_value")));
+/// assert_eq!(nan.index(), Some(8));
+/// # Ok::<(), field_data::Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Finding {
     kind: FindingKind,
@@ -99,37 +110,39 @@ pub struct Finding {
 }
 
 impl Finding {
-    /// What kind of thing was found.
+    /// Returns the kind of fault or warning.
     pub fn kind(&self) -> FindingKind {
         self.kind
     }
 
-    /// The split's name.
+    /// Returns the split's name.
     pub fn split(&self) -> &str {
         &self.split
     }
 
-    /// The field's name: that of its file, without the folder, or in a stack such as `row 17`.
+    /// Returns the field's name, unless the finding concerns the whole split. It is the name of the
+    /// field's file, without the folder, or in a stack a name such as `row 17`.
     pub fn file(&self) -> Option<&str> {
         self.file.as_deref()
     }
 
-    /// The array's name in the file.
+    /// Returns the array's name in the file.
     pub fn array(&self) -> Option<&str> {
         self.array.as_deref()
     }
 
-    /// The first bad element of the field's array, in row-major order.
+    /// Returns the position of the first bad element in the field's array, in row-major order.
     pub fn index(&self) -> Option<usize> {
         self.index
     }
 
-    /// For a leak or duplicate, the earliest field with the same values, as `split/file`.
+    /// Returns, for a leak or a duplicate, the earliest field with the same values, as
+    /// `split/file`.
     pub fn same_as(&self) -> Option<&str> {
         self.same_as.as_deref()
     }
 
-    /// What was found, in words that may change between releases.
+    /// Returns what was found, in words that may change between releases.
     pub fn message(&self) -> &str {
         &self.message
     }

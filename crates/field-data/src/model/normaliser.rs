@@ -11,6 +11,13 @@ use super::{FieldShape, Role};
 /// How a [`Normaliser`] is fitted. μ is a mean, and σ a standard deviation with the divisor n − 1.
 ///
 /// It prints as, and is parsed from, the name that each variant gives.
+///
+/// ```
+/// use field_data::Normalisation;
+///
+/// assert_eq!("min-max".parse::<Normalisation>()?, Normalisation::MinMax);
+/// # Ok::<(), field_data::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Normalisation {
@@ -128,17 +135,30 @@ impl Normaliser {
         })
     }
 
-    /// What is subtracted. It has a field's axes, of length 1 where all values share it, or no axes.
+    /// Returns the values that are subtracted. The array has a field's axes, with length 1 on those
+    /// along which one value is shared. If all values share one offset, it has no axes.
     pub fn offset(&self) -> ArrayViewD<'_, f32> {
         self.offset.view()
     }
 
-    /// What the difference is divided by, in the shape of the [`offset`](Self::offset).
+    /// Returns the values that the difference is divided by, in the shape of the
+    /// [`offset`](Self::offset).
     pub fn scale(&self) -> ArrayViewD<'_, f32> {
         self.scale.view()
     }
 
     /// Normalises fields in place. The first axis counts them, and the others are those of a field.
+    ///
+    /// ```
+    /// use field_data::{Normaliser, ndarray::array};
+    ///
+    /// // The two channels have the offsets 1 and 2, and the scales 3 and 4.
+    /// let normaliser = Normaliser::open_targets("tests/fixtures/v2/normaliser.safetensors")?;
+    /// let mut fields = array![[[4.0, 2.0]]];
+    /// normaliser.apply(&mut fields)?;
+    /// assert_eq!(fields, array![[[1.0, 0.0]]]);
+    /// # Ok::<(), field_data::Error>(())
+    /// ```
     ///
     /// # Errors
     /// The fields have another number of axes or channels or, for a normaliser by point, another
@@ -147,7 +167,8 @@ impl Normaliser {
         Ok(self.map(fields, normalise)?)
     }
 
-    /// Turns normalised fields back into their own units, in place.
+    /// Turns normalised fields, such as a model's outputs, back into physical units, in place. The
+    /// first axis counts the fields, and the others are those of a field.
     ///
     /// # Errors
     /// The fields have another number of axes or channels or, for a normaliser by point, another

@@ -3,7 +3,11 @@
 use core_tensor::random::Generator;
 use core_tensor::{Error, Result};
 
-/// Queries, each a field and a point in it. The indices are `i64`, as tensor libraries want them.
+/// A list of queries, each of which is a field and a point in it. The indices are `i64`, as tensor
+/// libraries want them.
+///
+/// [`BalancedSchedule`](crate::BalancedSchedule) and [`tune_queries`](crate::tune_queries) draw
+/// them, and [`BatchSource`](crate::BatchSource) gathers their values.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Queries {
     pub(crate) fields: Vec<i64>,
@@ -11,7 +15,14 @@ pub struct Queries {
 }
 
 impl Queries {
-    /// Queries of your own choosing.
+    /// Creates queries from the field and the point of each.
+    ///
+    /// ```
+    /// // Point 7 of field 0, and point 3 of field 2.
+    /// let queries = field_data::Queries::new(vec![0, 2], vec![7, 3])?;
+    /// assert_eq!(queries.len(), 2);
+    /// # Ok::<(), field_data::Error>(())
+    /// ```
     ///
     /// # Errors
     /// The two lists differ in length, or an index is negative.
@@ -29,27 +40,35 @@ impl Queries {
         })
     }
 
-    /// The number of queries.
+    /// Returns the number of queries.
     pub fn len(&self) -> usize {
         self.fields.len()
     }
 
-    /// Whether there are none.
+    /// Returns whether there are no queries.
     pub fn is_empty(&self) -> bool {
         self.fields.is_empty()
     }
 
-    /// The field of each query.
+    /// Returns the field of each query.
     pub fn field_indices(&self) -> &[i64] {
         &self.fields
     }
 
-    /// The point of each query, which is also its row in the coordinate features.
+    /// Returns the point of each query, which is also its row in the coordinate features.
     pub fn coordinate_indices(&self) -> &[i64] {
         &self.points
     }
 
-    /// The field and coordinate indices, `size` queries at a time. The last batch may be shorter.
+    /// Iterates over the field and coordinate indices, `size` queries at a time. The last batch may
+    /// be shorter.
+    ///
+    /// ```
+    /// let queries = field_data::Queries::new(vec![0, 0, 1], vec![5, 6, 7])?;
+    /// let sizes: Vec<_> = queries.batches(2).map(|(fields, _points)| fields.len()).collect();
+    /// assert_eq!(sizes, [2, 1]);
+    /// # Ok::<(), field_data::Error>(())
+    /// ```
     ///
     /// # Panics
     /// If `size` is 0, like [`slice::chunks`].
@@ -57,14 +76,24 @@ impl Queries {
         self.fields.chunks(size).zip(self.points.chunks(size))
     }
 
-    /// Reorders the queries by `generator.permutation(len)`, so that a batch mixes fields.
+    /// Reorders the queries as NumPy's `generator.permutation(len)` would, so that a batch mixes
+    /// fields.
+    ///
+    /// ```
+    /// use field_data::{Generator, Queries};
+    ///
+    /// let mut queries = Queries::new(vec![0, 0, 1], vec![5, 6, 7])?;
+    /// queries.shuffle(&mut Generator::new(43));
+    /// assert_eq!(queries.into_parts(), (vec![0, 1, 0], vec![6, 7, 5]));
+    /// # Ok::<(), field_data::Error>(())
+    /// ```
     pub fn shuffle(&mut self, generator: &mut Generator) {
         // The same draws move both lists alike.
         generator.clone().shuffle(&mut self.fields);
         generator.shuffle(&mut self.points);
     }
 
-    /// The field and coordinate indices, without a copy.
+    /// Returns the field and coordinate indices, without a copy.
     pub fn into_parts(self) -> (Vec<i64>, Vec<i64>) {
         (self.fields, self.points)
     }

@@ -22,10 +22,11 @@ pub struct FieldShape {
 }
 
 impl FieldShape {
-    /// A field of one channel, whose axes all belong to the grid. No axes mean one point.
+    /// Creates the shape of a field with one channel, whose axes all belong to the grid. An empty
+    /// list gives a single point.
     ///
     /// # Errors
-    /// A length is 0, or the values cannot be counted.
+    /// A length is 0, there are more than 64 axes, or the product of the lengths overflows.
     pub fn new(lengths: impl AsRef<[usize]>) -> crate::Result<Self> {
         let shape = Shape::new(lengths)?;
         require_positive("the number of points", shape.element_count())?;
@@ -39,7 +40,8 @@ impl FieldShape {
         })
     }
 
-    /// Makes one axis of the field, counted from 0, that of its channels.
+    /// Marks one axis of the field, counted from 0, as the axis of its channels. By default there
+    /// is none.
     ///
     /// # Errors
     /// There is no such axis.
@@ -52,22 +54,22 @@ impl FieldShape {
         Ok(self)
     }
 
-    /// The lengths of all axes, in the order of the file.
+    /// Returns the lengths of all axes, in the order of the file.
     pub fn lengths(&self) -> &[usize] {
         &self.lengths
     }
 
-    /// The axis of the channels, if there is one.
+    /// Returns the axis of the channels, if there is one.
     pub fn channel_axis(&self) -> Option<usize> {
         self.channel_axis
     }
 
-    /// The number of channels, which is 1 if they have no axis.
+    /// Returns the number of channels, which is 1 if they have no axis.
     pub fn channels(&self) -> usize {
         self.channel_axis.map_or(1, |axis| self.lengths[axis])
     }
 
-    /// The lengths of the grid's axes. Those of length 1 are left out.
+    /// Returns the lengths of the grid's axes. Those of length 1 are left out.
     pub fn grid(&self) -> Vec<usize> {
         let mut lengths = self.lengths.clone();
         if let Some(axis) = self.channel_axis {

@@ -7,8 +7,10 @@ use core_tensor::{Error, Result};
 use super::{FieldShape, Geometry, Role, first_non_finite, names};
 use crate::Finding;
 
-/// The fields of one split: three row-major arrays of finite values, with a row for each field and
-/// a column for each of its values. There is at least one of each.
+/// The fields of one split, in memory.
+///
+/// It holds three row-major arrays of finite values: inputs, targets and masks. Each has a row for
+/// each field and a column for each of the field's values, and none is empty.
 ///
 /// Two splits are equal if their names, arrays and warnings are, whatever shapes they know of.
 ///
@@ -33,9 +35,11 @@ pub struct Split {
 }
 
 impl Split {
-    /// A split of fields that you made or read yourself. The inputs may have another number of
-    /// columns than the targets, and the masks may hold any finite values. For warnings and leaks,
-    /// see [`check_splits`](crate::check_splits).
+    /// Creates a split from fields that you made or read yourself, with a name and a row for each.
+    ///
+    /// The inputs may have another number of columns than the targets, and the masks may hold any
+    /// finite values. To look for leaks and warnings, pass the split to
+    /// [`check_splits`](crate::check_splits).
     ///
     /// # Errors
     /// `InvalidArgument` if an array is empty or lacks a row for each name, or targets and masks
@@ -55,7 +59,8 @@ impl Split {
         Ok(Self::new(names, arrays, geometry, Vec::new()))
     }
 
-    /// Says what shape each input and each target has.
+    /// Sets the shape of each input and of each target. By default a split made from arrays has
+    /// flat fields.
     ///
     /// # Errors
     /// A shape has another number of values than a row of its array.
@@ -92,57 +97,57 @@ impl Split {
         }
     }
 
-    /// The number of fields.
+    /// Returns the number of fields.
     pub fn fields(&self) -> usize {
         self.names.len()
     }
 
-    /// The number of values in each target: its grid's points times its channels.
+    /// Returns the number of values in each target: its grid's points times its channels.
     pub fn points(&self) -> usize {
         self.targets.ncols()
     }
 
-    /// The number of values in each input.
+    /// Returns the number of values in each input.
     pub fn input_points(&self) -> usize {
         self.inputs.ncols()
     }
 
-    /// The shape of one input, unless the fields were flat.
+    /// Returns the shape of one input, unless the fields were flat.
     pub fn input_shape(&self) -> Option<&FieldShape> {
         self.geometry.known_shape(Role::Input)
     }
 
-    /// The shape of one target, and of its mask, unless the fields were flat.
+    /// Returns the shape of one target, and of its mask, unless the fields were flat.
     pub fn target_shape(&self) -> Option<&FieldShape> {
         self.geometry.known_shape(Role::Target)
     }
 
-    /// The name of each field: that of its file, or in a stack such as `row 17`.
+    /// Returns the name of each field: that of its file, or in a stack a name such as `row 17`.
     pub fn names(&self) -> &[String] {
         &self.names
     }
 
-    /// The inputs, such as a PDE's initial states.
+    /// Returns the inputs, such as a PDE's initial states.
     pub fn inputs(&self) -> ArrayView2<'_, f32> {
         self.inputs.view()
     }
 
-    /// The targets, not normalised.
+    /// Returns the targets, not normalised.
     pub fn targets(&self) -> ArrayView2<'_, f32> {
         self.targets.view()
     }
 
-    /// The masks: 1 where a point is observed.
+    /// Returns the masks, which are 1 where a point is observed.
     pub fn masks(&self) -> ArrayView2<'_, f32> {
         self.masks.view()
     }
 
-    /// What [`load`](Self::load) found suspicious.
+    /// Returns the warnings of [`load`](Self::load). A split that was made in another way has none.
     pub fn warnings(&self) -> &[Finding] {
         &self.warnings
     }
 
-    /// The names, inputs, targets and masks, without a copy.
+    /// Returns the names, inputs, targets and masks, without a copy.
     pub fn into_parts(self) -> (Vec<String>, Array2<f32>, Array2<f32>, Array2<f32>) {
         (self.names, self.inputs, self.targets, self.masks)
     }

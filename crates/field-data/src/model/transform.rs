@@ -33,7 +33,17 @@ pub struct TargetTransform {
 }
 
 impl TargetTransform {
-    /// A transform with known statistics.
+    /// Creates a transform from a known mean for each point and one standard deviation.
+    ///
+    /// ```
+    /// use field_data::{TargetTransform, ndarray::array};
+    ///
+    /// let transform = TargetTransform::new(array![3.0, 12.0], 2.0)?;
+    /// let mut field = array![5.0, 12.0];
+    /// transform.apply(&mut field)?;
+    /// assert_eq!(field, array![1.0, 0.0]);
+    /// # Ok::<(), field_data::Error>(())
+    /// ```
     ///
     /// # Errors
     /// `InvalidArgument` if the mean is empty; `FailedCheck` if it is not finite, or the deviation
@@ -60,12 +70,12 @@ impl TargetTransform {
         })
     }
 
-    /// The mean of each point over the fields.
+    /// Returns the mean of each point over the fields.
     pub fn mean(&self) -> ArrayView1<'_, f32> {
         self.mean.view()
     }
 
-    /// The one standard deviation of all targets around that mean.
+    /// Returns the one standard deviation of all targets around that mean.
     pub fn std(&self) -> f64 {
         self.std
     }
@@ -73,21 +83,45 @@ impl TargetTransform {
     /// Normalises one or more whole fields in place. The last axis or axes are those of a field.
     ///
     /// # Errors
-    /// The last axes hold another number of values than the mean, or are another grid than its own.
+    /// The last axes do not hold one value for each point of the mean, or they are not the grid
+    /// that the transform was fitted on.
     pub fn apply<D: Dimension>(&self, fields: &mut ArrayRef<f32, D>) -> crate::Result<()> {
         Ok(self.map_fields(fields, Self::normalise)?)
     }
 
     /// Turns one or more whole normalised fields back into targets, in place.
     ///
+    /// ```
+    /// use field_data::{TargetTransform, ndarray::array};
+    ///
+    /// let transform = TargetTransform::new(array![3.0, 12.0], 2.0)?;
+    /// let mut outputs = array![[1.0, 0.0], [0.0, -1.0]];
+    /// transform.invert(&mut outputs)?;
+    /// assert_eq!(outputs, array![[5.0, 12.0], [3.0, 10.0]]);
+    /// # Ok::<(), field_data::Error>(())
+    /// ```
+    ///
     /// # Errors
-    /// The last axes hold another number of values than the mean, or are another grid than its own.
+    /// The last axes do not hold one value for each point of the mean, or they are not the grid
+    /// that the transform was fitted on.
     pub fn invert<D: Dimension>(&self, fields: &mut ArrayRef<f32, D>) -> crate::Result<()> {
         Ok(self.map_fields(fields, Self::restore)?)
     }
 
-    /// Turns a batch's normalised values back into targets, in place. If the transform knows of
-    /// channels, there may be a value for each channel of each point.
+    /// Turns a model's outputs for a batch of queries back into targets, in place.
+    ///
+    /// `values` holds one value for each of the `coordinate_indices`. If the transform was fitted
+    /// to a split with channels, it may instead hold all the channels of each point.
+    ///
+    /// ```
+    /// use field_data::{TargetTransform, ndarray::array};
+    ///
+    /// let transform = TargetTransform::new(array![3.0, 12.0], 2.0)?;
+    /// let mut outputs = [0.5, 0.5, -1.0];
+    /// transform.invert_at(&[1, 0, 1], &mut outputs)?;
+    /// assert_eq!(outputs, [13.0, 4.0, 10.0]);
+    /// # Ok::<(), field_data::Error>(())
+    /// ```
     ///
     /// # Errors
     /// The two lists differ in length, or an index is out of range. Nothing is changed then.

@@ -39,7 +39,14 @@ pub struct ArrayPath {
 }
 
 impl ArrayPath {
-    /// The only array of `file`.
+    /// Refers to the only array of `file`. For a file with several, add a [`name`](Self::name). The
+    /// file is not opened yet.
+    ///
+    /// ```
+    /// let array = field_data::ArrayPath::new("tests/fixtures/stacks/waves.npz").name("u[:, -1]");
+    /// assert_eq!(array.read()?.shape(), [6, 4, 8]);
+    /// # Ok::<(), field_data::Error>(())
+    /// ```
     pub fn new(file: impl Into<PathBuf>) -> Self {
         Self {
             file: file.into(),
@@ -47,15 +54,16 @@ impl ArrayPath {
         }
     }
 
-    /// Picks the array with this name, which may have any of the forms above.
+    /// Chooses the array by a name in any of the forms that [`ArrayPath`] lists. The default is the
+    /// file's only array.
     #[must_use]
     pub fn name(mut self, name: impl Into<String>) -> Self {
         self.name = name.into();
         self
     }
 
-    /// Reads `FILE`, `FILE[SLICES]` or `FILE:NAME`. Both file and name may hold colons: the longest
-    /// `FILE` that exists is taken.
+    /// Parses `FILE`, `FILE[SLICES]` or `FILE:NAME`, as the command line takes them. Both the file
+    /// and the name may hold colons: the longest `FILE` that exists is taken.
     pub fn locate(text: impl AsRef<Path>) -> Self {
         let path = text.as_ref();
         match path.to_str() {
@@ -64,13 +72,15 @@ impl ArrayPath {
         }
     }
 
-    /// The file that holds the array.
+    /// Returns the file that holds the array.
     pub fn file(&self) -> &Path {
         &self.file
     }
 
-    /// Reads the array. That of a prepared split is flat, as it is stored, unless it has slices,
-    /// which count the axes of the recorded shape.
+    /// Reads the array into memory.
+    ///
+    /// An array of a prepared split comes back as it is stored, with a flat row for each field. If
+    /// the name has slices, they apply to the axes of the shape that the split recorded.
     ///
     /// # Errors
     /// The file is unreadable or lacks the array, the slices do not fit it, or no name was given

@@ -53,12 +53,18 @@ pub struct Config {
 }
 
 impl Config {
-    /// Reads a file of UTF-8, or of UTF-16 with a byte order mark. It may be gzipped.
+    /// Reads a YAML file in UTF-8, or in UTF-16 with a byte order mark. It may be gzipped.
+    ///
+    /// ```
+    /// let config = field_data::Config::open("tests/fixtures/config.yaml")?;
+    /// assert_eq!(config.get::<f64>("run.lr")?, 3e-4);
+    /// # Ok::<(), field_data::Error>(())
+    /// ```
     ///
     /// # Errors
-    /// The file cannot be read, is not one YAML mapping, has a tag that is not a plain type's, or
-    /// passes a limit: 4 MiB, 100 levels, or a million nodes or 64 MiB of text with
-    /// its aliases expanded.
+    /// The file cannot be read, is not one YAML mapping, has a tag other than those of the plain
+    /// types, or exceeds a limit. The limits are 4 MiB and 100 levels, and with aliases expanded a
+    /// million nodes and 64 MiB of text.
     pub fn open(path: impl AsRef<Path>) -> crate::Result<Self> {
         let path = path.as_ref();
         let config = Self::read(&mut TextReader::open(path)?).in_file(path)?;
@@ -68,24 +74,51 @@ impl Config {
         })
     }
 
-    /// Reads from any source.
+    /// Reads YAML from any source of bytes, in the encodings that [`open`](Self::open) takes.
+    ///
+    /// ```
+    /// let config = field_data::Config::from_reader("resume: off".as_bytes())?;
+    /// assert!(!config.get::<bool>("resume")?);
+    /// # Ok::<(), field_data::Error>(())
+    /// ```
     ///
     /// # Errors
-    /// The text cannot be read, is not one YAML mapping of plain types, or passes one of the limits
-    /// that [`open`](Self::open) lists.
+    /// The text cannot be read, is not one YAML mapping of plain types, or exceeds one of the
+    /// limits that [`open`](Self::open) lists.
     pub fn from_reader(reader: impl Read) -> crate::Result<Self> {
         Ok(Self::read(&mut TextReader::new(reader)?)?)
     }
 
-    /// The whole configuration as your own type.
+    /// Converts the whole configuration to a type of your own.
+    ///
+    /// ```
+    /// #[derive(serde::Deserialize)]
+    /// struct Run {
+    ///     epochs: u32,
+    ///     widths: Vec<usize>,
+    /// }
+    ///
+    /// let config: field_data::Config = "{epochs: 1_000, widths: [64, 64]}".parse()?;
+    /// let run: Run = config.deserialize()?;
+    /// assert_eq!((run.epochs, run.widths), (1000, vec![64, 64]));
+    /// # Ok::<(), field_data::Error>(())
+    /// ```
     ///
     /// # Errors
-    /// It does not fit the type. The error names the line and the key.
+    /// The configuration does not fit the type. The error names the line and the key.
     pub fn deserialize<'a, T: Deserialize<'a>>(&'a self) -> crate::Result<T> {
         deserialize::from_node(&self.root, "").map_err(|error| self.named(error).into())
     }
 
-    /// The value at a dotted path such as `model.widths.0`, as any type that serde can make.
+    /// Returns the value at a dotted path of keys and list positions, as any type that serde can
+    /// deserialise.
+    ///
+    /// ```
+    /// let config: field_data::Config = "model: {widths: [64, 128]}".parse()?;
+    /// assert_eq!(config.get::<usize>("model.widths.1")?, 128);
+    /// assert!(!config.contains("model.depth"));
+    /// # Ok::<(), field_data::Error>(())
+    /// ```
     ///
     /// # Errors
     /// `NotFound` if there is no such value; `Malformed` if it does not fit the type.
@@ -96,12 +129,13 @@ impl Config {
             .map_err(|error| self.named(error).into())
     }
 
-    /// Whether there is a value, null included, at a dotted path.
+    /// Returns whether there is a value, null included, at a dotted path.
     pub fn contains(&self, path: &str) -> bool {
         self.root.find(path).is_some()
     }
 
-    /// What was accepted but is probably a mistake, by line.
+    /// Returns the things that were accepted but are probably mistakes, in the order of their
+    /// lines.
     pub fn warnings(&self) -> &[ConfigWarning] {
         &self.warnings
     }

@@ -11,7 +11,8 @@ use crate::model::Role;
 
 const DEFAULT_KEYS: [&str; 3] = ["init_value", "last_value", "sparse_mask"];
 
-/// Where a split is, below some root folder, and optionally how many fields it must hold.
+/// The location of a split below some root folder, and optionally the number of fields that it must
+/// hold.
 ///
 /// A split is a folder with one `.npz` file for each field, or a *stack*: arrays whose first axis
 /// counts the fields.
@@ -39,7 +40,7 @@ pub struct SplitSpec {
 }
 
 impl SplitSpec {
-    /// The split of this name, which may hold any number of fields from 1 up.
+    /// Refers to the split of this name, in any of the forms that [`SplitSpec`] lists.
     pub fn new(name: impl Into<String>) -> Self {
         Self {
             name: name.into(),
@@ -47,7 +48,8 @@ impl SplitSpec {
         }
     }
 
-    /// Requires exactly this many fields.
+    /// Requires the split to hold exactly this many fields. By default any number passes, as long
+    /// as the split is not empty.
     #[must_use]
     pub fn count(mut self, count: usize) -> Self {
         self.count = Some(count);
@@ -76,17 +78,23 @@ impl FromStr for SplitSpec {
     }
 }
 
-/// What the files of a split must hold.
+/// The options for reading a split: which arrays its files must hold, and in what shape.
 ///
-/// By default: `init_value`, `last_value` and `sparse_mask`, of finite float32 values, those of the
-/// mask being 0 or 1. In a folder's files each is a vector of 4096 values. A stack gives its own
-/// shapes.
+/// By default they must hold `init_value`, `last_value` and `sparse_mask`, all of finite float32
+/// values, and the mask only 0 and 1. In a folder, each array must be a vector of 4096 values. The
+/// arrays of a stack may have any shape.
 ///
 /// ```
-/// use field_data::SplitOptions;
+/// use field_data::{Split, SplitOptions, SplitSpec};
 ///
-/// // The first step of each trajectory against its last, in float64 and without a mask.
-/// let options = SplitOptions::new().keys("u[:, 0]", "u[:, -1]", None).convert(true);
+/// // `u` holds 6 trajectories of 5 steps on a 4 × 8 grid. Pair each step with the next.
+/// let options = SplitOptions::new()
+///     .keys("u[:, :-1]", "u[:, 1:]", None)
+///     .steps_as_fields(true)
+///     .convert(true);
+/// let split = Split::load("tests/fixtures/stacks", &SplitSpec::new("waves.npz"), &options)?;
+/// assert_eq!((split.fields(), split.points()), (24, 32));
+/// # Ok::<(), field_data::Error>(())
 /// ```
 #[derive(Clone, Debug, Default)]
 pub struct SplitOptions {
@@ -103,34 +111,40 @@ pub struct SplitOptions {
 }
 
 impl SplitOptions {
-    /// Options for the files of the Python script, as described above.
+    /// Creates options for the Python script's files: `init_value`, `last_value` and `sparse_mask`
+    /// in float32.
     pub fn new() -> Self {
         Self::default()
     }
 
-    /// The number of values in a target, those of all channels included. An input must have as
-    /// many, unless [`input_points`](Self::input_points) says otherwise.
+    /// Sets the number of values in a target, counting all its channels. An input must have as
+    /// many, unless [`input_points`](Self::input_points) is set. The default is 4096 in a folder,
+    /// and any number in a stack.
     #[must_use]
     pub fn points(mut self, points: usize) -> Self {
         self.points = Some(points);
         self
     }
 
-    /// The number of values in an input, which then need not fit its target's shape.
+    /// Sets the number of values in an input, whose shape then need not fit its target's. The
+    /// default is the number of [`points`](Self::points), or any number in a stack for which that
+    /// is not set.
     #[must_use]
     pub fn input_points(mut self, points: usize) -> Self {
         self.input_points = Some(points);
         self
     }
 
-    /// The shape of one target, for files that store it flat. It also sets the number of points.
+    /// Sets the shape of one target, for files that store it flat. This also sets the number of
+    /// points. By default a field has the shape that it has in its file.
     #[must_use]
     pub fn shape(mut self, lengths: impl Into<Vec<usize>>) -> Self {
         self.shape = Some(lengths.into());
         self
     }
 
-    /// The axis that counts channels; all other axes of a field are its grid.
+    /// Sets the axis of the channels. All other axes of a field form its grid. By default there is
+    /// no such axis.
     ///
     /// Axes are counted as NumPy counts those of the stacked fields: 1 is a field's first, and -1
     /// its last. An input that has the shape of the target's grid has one channel, and so has a
@@ -141,16 +155,19 @@ impl SplitOptions {
         self
     }
 
-    /// Whether the second axis of a stack counts fields too. With the keys `u[:, :-1]` and
-    /// `u[:, 1:]`, each step of each trajectory is then paired with the next.
+    /// Sets whether the second axis of a stack counts fields too. With the keys `u[:, :-1]` and
+    /// `u[:, 1:]`, each step of each trajectory is then paired with the next. The default is
+    /// `false`.
     #[must_use]
     pub fn steps_as_fields(mut self, steps_as_fields: bool) -> Self {
         self.steps_as_fields = steps_as_fields;
         self
     }
 
-    /// The names of the arrays, in any form that [`ArrayPath`](crate::ArrayPath) lists. Without one
-    /// for the mask, every mask is all ones. In a stack, one mask may serve all fields.
+    /// Sets the names of the arrays, in any form that [`ArrayPath`](crate::ArrayPath) lists. The
+    /// defaults are `init_value`, `last_value` and `sparse_mask`.
+    ///
+    /// If `mask` is `None`, every mask is all ones. In a stack, one mask may serve all fields.
     #[must_use]
     pub fn keys(mut self, input: &str, target: &str, mask: Option<&str>) -> Self {
         self.keys = Some([Some(input), Some(target), mask].map(|key| key.map(str::to_owned)));
@@ -162,6 +179,7 @@ impl SplitOptions {
     ///
     /// # Errors
     /// The list has fewer than two names, or more than three.
+    #[doc(hidden)]
     pub fn parse_keys(self, list: &str) -> crate::Result<Self> {
         match split_list(list, ',')[..] {
             [input, target] => Ok(self.keys(input, target, None)),
@@ -170,14 +188,16 @@ impl SplitOptions {
         }
     }
 
-    /// Whether a mask may hold any finite values, such as weights.
+    /// Sets whether a mask may hold any finite values, such as weights. By default it may hold only
+    /// 0 and 1.
     #[must_use]
     pub fn any_mask(mut self, any_mask: bool) -> Self {
         self.any_mask = any_mask;
         self
     }
 
-    /// Whether inputs and targets may be NaN where the mask is 0, as outside an L-shaped domain.
+    /// Sets whether inputs and targets may be NaN where the mask is 0, as outside an L-shaped
+    /// domain. The default is `false`.
     ///
     /// Such values become 0, and statistics leave out all points where the mask is 0. If there is
     /// no mask array, the mask is 0 wherever the target is NaN.
@@ -187,15 +207,19 @@ impl SplitOptions {
         self
     }
 
-    /// Whether to take any bool, integer or float array, rounded to float32, and in a folder any
-    /// shape with the right number of values. All files must then agree on the grid.
+    /// Sets whether to accept any bool, integer or float array, and round it to float32. The
+    /// default is `false`.
+    ///
+    /// In a folder, this also accepts any shape with the right number of values. All files must
+    /// then agree on the grid.
     #[must_use]
     pub fn convert(mut self, convert: bool) -> Self {
         self.convert = convert;
         self
     }
 
-    /// Receives progress, in fields, and can cancel.
+    /// Sets the callback that receives progress, in fields, and can cancel. By default there is
+    /// none.
     #[must_use]
     pub fn monitor(mut self, monitor: Monitor) -> Self {
         self.monitor = monitor;

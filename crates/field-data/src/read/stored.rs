@@ -14,26 +14,46 @@ use crate::model::{Role, names};
 use crate::{Normaliser, Queries, Split, TargetTransform};
 
 impl Split {
-    /// Reads the fields of a file that [`prepare`](crate::prepare) wrote.
+    /// Reads all the fields of a file that [`prepare`](crate::prepare) wrote into memory.
+    ///
+    /// ```
+    /// let split = field_data::Split::open("tests/fixtures/v1/prepared.safetensors")?;
+    /// assert_eq!(split.names(), ["a.npz", "b.npz", "c.npz"]);
+    /// assert_eq!(split.targets().dim(), (3, 9));
+    /// # Ok::<(), field_data::Error>(())
+    /// ```
     ///
     /// # Errors
-    /// The file is unreadable, of a later version, or not such a file.
+    /// The file is unreadable, is of a later version, or is not a prepared split.
     pub fn open(path: impl AsRef<Path>) -> crate::Result<Self> {
         Ok(decode(&TensorFile::open(path)?, split)?)
     }
 
-    /// Reads what [`open`](Self::open) reads, from any source of bytes.
+    /// Reads a prepared split from any source of bytes.
+    ///
+    /// ```
+    /// let file = std::fs::File::open("tests/fixtures/v1/prepared.safetensors")?;
+    /// assert_eq!(field_data::Split::from_reader(file)?.fields(), 3);
+    /// # Ok::<(), field_data::Error>(())
+    /// ```
     ///
     /// # Errors
-    /// The bytes are damaged, of a later version, or not such a file.
+    /// The bytes are damaged, are of a later version, or are not a prepared split.
     pub fn from_reader(reader: impl Read) -> crate::Result<Self> {
         Ok(decode(&TensorFile::from_stream(reader)?, split)?)
     }
 }
 
 impl TargetTransform {
-    /// Reads what [`save`](Self::save) or [`prepare`](crate::prepare) wrote, or any tensor file
-    /// with a float32 vector `target_mean` and a float64 scalar `target_std`.
+    /// Reads the transform from a file that [`save`](Self::save) or [`prepare`](crate::prepare)
+    /// wrote, or from any tensor file with a float32 vector `target_mean` and a float64 scalar
+    /// `target_std`.
+    ///
+    /// ```
+    /// let transform = field_data::TargetTransform::open("tests/fixtures/v1/prepared.safetensors")?;
+    /// assert_eq!(transform.mean().len(), 9);
+    /// # Ok::<(), field_data::Error>(())
+    /// ```
     ///
     /// # Errors
     /// The file is unreadable, of a later version, or holds no valid transform.
@@ -41,17 +61,30 @@ impl TargetTransform {
         Ok(decode(&TensorFile::open(path)?, transform)?)
     }
 
-    /// Reads what [`open`](Self::open) reads, from any source of bytes.
+    /// Reads a stored transform from any source of bytes.
+    ///
+    /// ```
+    /// let file = std::fs::File::open("tests/fixtures/v1/transform.safetensors")?;
+    /// assert_eq!(field_data::TargetTransform::from_reader(file)?.mean()[1], 2.0);
+    /// # Ok::<(), field_data::Error>(())
+    /// ```
     ///
     /// # Errors
-    /// The bytes are damaged, of a later version, or not such a file.
+    /// The bytes are damaged, are of a later version, or hold no valid transform.
     pub fn from_reader(reader: impl Read) -> crate::Result<Self> {
         Ok(decode(&TensorFile::from_stream(reader)?, transform)?)
     }
 }
 
 impl Normaliser {
-    /// Reads the normaliser for inputs that [`save`](Self::save) or [`prepare`](crate::prepare) wrote.
+    /// Reads the normaliser for inputs from a file that [`save`](Self::save) or
+    /// [`prepare`](crate::prepare) wrote.
+    ///
+    /// ```
+    /// let normaliser = field_data::Normaliser::open_inputs("tests/fixtures/v2/prepared.safetensors")?;
+    /// assert_eq!(normaliser.scale().shape(), [2, 1, 1]); // one for each of two channels
+    /// # Ok::<(), field_data::Error>(())
+    /// ```
     ///
     /// # Errors
     /// The file is unreadable, of a later version, or holds no valid normaliser for inputs.
@@ -61,7 +94,14 @@ impl Normaliser {
         })?)
     }
 
-    /// Reads the normaliser for targets that [`save`](Self::save) or [`prepare`](crate::prepare) wrote.
+    /// Reads the normaliser for targets from a file that [`save`](Self::save) or
+    /// [`prepare`](crate::prepare) wrote.
+    ///
+    /// ```
+    /// let normaliser = field_data::Normaliser::open_targets("tests/fixtures/v2/prepared.safetensors")?;
+    /// assert_eq!(normaliser.offset().first(), Some(&5.0));
+    /// # Ok::<(), field_data::Error>(())
+    /// ```
     ///
     /// # Errors
     /// The file is unreadable, of a later version, or holds no valid normaliser for targets.
@@ -73,19 +113,32 @@ impl Normaliser {
 }
 
 impl Queries {
-    /// Reads what [`save`](Self::save) wrote. A file from
+    /// Reads the queries from a file that [`save`](Self::save) wrote. A file from
     /// [`save_epochs`](crate::BalancedSchedule::save_epochs) gives its epochs one after another.
     ///
+    /// ```
+    /// // The file holds two epochs of 7 queries.
+    /// let queries = field_data::Queries::open("tests/fixtures/v1/queries.safetensors")?;
+    /// assert_eq!(queries.batches(7).len(), 2);
+    /// # Ok::<(), field_data::Error>(())
+    /// ```
+    ///
     /// # Errors
-    /// The file is unreadable, of a later version, or not such a file.
+    /// The file is unreadable, is of a later version, or holds no valid queries.
     pub fn open(path: impl AsRef<Path>) -> crate::Result<Self> {
         Ok(decode(&TensorFile::open(path)?, queries)?)
     }
 
-    /// Reads what [`open`](Self::open) reads, from any source of bytes.
+    /// Reads stored queries from any source of bytes.
+    ///
+    /// ```
+    /// let file = std::fs::File::open("tests/fixtures/v1/queries.safetensors")?;
+    /// assert_eq!(field_data::Queries::from_reader(file)?.len(), 14);
+    /// # Ok::<(), field_data::Error>(())
+    /// ```
     ///
     /// # Errors
-    /// The bytes are damaged, of a later version, or not such a file.
+    /// The bytes are damaged, are of a later version, or hold no valid queries.
     pub fn from_reader(reader: impl Read) -> crate::Result<Self> {
         Ok(decode(&TensorFile::from_stream(reader)?, queries)?)
     }

@@ -10,7 +10,7 @@ use core_tensor::Error;
 const DRIVER_FILES: [&str; 2] = ["/dev/nvidiactl", "/dev/kfd"];
 const DEVICE_LISTS: [&str; 2] = ["CUDA_VISIBLE_DEVICES", "HIP_VISIBLE_DEVICES"];
 
-/// Where to train. It prints as PyTorch's name for the device.
+/// The device to train on. It prints as PyTorch's name for the device.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Device {
@@ -29,7 +29,17 @@ impl Display for Device {
     }
 }
 
-/// The accelerator if your tensor runtime says that one is `available`, and otherwise the CPU.
+/// Chooses the accelerator if your tensor runtime says that one is `available`, and otherwise the
+/// CPU.
+///
+/// ```
+/// use field_data::{Device, select_device};
+///
+/// assert_eq!(select_device(true, false)?.to_string(), "cuda:0");
+/// assert_eq!(select_device(false, false)?, Device::Cpu);
+/// assert!(select_device(false, true).is_err());
+/// # Ok::<(), field_data::Error>(())
+/// ```
 ///
 /// # Errors
 /// `FailedCheck` if an accelerator is `required` and none is available.
@@ -44,11 +54,17 @@ pub fn select_device(available: bool, required: bool) -> crate::Result<Device> {
     Ok(Device::Cpu)
 }
 
-/// Whether this machine seems to have an accelerator. Only a hint: no driver is loaded, so prefer
-/// your runtime's answer.
+/// Returns whether this machine seems to have an accelerator. This is only a hint, since no driver
+/// is loaded, so prefer your runtime's answer.
 ///
 /// It is true if `/dev/nvidiactl` or `/dev/kfd` exists, unless `CUDA_VISIBLE_DEVICES` or
 /// `HIP_VISIBLE_DEVICES` is empty or `-1`.
+///
+/// ```
+/// let device = field_data::select_device(field_data::accelerator_hint(), false)?;
+/// println!("training on {device}");
+/// # Ok::<(), field_data::Error>(())
+/// ```
 pub fn accelerator_hint() -> bool {
     hint(
         |path| Path::new(path).exists(),

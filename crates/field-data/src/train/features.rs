@@ -13,7 +13,7 @@ use crate::memory::table;
 /// 4 GiB of float32.
 const VALUES: Limit = Limit::new(1 << 30, "values in a table of features");
 
-/// The features of every point of a `grid` × `grid` mesh on the unit square.
+/// Computes the Fourier features of every point of a `grid` × `grid` mesh on the unit square.
 ///
 /// Row `i * grid + j` is the point with the `i`th x and the `j`th y. Its `2 + 4 * fourier_order`
 /// columns are x and y; then sin(2πkx) and sin(2πky) for each k from 1; then the cosines likewise.
@@ -34,8 +34,8 @@ pub fn coordinate_features(grid: usize, fourier_order: usize) -> crate::Result<A
 }
 
 impl FieldShape {
-    /// The features of every point of the [`grid`](Self::grid), in row-major order, with each axis
-    /// running from 0 to 1, both included.
+    /// Computes the Fourier features of every point of the [`grid`](Self::grid), in row-major
+    /// order. Each axis runs from 0 to 1, both included.
     ///
     /// For d axes there are `d + 2 * d * fourier_order` columns, in the order of
     /// [`coordinate_features`]: the coordinates, their sines for each k, and then their cosines.

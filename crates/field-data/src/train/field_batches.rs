@@ -35,7 +35,21 @@ pub struct FieldBatches<'a> {
     normalisers: [Option<&'a Normaliser>; 3],
 }
 
-/// Some whole fields. Each array is row-major, with an axis for the fields before those of a field.
+/// One batch of whole fields from [`FieldBatches`]. Each array is row-major. Its first axis counts
+/// the fields, and the others are those of a field.
+///
+/// ```
+/// use field_data::{FieldBatches, Split};
+///
+/// let split = Split::open("tests/fixtures/v2/prepared.safetensors")?;
+/// let batch = FieldBatches::new(&split, 2)?.epoch(0).next().unwrap();
+/// assert_eq!(batch.field_indices(), [0, 1]);
+/// assert_eq!(batch.inputs().shape(), [2, 2, 4, 8]);
+///
+/// // A tensor library takes each array as its shape and this slice.
+/// assert_eq!(batch.targets().as_slice().map(<[f32]>::len), Some(2 * 4 * 8));
+/// # Ok::<(), field_data::Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq)]
 pub struct FieldBatch {
     field_indices: Vec<usize>,
@@ -43,7 +57,8 @@ pub struct FieldBatch {
 }
 
 impl<'a> FieldBatches<'a> {
-    /// Batches of `size` fields, in the split's order and not normalised.
+    /// Cuts `split` into batches of `size` fields. By default they come in the split's order and
+    /// are not normalised.
     ///
     /// # Errors
     /// `size` is 0.
@@ -57,24 +72,37 @@ impl<'a> FieldBatches<'a> {
         })
     }
 
-    /// Takes each epoch's fields in the order of `default_rng(seed + epoch).permutation(fields)`.
+    /// Shuffles each epoch's fields into the order of NumPy's
+    /// `default_rng(seed + epoch).permutation(fields)`. By default they are not shuffled.
     #[must_use]
     pub fn shuffle(mut self, seed: u128) -> Self {
         self.seed = Some(seed);
         self
     }
 
-    /// Applies a normaliser to the inputs or to the targets, whichever it was fitted to.
+    /// Applies a normaliser to the inputs or to the targets, whichever it was fitted to. Call it
+    /// twice to normalise both. By default neither is normalised.
     ///
     /// # Errors
-    /// It does not fit the shape of this split's.
+    /// The normaliser does not fit the shape of the split's fields.
     pub fn normalise(mut self, normaliser: &'a Normaliser) -> crate::Result<Self> {
         normaliser.require_fits(self.split.geometry.shape(normaliser.role).lengths())?;
         self.normalisers[normaliser.role as usize] = Some(normaliser);
         Ok(self)
     }
 
-    /// The batches of an epoch, counted from 0. They hold each field once, so the last may be short.
+    /// Iterates over the batches of an epoch, counted from 0. They hold each field once, so the
+    /// last may be shorter.
+    ///
+    /// ```
+    /// use field_data::{FieldBatches, Split};
+    ///
+    /// let split = Split::open("tests/fixtures/v1/prepared.safetensors")?;
+    /// let batches = FieldBatches::new(&split, 2)?.shuffle(42);
+    /// let order: Vec<_> = batches.epoch(1).map(|batch| batch.field_indices().to_vec()).collect();
+    /// assert_eq!(order, [vec![1, 2], vec![0]]);
+    /// # Ok::<(), field_data::Error>(())
+    /// ```
     pub fn epoch(&self, epoch: u64) -> impl ExactSizeIterator<Item = FieldBatch> + use<'a> {
         let mut order: Vec<usize> = (0..self.split.fields()).collect();
         if let Some(seed) = self.seed {
@@ -87,7 +115,16 @@ impl<'a> FieldBatches<'a> {
         })
     }
 
-    /// One batch of the fields that you choose.
+    /// Returns one batch of the fields that you choose, whatever the batch size.
+    ///
+    /// ```
+    /// use field_data::{FieldBatches, Split};
+    ///
+    /// let split = Split::open("tests/fixtures/v1/prepared.safetensors")?;
+    /// let batch = FieldBatches::new(&split, 2)?.gather(&[2, 0])?;
+    /// assert_eq!(batch.targets()[[0, 8]], split.targets()[[2, 8]]);
+    /// # Ok::<(), field_data::Error>(())
+    /// ```
     ///
     /// # Errors
     /// The split has no such field.
@@ -124,27 +161,27 @@ impl<'a> FieldBatches<'a> {
 }
 
 impl FieldBatch {
-    /// The place of each field in its split.
+    /// Returns the index of each field in its split.
     pub fn field_indices(&self) -> &[usize] {
         &self.field_indices
     }
 
-    /// The inputs, normalised if the batches have a normaliser for them.
+    /// Returns the inputs, normalised if the batches have a normaliser for them.
     pub fn inputs(&self) -> ArrayViewD<'_, f32> {
         self.arrays[Role::Input as usize].view()
     }
 
-    /// The targets, normalised if the batches have a normaliser for them.
+    /// Returns the targets, normalised if the batches have a normaliser for them.
     pub fn targets(&self) -> ArrayViewD<'_, f32> {
         self.arrays[Role::Target as usize].view()
     }
 
-    /// The masks, in the shape of the targets.
+    /// Returns the masks, in the shape of the targets.
     pub fn masks(&self) -> ArrayViewD<'_, f32> {
         self.arrays[Role::Mask as usize].view()
     }
 
-    /// The inputs, targets and masks, without a copy.
+    /// Returns the inputs, targets and masks, without a copy.
     pub fn into_parts(self) -> (ArrayD<f32>, ArrayD<f32>, ArrayD<f32>) {
         self.arrays.into()
     }

@@ -16,8 +16,8 @@ impl TargetTransform {
     /// Mean and deviation have the bits that NumPy 2.3 and later give for a row-major array.
     ///
     /// # Errors
-    /// `InvalidArgument` if the array is empty; `FailedCheck` if a value is not finite, all
-    /// fields are equal, as one field alone is, or float32 cannot hold the statistics.
+    /// `InvalidArgument` if the array is empty. `FailedCheck` if a value is not finite, there are
+    /// no two fields that differ, or float32 cannot hold the statistics.
     pub fn fit<T: Copy + Into<f64> + Sync>(targets: &ArrayRef2<T>) -> crate::Result<Self> {
         let (fields, points) = targets.dim();
         require_positive("the number of fields", fields)?;

@@ -39,7 +39,25 @@ pub struct BatchSource<'a> {
     transform: &'a TargetTransform,
 }
 
-/// The caller's memory that [`BatchSource::gather`] fills. What has no buffer is not gathered.
+/// The buffers of yours that [`BatchSource::gather`] fills. There are none by default, and only the
+/// values that have a buffer are gathered.
+///
+/// ```
+/// use field_data::{BatchBuffers, BatchSource, Split, TargetTransform, coordinate_features};
+///
+/// // The split has fields on a 3 × 3 grid.
+/// let split = Split::open("tests/fixtures/v1/prepared.safetensors")?;
+/// let (features, transform) = (coordinate_features(3, 0)?, TargetTransform::fit_split(&split)?);
+/// let source = BatchSource::new(&split, &features, &transform)?;
+///
+/// // A DeepONet's inputs for one query: point 4 of field 2.
+/// let (mut branch, mut trunk) = ([0.0; 9], [0.0; 2]);
+/// let buffers = BatchBuffers::new().input_fields(&mut branch).coordinates(&mut trunk);
+/// source.gather(&[2], &[4], buffers)?;
+/// assert_eq!(split.inputs().row(2).to_vec(), branch);
+/// assert_eq!(trunk, [0.5, 0.5]);
+/// # Ok::<(), field_data::Error>(())
+/// ```
 #[derive(Debug, Default)]
 pub struct BatchBuffers<'a> {
     coordinates: Option<&'a mut [f32]>,
@@ -50,40 +68,41 @@ pub struct BatchBuffers<'a> {
 }
 
 impl<'a> BatchBuffers<'a> {
-    /// No buffers yet.
+    /// Creates a set with no buffers.
     pub fn new() -> Self {
         Self::default()
     }
 
-    /// Receives one row of coordinate features for each query.
+    /// Sets the buffer that receives one row of coordinate features for each query.
     #[must_use]
     pub fn coordinates(mut self, buffer: &'a mut [f32]) -> Self {
         self.coordinates = Some(buffer);
         self
     }
 
-    /// Receives the input at each query's point.
+    /// Sets the buffer that receives the input at each query's point.
     #[must_use]
     pub fn inputs(mut self, buffer: &'a mut [f32]) -> Self {
         self.inputs = Some(buffer);
         self
     }
 
-    /// Receives the whole input of each query's field, as a DeepONet's branch takes it.
+    /// Sets the buffer that receives the whole input of each query's field, as a DeepONet's branch
+    /// takes it.
     #[must_use]
     pub fn input_fields(mut self, buffer: &'a mut [f32]) -> Self {
         self.input_fields = Some(buffer);
         self
     }
 
-    /// Receives the normalised target of each query.
+    /// Sets the buffer that receives the normalised target of each query.
     #[must_use]
     pub fn targets(mut self, buffer: &'a mut [f32]) -> Self {
         self.targets = Some(buffer);
         self
     }
 
-    /// Receives the mask value of each query.
+    /// Sets the buffer that receives the mask value of each query.
     #[must_use]
     pub fn masks(mut self, buffer: &'a mut [f32]) -> Self {
         self.masks = Some(buffer);
@@ -121,12 +140,15 @@ impl<'a> BatchBuffers<'a> {
 }
 
 impl<'a> BatchSource<'a> {
+    /// Creates a source from a split, the features of its points and the transform of its targets.
+    ///
     /// `features` is any row-major table with a row for each point, such as
     /// [`coordinate_features`](crate::coordinate_features) gives. If the targets have channels and
     /// the table has a row for each point of their grid, a query gathers all channels of its point.
     ///
     /// # Errors
-    /// The three disagree on the number of points, or the table has no columns or is not row-major.
+    /// The split, the features and the transform disagree on the number of points, or the table has
+    /// no columns or is not row-major.
     pub fn new(
         split: &'a Split,
         features: &'a ArrayRef2<f32>,
@@ -163,7 +185,7 @@ impl<'a> BatchSource<'a> {
         })
     }
 
-    /// The number of coordinate features of each query.
+    /// Returns the number of coordinate features of each query.
     pub fn columns(&self) -> usize {
         self.columns
     }
@@ -171,7 +193,7 @@ impl<'a> BatchSource<'a> {
     /// Fills the buffers for the given queries, without allocating.
     ///
     /// Each buffer must have exactly the batch's size, so that a short batch cannot leave stale
-    /// values behind: pass a slice of it.
+    /// values behind. For a short batch, pass a slice of your buffer.
     ///
     /// # Errors
     /// An index is out of range, or a length is wrong. Nothing is written then.

@@ -30,7 +30,8 @@ pub struct BalancedSchedule {
 }
 
 impl BalancedSchedule {
-    /// A schedule of `total` queries an epoch, over `fields` fields of `points` points each.
+    /// Creates a schedule of `total` queries in each epoch, over `fields` fields of `points` points
+    /// each.
     ///
     /// # Errors
     /// There are no fields or more than 2³⁰, no points, or too few points for the queries.
@@ -52,27 +53,41 @@ impl BalancedSchedule {
         })
     }
 
-    /// Replaces the seed with one of up to 128 bits, the size of `SeedSequence().entropy`.
+    /// Replaces the seed given to [`new`](Self::new) with one of up to 128 bits, which is the size
+    /// of NumPy's `SeedSequence().entropy`.
     #[must_use]
     pub fn seed(mut self, seed: u128) -> Self {
         self.seed = seed;
         self
     }
 
-    /// The queries of an epoch, counted from 0. They are distinct, and sorted by field and point.
+    /// Draws the queries of an epoch, counted from 0. They are distinct, and sorted by field and
+    /// point.
     ///
     /// # Errors
-    /// They do not fit in memory.
+    /// The queries do not fit in memory.
     pub fn epoch(&self, epoch: u64) -> crate::Result<Queries> {
         let mut queries = Queries::default();
         self.draw(epoch.into(), &mut queries)?;
         Ok(queries)
     }
 
-    /// Like [`epoch`](Self::epoch), reusing the memory of `queries`.
+    /// Draws the queries of an [`epoch`](Self::epoch) into `queries`, reusing its memory.
+    ///
+    /// ```
+    /// use field_data::{BalancedSchedule, Queries};
+    ///
+    /// let schedule = BalancedSchedule::new(3, 4096, 7, 42)?;
+    /// let mut queries = Queries::default();
+    /// for epoch in 0..3 {
+    ///     schedule.epoch_into(epoch, &mut queries)?;
+    ///     assert_eq!(queries, schedule.epoch(epoch)?);
+    /// }
+    /// # Ok::<(), field_data::Error>(())
+    /// ```
     ///
     /// # Errors
-    /// They do not fit in memory.
+    /// The queries do not fit in memory.
     pub fn epoch_into(&self, epoch: u64, queries: &mut Queries) -> crate::Result<()> {
         Ok(self.draw(epoch.into(), queries)?)
     }
@@ -109,8 +124,8 @@ impl BalancedSchedule {
     }
 }
 
-/// `total` distinct queries from all points of all fields, sorted by field and point. The Python
-/// script's default seed is 0.
+/// Draws one fixed set of `total` distinct queries from all points of all fields, on which to
+/// validate a model. They are sorted by field and point. The Python script's default seed is 0.
 ///
 /// ```
 /// let queries = field_data::tune_queries(2, 2, 4, 0)?;
@@ -120,8 +135,8 @@ impl BalancedSchedule {
 /// ```
 ///
 /// # Errors
-/// There are no fields, no points, fewer points in all than queries, or 2⁶³ or more; or the
-/// queries do not fit in memory.
+/// There are no fields or no points, the fields together have fewer than `total` points or at least
+/// 2⁶³, or the queries do not fit in memory.
 pub fn tune_queries(
     fields: usize,
     points: usize,
@@ -131,8 +146,8 @@ pub fn tune_queries(
     tune_queries_with(fields, points, total, &mut Generator::new(seed.into()))
 }
 
-/// Draws what [`tune_queries`] draws from a generator of your own, such as one with a seed of 128
-/// bits.
+/// Draws the queries of [`tune_queries`] from a generator of your own, such as one with a seed of
+/// 128 bits.
 ///
 /// ```
 /// use field_data::{Generator, tune_queries_with};
@@ -143,8 +158,8 @@ pub fn tune_queries(
 /// ```
 ///
 /// # Errors
-/// There are no fields, no points, fewer points in all than queries, or 2⁶³ or more; or the
-/// queries do not fit in memory.
+/// There are no fields or no points, the fields together have fewer than `total` points or at least
+/// 2⁶³, or the queries do not fit in memory.
 pub fn tune_queries_with(
     fields: usize,
     points: usize,

@@ -34,30 +34,56 @@ struct Summary {
 }
 
 impl Normaliser {
-    /// Fits a normaliser to a split's inputs.
+    /// Fits a normaliser to a split's inputs. The statistics are computed in float64.
     ///
     /// # Errors
-    /// `FailedCheck` if a deviation would be that of one value, or is beyond float32.
+    /// `FailedCheck` if there are too few values for a standard deviation, or float32 cannot hold
+    /// the statistics.
     pub fn fit_inputs(split: &Split, normalisation: Normalisation) -> crate::Result<Self> {
         Ok(Tables::of(split).normaliser(Role::Input, normalisation)?)
     }
 
-    /// Fits a normaliser to a split's targets.
+    /// Fits a normaliser to a split's targets. The statistics are computed in float64.
+    ///
+    /// ```
+    /// use field_data::{Normalisation, Normaliser, Split};
+    ///
+    /// // The targets range from 0 to 24.
+    /// let train = Split::open("tests/fixtures/v1/prepared.safetensors")?;
+    /// let normaliser = Normaliser::fit_targets(&train, Normalisation::MinMax)?;
+    /// let mut targets = train.targets().to_owned();
+    /// normaliser.apply(&mut targets)?;
+    /// assert_eq!((targets[[0, 0]], targets[[2, 8]]), (-1.0, 1.0));
+    /// # Ok::<(), field_data::Error>(())
+    /// ```
     ///
     /// # Errors
-    /// `FailedCheck` if a deviation would be that of one value, or is beyond float32.
+    /// `FailedCheck` if there are too few values for a standard deviation, or float32 cannot hold
+    /// the statistics.
     pub fn fit_targets(split: &Split, normalisation: Normalisation) -> crate::Result<Self> {
         Ok(Tables::of(split).normaliser(Role::Target, normalisation)?)
     }
 }
 
 impl TargetTransform {
-    /// Fits the transform to a split's targets, as [`prepare`](crate::prepare) does. Unlike that of
-    /// [`fit`](Self::fit), it knows the split's grid and refuses any other, and it leaves out the
-    /// points outside the mask if they were allowed to be NaN.
+    /// Fits the transform to a split's targets, as [`prepare`](crate::prepare) does.
+    ///
+    /// Unlike [`fit`](Self::fit), it records the split's grid, so that the transform refuses any
+    /// other. If the split [allows NaN](crate::SplitOptions::nan_outside_mask) outside its masks,
+    /// those points are left out.
+    ///
+    /// ```
+    /// use field_data::{Split, TargetTransform, ndarray::Array2};
+    ///
+    /// let train = Split::open("tests/fixtures/v2/prepared.safetensors")?;
+    /// let transform = TargetTransform::fit_split(&train)?;
+    /// assert!(transform.invert(&mut Array2::zeros((4, 8))).is_ok());
+    /// assert!(transform.invert(&mut Array2::zeros((8, 4))).is_err());
+    /// # Ok::<(), field_data::Error>(())
+    /// ```
     ///
     /// # Errors
-    /// `FailedCheck` if all fields are equal, as one field alone is.
+    /// `FailedCheck` if there are no two fields that differ.
     pub fn fit_split(split: &Split) -> crate::Result<Self> {
         Ok(Tables::of(split).transform()?)
     }

@@ -25,7 +25,7 @@ pub struct RandomStreams {
 }
 
 impl RandomStreams {
-    /// Starts the streams.
+    /// Starts the streams of Python, NumPy and PyTorch from one seed.
     ///
     /// # Errors
     /// The seed is outside PyTorch's range, −2⁶³ to 2⁶⁴ − 1.
@@ -44,17 +44,17 @@ impl RandomStreams {
         })
     }
 
-    /// The stream of `random.seed(seed)`.
+    /// Returns the stream of `random.seed(seed)`.
     pub fn python(&mut self) -> &mut PythonRandom {
         &mut self.python
     }
 
-    /// The stream of `np.random.seed(seed % 2**32)`.
+    /// Returns the stream of `np.random.seed(seed % 2**32)`.
     pub fn numpy(&mut self) -> &mut RandomState {
         &mut self.numpy
     }
 
-    /// The CPU stream of `torch.manual_seed(seed)`.
+    /// Returns the CPU stream of `torch.manual_seed(seed)`.
     pub fn torch(&mut self) -> &mut TorchGenerator {
         &mut self.torch
     }

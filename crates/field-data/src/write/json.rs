@@ -36,10 +36,19 @@ pub fn write_json(mut writer: impl Write, value: &(impl Serialize + ?Sized)) -> 
     Ok(writer.write_all(b"\n")?)
 }
 
-/// Saves `value` as [`write_json`] spells it, creating the folders above `path`.
+/// Saves `value` to a file in the layout of [`write_json`], creating the folders above `path`.
 ///
 /// The file is written under a unique name, synced and renamed. Whatever other threads and
 /// processes write at the same time, a reader sees one writer's whole document.
+///
+/// ```
+/// # let folder = tempfile::tempdir()?;
+/// let path = folder.path().join("runs/1/config.json");
+/// let config: field_data::Config = "epochs: 10".parse()?;
+/// field_data::save_json(&path, &config)?;
+/// assert_eq!(std::fs::read_to_string(&path)?, "{\n  \"epochs\": 10\n}\n");
+/// # Ok::<(), field_data::Error>(())
+/// ```
 ///
 /// # Errors
 /// Writing fails, or `value` has no JSON form. An earlier file is then intact, and no temporary

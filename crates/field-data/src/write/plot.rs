@@ -58,9 +58,10 @@ enum Form {
 }
 
 impl FieldPlot {
-    /// Takes field `index` of an array whose first axis counts the fields; a vector is one field.
-    /// Leaving out axes of length 1, a field must have one or two axes. One axis of a square length
-    /// is [folded](Self::is_folded) into a square.
+    /// Plots field `index` of an array whose first axis counts the fields. A vector is one field.
+    ///
+    /// Leaving out axes of length 1, a field must have one or two axes. A single axis whose length
+    /// is a square number is [folded](Self::is_folded) into a square.
     ///
     /// # Errors
     /// There is no such field, its shape cannot be drawn or has a side above 8192, or the dtype
@@ -69,7 +70,16 @@ impl FieldPlot {
         Self::of(&Target::new(fields), &PlotOptions::new().index(index))
     }
 
-    /// Like [`new`](Self::new) for an array in a file, of which only that field is kept in memory.
+    /// Plots field `index` of an array in a file, by the rules of [`new`](Self::new). Only that
+    /// field is kept in memory.
+    ///
+    /// ```
+    /// use field_data::{ArrayPath, FieldPlot};
+    ///
+    /// let targets = ArrayPath::new("tests/fixtures/v2/prepared.safetensors").name("targets");
+    /// assert_eq!(FieldPlot::open(&targets, 1)?.grid(), (4, 8));
+    /// # Ok::<(), field_data::Error>(())
+    /// ```
     ///
     /// # Errors
     /// The array cannot be read, has no such field, or cannot be drawn.
@@ -80,7 +90,7 @@ impl FieldPlot {
         })?)
     }
 
-    /// Takes the field that the options choose, such as one channel at one step.
+    /// Plots the field that the [`PlotOptions`] choose, such as one channel at one step.
     ///
     /// # Errors
     /// The array has no such axes or field, cannot be read, or cannot be drawn.
@@ -88,11 +98,11 @@ impl FieldPlot {
         Ok(Self::read(&fields.0, None, options)?)
     }
 
-    /// Sets the chosen field beside its prediction and the error.
+    /// Plots the field that the options choose beside its prediction and the error.
     ///
-    /// In pictures, the prediction takes the truth's colour scale, whose ends also stand for all
-    /// beyond them, and the error is absolute. As a line, the prediction lies over the truth in
-    /// grey, and the error is the prediction minus the truth.
+    /// In a picture, the prediction has the truth's colour scale, with values beyond it clipped to
+    /// its ends, and the error is absolute. In a line plot, the prediction is drawn over a grey
+    /// copy of the truth, and the error is the prediction minus the truth.
     ///
     /// ```
     /// use field_data::{FieldPlot, PlotOptions, Prediction, Target};
@@ -104,7 +114,8 @@ impl FieldPlot {
     /// ```
     ///
     /// # Errors
-    /// Those of [`of`](Self::of), and `FailedCheck` if the shapes do not fit.
+    /// `FailedCheck` if the two shapes do not fit. It is also an error if an array has no such axes
+    /// or field, cannot be read, or cannot be drawn.
     pub fn compare(
         target: &Target,
         prediction: &Prediction,
@@ -129,7 +140,7 @@ impl FieldPlot {
         })
     }
 
-    /// The number of points along x and along y. A line has 1 along y.
+    /// Returns the number of points along x and along y. A line has 1 along y.
     pub fn grid(&self) -> (usize, usize) {
         match self.form {
             Form::Line => (self.values.len(), 1),
@@ -138,33 +149,34 @@ impl FieldPlot {
         }
     }
 
-    /// Whether the field is drawn as a line.
+    /// Returns whether the field is drawn as a line.
     pub fn is_line(&self) -> bool {
         matches!(self.form, Form::Line)
     }
 
-    /// Whether a field of one axis was taken for a flattened square, because its length is a square
-    /// and nothing gave its shape. Naming the [axis](PlotOptions::grid_axes) draws a line instead.
+    /// Returns whether a field of one axis was taken for a flattened square, because its length is
+    /// a square and nothing gave its shape. Naming the [axis](PlotOptions::grid_axes) draws a line
+    /// instead.
     pub fn is_folded(&self) -> bool {
         matches!(self.form, Form::Folded(_))
     }
 
-    /// The field's least finite value, if there is one.
+    /// Returns the field's least finite value, if there is one.
     pub fn min(&self) -> Option<f64> {
         Scale::of(&self.values).map(|scale| scale.min)
     }
 
-    /// The field's largest finite value, if there is one.
+    /// Returns the field's largest finite value, if there is one.
     pub fn max(&self) -> Option<f64> {
         Scale::of(&self.values).map(|scale| scale.max)
     }
 
-    /// The largest finite absolute error, if there is a prediction.
+    /// Returns the largest finite absolute error, if there is a prediction.
     pub fn max_abs(&self) -> Option<f64> {
         Scale::of(&self.errors()).map(|scale| scale.max.abs().max(scale.min.abs()))
     }
 
-    /// At how many points the field or its prediction is NaN or infinite.
+    /// Returns the number of points at which the field or its prediction is NaN or infinite.
     pub fn non_finite(&self) -> usize {
         let other = self.prediction.as_ref().unwrap_or(&self.values);
         let pairs = self.values.iter().zip(other);
@@ -182,6 +194,14 @@ impl FieldPlot {
     }
 
     /// Saves the picture as a PNG file.
+    ///
+    /// ```
+    /// # let folder = tempfile::tempdir()?;
+    /// let path = folder.path().join("field.png");
+    /// field_data::FieldPlot::new([0.0, 1.0, 4.0], 0)?.save(&path)?;
+    /// assert!(std::fs::read(&path)?.starts_with(b"\x89PNG"));
+    /// # Ok::<(), field_data::Error>(())
+    /// ```
     ///
     /// # Errors
     /// The file cannot be written. An earlier one is then intact.

@@ -45,9 +45,11 @@ use statistics::Statistics;
 /// ```
 ///
 /// # Errors
-/// `FailedCheck` if a transform is to be fitted and all targets are equal. Otherwise: the split is
-/// missing, the options are impossible, given statistics are for another grid, `out` is one of the
-/// inputs, or it cannot be written. An earlier file is then intact.
+/// `FailedCheck` if a transform must be fitted and all targets are equal.
+///
+/// It is also an error if the split is missing, the options are invalid, the given statistics are
+/// for another grid, or `out` is one of the inputs or cannot be written. An earlier file at `out`
+/// is then intact.
 pub fn prepare(
     root: impl AsRef<Path>,
     split: &SplitSpec,

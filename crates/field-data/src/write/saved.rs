@@ -12,7 +12,18 @@ use crate::model::{Role, names};
 use crate::{BalancedSchedule, FieldShape, Monitor, Normaliser, Queries, TargetTransform, Unit};
 
 impl TargetTransform {
-    /// Writes `target_mean` and `target_std` to a safetensors file.
+    /// Writes the transform to a safetensors file, as `target_mean` and `target_std`.
+    ///
+    /// ```
+    /// use field_data::{TargetTransform, ndarray::array};
+    ///
+    /// # let folder = tempfile::tempdir()?;
+    /// let path = folder.path().join("transform.safetensors");
+    /// let transform = TargetTransform::new(array![3.0, 12.0], 2.0)?;
+    /// transform.save(&path)?;
+    /// assert_eq!(TargetTransform::open(&path)?, transform);
+    /// # Ok::<(), field_data::Error>(())
+    /// ```
     ///
     /// # Errors
     /// The file cannot be written. An earlier one is then intact.
@@ -27,8 +38,20 @@ impl TargetTransform {
 }
 
 impl Normaliser {
-    /// Writes `input_offset` and `input_scale`, or `target_offset` and `target_scale`, to a
-    /// safetensors file.
+    /// Writes the normaliser to a safetensors file, as `input_offset` and `input_scale`, or as
+    /// `target_offset` and `target_scale`.
+    ///
+    /// ```
+    /// use field_data::{Normalisation, Normaliser, Split};
+    ///
+    /// # let folder = tempfile::tempdir()?;
+    /// let path = folder.path().join("normaliser.safetensors");
+    /// let train = Split::open("tests/fixtures/v1/prepared.safetensors")?;
+    /// let normaliser = Normaliser::fit_inputs(&train, Normalisation::Global)?;
+    /// normaliser.save(&path)?;
+    /// assert_eq!(Normaliser::open_inputs(&path)?, normaliser);
+    /// # Ok::<(), field_data::Error>(())
+    /// ```
     ///
     /// # Errors
     /// The file cannot be written. An earlier one is then intact.
@@ -42,7 +65,18 @@ impl Normaliser {
 }
 
 impl Queries {
-    /// Writes `field_indices` and `coordinate_indices` to a safetensors file.
+    /// Writes the queries to a safetensors file, as `field_indices` and `coordinate_indices`.
+    ///
+    /// ```
+    /// use field_data::{Queries, tune_queries};
+    ///
+    /// # let folder = tempfile::tempdir()?;
+    /// let path = folder.path().join("tune.safetensors");
+    /// let queries = tune_queries(3, 4096, 100, 0)?;
+    /// queries.save(&path)?;
+    /// assert_eq!(Queries::open(&path)?, queries);
+    /// # Ok::<(), field_data::Error>(())
+    /// ```
     ///
     /// # Errors
     /// The file cannot be written. An earlier one is then intact.
@@ -56,8 +90,21 @@ impl Queries {
 }
 
 impl BalancedSchedule {
-    /// Draws `count` epochs from `first` on, on all cores, and writes them as [`Queries::save`]
-    /// does, with a row for each. Each thread holds one epoch at a time. `monitor` counts epochs.
+    /// Draws `count` epochs, starting at `first`, and writes them to a safetensors file with a row
+    /// for each.
+    ///
+    /// The file has the arrays of [`Queries::save`]. The epochs are drawn on all cores, and each
+    /// thread holds one at a time. `monitor` receives the progress in epochs.
+    ///
+    /// ```
+    /// use field_data::{BalancedSchedule, Monitor, Queries};
+    ///
+    /// # let folder = tempfile::tempdir()?;
+    /// let path = folder.path().join("epochs.safetensors");
+    /// BalancedSchedule::new(3, 4096, 7, 42)?.save_epochs(&path, 0, 10, &Monitor::default())?;
+    /// assert_eq!(Queries::open(&path)?.len(), 10 * 7);
+    /// # Ok::<(), field_data::Error>(())
+    /// ```
     ///
     /// # Errors
     /// `count` is 0, the work is cancelled, or the file cannot be written. An earlier file is then
@@ -89,6 +136,16 @@ impl BalancedSchedule {
 }
 
 /// Writes a table of features to a safetensors file, as `coordinates`.
+///
+/// ```
+/// use field_data::{ArrayPath, coordinate_features, save_coordinate_features};
+///
+/// # let folder = tempfile::tempdir()?;
+/// let path = folder.path().join("features.safetensors");
+/// save_coordinate_features(&path, &coordinate_features(16, 4)?)?;
+/// assert_eq!(ArrayPath::new(path).name("coordinates").read()?.shape(), [256, 18]);
+/// # Ok::<(), field_data::Error>(())
+/// ```
 ///
 /// # Errors
 /// The file cannot be written. An earlier one is then intact.

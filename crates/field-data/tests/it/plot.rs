@@ -82,7 +82,10 @@ fn a_field_is_chosen_by_number_or_by_place() {
     });
     let flat = Prediction::new((&values * 3.0).to_shape((2, 60)).unwrap());
     let (target, options) = (Target::new(values), PlotOptions::new().grid_axes([1, 2]));
-    for chosen in [options.clone().index(5), options.clone().place([1, 2])] {
+    for chosen in [
+        options.clone().index(5),
+        options.clone().multi_index([1, 2]),
+    ] {
         let plot = FieldPlot::compare(&target, &flat, &chosen).unwrap();
         assert_eq!(
             (plot.grid(), plot.min(), plot.max(), plot.max_abs()),
@@ -90,7 +93,7 @@ fn a_field_is_chosen_by_number_or_by_place() {
         );
     }
     for place in [&[1, 3][..], &[1, 1, 1]] {
-        let outside = options.clone().place(place.to_vec());
+        let outside = options.clone().multi_index(place.to_vec());
         assert_fails(
             FieldPlot::of(&target, &outside),
             InvalidArgument,

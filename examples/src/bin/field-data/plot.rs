@@ -27,7 +27,7 @@ pub(crate) struct Args {
         allow_hyphen_values = true
     )]
     grid_axes: Option<Vec<isize>>,
-    /// The field to draw, counted from 0, or its place along each axis that is not drawn
+    /// The field to draw, counted from 0, or its index along each axis that is not drawn
     #[arg(
         long,
         value_name = "I[,J...]",
@@ -79,7 +79,7 @@ impl Args {
     fn options(&self) -> PlotOptions {
         let options = match self.index[..] {
             [index] => PlotOptions::new().index(index),
-            _ => PlotOptions::new().place(self.index.clone()),
+            _ => PlotOptions::new().multi_index(self.index.clone()),
         };
         match self.grid_axes.clone() {
             Some(axes) => options.grid_axes(axes),

@@ -6,7 +6,18 @@ use super::blocks::Operands;
 use super::survey::Place;
 use crate::{JsonFloat, Result, Scalar};
 
-/// An element that fails a [`Comparison`](crate::Comparison), with both values.
+/// An element that fails a [`Comparison`](crate::Comparison), with its index and both values.
+///
+/// ```
+/// use core_tensor::{Scalar, Tolerance, compare_values};
+///
+/// let comparison = compare_values(&[1.0, 3.0], &[1.0, 2.0], &Tolerance::new())?;
+/// let mismatch = &comparison.first_mismatches()[0];
+/// assert_eq!(mismatch.index(), [1]);
+/// assert_eq!(mismatch.actual(), &Scalar::Float(3.0));
+/// assert_eq!(mismatch.relative_error(), Some(0.5));
+/// # Ok::<(), core_tensor::Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Mismatch {
     index: Vec<usize>,
@@ -31,27 +42,27 @@ impl Mismatch {
         })
     }
 
-    /// The element's index, one number per axis.
+    /// Returns the element's index, one number per axis.
     pub fn index(&self) -> &[usize] {
         &self.index
     }
 
-    /// The value found.
+    /// Returns the element of the actual tensor.
     pub fn actual(&self) -> &Scalar {
         &self.actual
     }
 
-    /// The value expected.
+    /// Returns the element of the expected tensor.
     pub fn expected(&self) -> &Scalar {
         &self.expected
     }
 
-    /// `|actual - expected|`, unless the values are text.
+    /// Returns `|actual - expected|`, or `None` for text.
     pub fn absolute_error(&self) -> Option<f64> {
         Some(self.absolute_error?.0)
     }
 
-    /// `|actual - expected| / |expected|`, unless the values are text.
+    /// Returns `|actual - expected| / |expected|`, or `None` for text.
     pub fn relative_error(&self) -> Option<f64> {
         Some(self.relative_error?.0)
     }

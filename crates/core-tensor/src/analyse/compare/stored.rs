@@ -4,7 +4,8 @@ use super::blocks::{Operand, Operands, operand_of};
 use crate::model::Layout;
 use crate::{Comparison, DType, Result, StoredTensor, ToTensor, Tolerance};
 
-/// Compares values in memory with a tensor that stays in its file, and is read in blocks.
+/// Compares values in memory with a tensor in a file. The stored tensor is read in blocks, and its
+/// checksum is checked if it has one.
 ///
 /// ```
 /// use core_tensor::{TensorFile, TensorView, Tolerance, compare_stored};

@@ -4,21 +4,28 @@ use super::pattern::{self, matches, matches_any};
 use crate::io::Monitor;
 use crate::{Error, Result, Tolerance};
 
-/// How [`diff`](crate::diff()) pairs and judges tensors.
+/// The options of [`diff`](crate::diff()): which tensors are paired, and how they are judged.
 ///
 /// Prefixes are stripped first, and then names are renamed. Every other pattern applies to the
 /// names that result, which are those of the report. In a pattern `*` stands for any text, and the
 /// rest must match the whole name. A pattern that matches no name is an error, unless it excludes.
 ///
 /// ```
-/// use core_tensor::{DiffOptions, Tolerance};
+/// use core_tensor::{DiffOptions, TensorFile, Tolerance, diff_tensors};
 ///
+/// // The port has another name for the layer, and keeps its weight transposed.
+/// let weight = core_tensor::Tensor::from_vec([3, 2], vec![0.0_f32, 3.0, 1.0, 4.0, 2.0, 5.001])?;
 /// let options = DiffOptions::new()
-///     .strip_expected_prefix("transformer.")
-///     .rename_actual("blocks.*.gamma", "h.*.weight")
-///     .transpose_actual("*.c_fc.weight")
-///     .tolerance(Tolerance::torch())
-///     .tolerance_for("logits", Tolerance::torch().atol(1e-3));
+///     .strip_expected_prefix("model.")
+///     .rename_actual("layers.*.kernel", "*.weight")
+///     .transpose_actual("*.weight")
+///     .select("0.weight")
+///     .tolerance(Tolerance::torch().atol(1e-2));
+///
+/// let original = TensorFile::open("tests/fixtures/files/checkpoint.pt")?;
+/// let report = diff_tensors([("layers.0.kernel", weight)], &original, &options)?;
+/// assert!(report.passed(), "{report:#}");
+/// # Ok::<(), core_tensor::Error>(())
 /// ```
 #[derive(Clone, Debug, Default)]
 pub struct DiffOptions {
@@ -45,41 +52,44 @@ pub(super) struct Mapping {
 }
 
 impl DiffOptions {
-    /// Every tensor, under [`Tolerance::new`].
+    /// Creates options that compare every tensor under its own name, with [`Tolerance::new`].
     pub fn new() -> Self {
         Self::default()
     }
 
-    /// Sets when two tensors count as the same.
+    /// Sets when two tensors count as the same. The default is [`Tolerance::new`].
     #[must_use]
     pub fn tolerance(mut self, tolerance: Tolerance) -> Self {
         self.tolerance = tolerance;
         self
     }
 
-    /// Sets the tolerance of the names that match. Of several that match, the last one holds.
+    /// Sets the tolerance for the names that match `pattern`. If several patterns match a name, the
+    /// last one applies. By default all names share one [`tolerance`](Self::tolerance).
     #[must_use]
     pub fn tolerance_for(mut self, pattern: impl Into<String>, tolerance: Tolerance) -> Self {
         self.tolerances.push((pattern.into(), tolerance));
         self
     }
 
-    /// Takes a prefix such as `module.` off the actual names that have it.
+    /// Takes a prefix such as `module.` off the actual names that have it. By default nothing is
+    /// stripped.
     #[must_use]
     pub fn strip_actual_prefix(mut self, prefix: impl Into<String>) -> Self {
         self.actual.prefix = prefix.into();
         self
     }
 
-    /// Takes a prefix off the expected names that have it.
+    /// Takes a prefix off the expected names that have it. By default nothing is stripped.
     #[must_use]
     pub fn strip_expected_prefix(mut self, prefix: impl Into<String>) -> Self {
         self.expected.prefix = prefix.into();
         self
     }
 
-    /// Renames the actual tensors that match `from`. What each `*` of `from` stands for fills the
-    /// next `*` of `to`. Only the first rule that matches a name applies.
+    /// Renames the actual tensors that match `from`. The text that each `*` of `from` matches fills
+    /// the next `*` of `to`. Only the first rule that matches a name applies, and by default there
+    /// are no rules.
     ///
     /// The tensor of a `.npy` file is named `array`, so renaming that pairs it with any other.
     #[must_use]
@@ -88,21 +98,24 @@ impl DiffOptions {
         self
     }
 
-    /// Renames expected tensors, by the rules of [`rename_actual`](Self::rename_actual).
+    /// Renames the expected tensors that match `from`, with the patterns of
+    /// [`rename_actual`](Self::rename_actual). By default there are no rules.
     #[must_use]
     pub fn rename_expected(mut self, from: impl Into<String>, to: impl Into<String>) -> Self {
         self.expected.renames.push((from.into(), to.into()));
         self
     }
 
-    /// Swaps the last two axes of the actual tensors that match. One with fewer axes stays as it is.
+    /// Swaps the last two axes of the actual tensors that match `pattern`. A tensor with fewer axes
+    /// stays as it is. By default none is transposed.
     #[must_use]
     pub fn transpose_actual(mut self, pattern: impl Into<String>) -> Self {
         self.actual.transposed.push(pattern.into());
         self
     }
 
-    /// Swaps the last two axes of the expected tensors that match.
+    /// Swaps the last two axes of the expected tensors that match `pattern`. By default none is
+    /// transposed.
     #[must_use]
     pub fn transpose_expected(mut self, pattern: impl Into<String>) -> Self {
         self.expected.transposed.push(pattern.into());
@@ -110,21 +123,23 @@ impl DiffOptions {
     }
 
     /// Sets whether shapes may differ in axes of length 1, such as a batch of one. Such tensors are
-    /// compared, and reported, without those axes.
+    /// compared and reported without those axes. The default is `false`.
     #[must_use]
     pub fn squeeze(mut self, squeeze: bool) -> Self {
         self.squeezes = squeeze;
         self
     }
 
-    /// Compares only the names that match this or another selected pattern.
+    /// Compares only the names that match `pattern`. Call it again to select more. By default every
+    /// name is selected.
     #[must_use]
     pub fn select(mut self, pattern: impl Into<String>) -> Self {
         self.selected.push(pattern.into());
         self
     }
 
-    /// Leaves out the names that match, even if they are selected.
+    /// Leaves out the names that match `pattern`, even if they are selected. By default none is
+    /// excluded.
     #[must_use]
     pub fn exclude(mut self, pattern: impl Into<String>) -> Self {
         self.excluded.push(pattern.into());
@@ -132,7 +147,8 @@ impl DiffOptions {
     }
 
     /// Sets whether only the names that both sides have are compared. The report lists the others
-    /// as left out. If no name is common, that is an error.
+    /// as left out, and having no name in common is an error. The default is `false`, so a name on
+    /// one side only fails.
     #[must_use]
     pub fn common_only(mut self, common_only: bool) -> Self {
         self.common_only = common_only;
@@ -140,7 +156,7 @@ impl DiffOptions {
     }
 
     /// Sets whether the [plain numbers](crate::TensorFile::with_plain_numbers) of a PyTorch file,
-    /// such as a loss or a list of token ids, are compared too.
+    /// such as a loss or a list of token ids, are compared too. The default is `false`.
     #[must_use]
     pub fn plain_numbers(mut self, plain_numbers: bool) -> Self {
         self.plain_numbers = plain_numbers;
@@ -156,14 +172,16 @@ impl DiffOptions {
     }
 
     /// Sets whether tensors that pass get a [relative L2 error](crate::Comparison::relative_l2)
-    /// too, which shows an error grow from layer to layer. It takes a little longer.
+    /// too, which shows how an error grows from layer to layer. It takes a little longer, so the
+    /// default is `false`.
     #[must_use]
     pub fn relative_errors(mut self, relative_errors: bool) -> Self {
         self.relative_errors = relative_errors;
         self
     }
 
-    /// Reports progress in bytes of the expected tensors.
+    /// Sets the callback that receives progress, in bytes of the expected tensors, and can cancel.
+    /// By default there is none.
     #[must_use]
     pub fn monitor(mut self, monitor: Monitor) -> Self {
         self.monitor = monitor;

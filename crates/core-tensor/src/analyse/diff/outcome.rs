@@ -7,11 +7,21 @@ use serde::{Serialize, Serializer};
 
 use crate::{Comparison, escape_controls};
 
-/// What became of one name.
+/// The result for one tensor name in a [`DiffReport`](crate::DiffReport).
+///
+/// ```
+/// use core_tensor::{DiffOptions, Outcome, TensorFile, diff_tensors};
+///
+/// let expected = TensorFile::open("tests/fixtures/files/model.safetensors")?;
+/// let report = diff_tensors([("0.bias", vec![0.0_f32, 1.0])], &expected, &DiffOptions::new())?;
+/// assert!(report.get("0.bias").is_some_and(Outcome::passed));
+/// assert_eq!(report.get("0.weight"), Some(&Outcome::OnlyInExpected));
+/// # Ok::<(), core_tensor::Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Outcome {
-    /// Both files have it.
+    /// Both files have the tensor, and it was compared.
     Compared(Comparison),
     /// The expected file lacks it. In JSON, the `reason` is `missing_in_expected`.
     OnlyInActual,
@@ -24,12 +34,12 @@ pub enum Outcome {
 }
 
 impl Outcome {
-    /// Whether both files have the tensor, and it passes.
+    /// Returns whether both files have the tensor, and it passes.
     pub fn passed(&self) -> bool {
         self.comparison().is_some_and(Comparison::passed)
     }
 
-    /// The comparison, if both files have the tensor and it could be read.
+    /// Returns the comparison, if both files have the tensor and it could be read.
     pub fn comparison(&self) -> Option<&Comparison> {
         match self {
             Self::Compared(comparison) => Some(comparison),
@@ -70,6 +80,16 @@ impl Serialize for Outcome {
 /// A likely cause of a failure. Each has been checked on all the values, within the tolerance.
 ///
 /// It serialises as `{"kind": "transposed"}` or `{"kind": "matches_expected", "name": "wte"}`.
+///
+/// ```
+/// use core_tensor::{DiffOptions, Hint, TensorFile, diff_tensors};
+///
+/// let expected = TensorFile::open("tests/fixtures/files/model.safetensors")?;
+/// let ours = [("0.weight", expected.read("0.weight")?.transpose())];
+/// let report = diff_tensors(ours, &expected, &DiffOptions::new().common_only(true))?;
+/// assert_eq!(report.hint("0.weight"), Some(&Hint::Transposed));
+/// # Ok::<(), core_tensor::Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[serde(tag = "kind", content = "name", rename_all = "snake_case")]
 #[non_exhaustive]

@@ -9,7 +9,8 @@ use super::outcome::{Hint, Outcome};
 use crate::support::words;
 use crate::{Error, Result, escape_controls};
 
-/// What [`diff`](crate::diff()) found.
+/// The result of [`diff`](crate::diff()): the verdict, an [`Outcome`] for each tensor name, and
+/// what was left out.
 ///
 /// It serialises as `{"passed", "first_failure", "tensors": {NAME: outcome}, "order": [NAME],
 /// "hints": {NAME: hint}, "left_out"}`.
@@ -74,63 +75,79 @@ impl DiffReport {
         report
     }
 
-    /// Whether both files have every tensor, and each passes.
+    /// Returns whether both files have every tensor, and each passes.
     pub fn passed(&self) -> bool {
         self.passed
     }
 
-    /// Every name with its outcome, sorted by name.
+    /// Returns every name with its outcome, sorted by name.
     pub fn tensors(&self) -> impl ExactSizeIterator<Item = (&str, &Outcome)> + Clone {
         self.tensors
             .iter()
             .map(|(name, outcome)| (name.as_str(), outcome))
     }
 
-    /// Every name with its outcome, in the [order](crate::TensorFile::names_in_order) of the expected
-    /// file. The names that only the actual side has come last.
+    /// Returns every name with its outcome, in the [order](crate::TensorFile::names_in_order) of
+    /// the expected file. The names that only the actual side has come last.
     pub fn tensors_in_order(&self) -> impl ExactSizeIterator<Item = (&str, &Outcome)> + Clone {
         let names = self.order.iter();
         names.map(|name| (name.as_str(), &self.tensors[name]))
     }
 
-    /// The first of the [`tensors_in_order`](Self::tensors_in_order) that fails. If activations
-    /// were saved as they were computed, this is where the two models part.
+    /// Returns the first of the [`tensors_in_order`](Self::tensors_in_order) that fails. If
+    /// activations were saved as they were computed, this is the layer at which the two models
+    /// begin to differ.
     pub fn first_failure(&self) -> Option<(&str, &Outcome)> {
         let name = self.first_failure.as_deref()?;
         Some((name, self.get(name)?))
     }
 
-    /// Those of the [`tensors`](Self::tensors) that fail, sorted by name.
+    /// Returns the names that fail, with their outcomes, sorted by name.
     pub fn failures(&self) -> impl Iterator<Item = (&str, &Outcome)> + Clone {
         self.tensors().filter(|(_, outcome)| !outcome.passed())
     }
 
-    /// The outcome for one name.
+    /// Returns the outcome for a name, after stripping and renaming, or `None` if the report does
+    /// not have it.
     pub fn get(&self, name: &str) -> Option<&Outcome> {
         self.tensors.get(name)
     }
 
-    /// A likely cause of this name's failure, if one was found. A match under another name is looked
-    /// for only for the first 256 failures, among 1,024 tensors of the same shape, and not for
-    /// tensors that seem to be constant.
+    /// Returns a likely cause of this name's failure, if one was found. A match under another name
+    /// is looked for only for the first 256 failures, among 1,024 tensors of the same shape, and
+    /// not for tensors that seem to be constant.
     pub fn hint(&self, name: &str) -> Option<&Hint> {
         self.hints.get(name)
     }
 
-    /// What the actual side holds that was not compared: each name, with a few words on what it is.
-    /// These are values that are [no tensors](crate::TensorFile::left_out), and tensors left out by
-    /// [`common_only`](crate::DiffOptions::common_only). Excluded names are not listed.
+    /// Returns what the actual side holds that was not compared, as pairs of a name and a
+    /// description such as `a float`.
+    ///
+    /// These are the values that are [not tensors](crate::TensorFile::left_out), and the tensors
+    /// left out by [`common_only`](crate::DiffOptions::common_only). Excluded names are not listed.
     pub fn left_out_of_actual(&self) -> &[(String, String)] {
         &self.left_out.actual
     }
 
-    /// What the expected file holds that was not compared: each name, with a few words on what it is.
+    /// Returns what the expected file holds that was not compared, as pairs of a name and a
+    /// description such as `a float`.
     pub fn left_out_of_expected(&self) -> &[(String, String)] {
         &self.left_out.expected
     }
 
-    /// Gives the error that [`keep_going`](crate::DiffOptions::keep_going) has put off, since a
-    /// tensor that cannot be read has no verdict.
+    /// Fails if some tensor could not be read, and so has no verdict. That can happen only with
+    /// [`keep_going`](crate::DiffOptions::keep_going).
+    ///
+    /// ```
+    /// use core_tensor::{DiffOptions, TensorFile, diff};
+    ///
+    /// // The file holds a dense tensor, and two that cannot be decoded.
+    /// let file = TensorFile::open("tests/fixtures/files/undecodable.pt")?;
+    /// let report = diff(&file, &file, &DiffOptions::new().keep_going(true))?;
+    /// assert!(report.get("dense").unwrap().passed());
+    /// assert!(report.require_readable().is_err());
+    /// # Ok::<(), core_tensor::Error>(())
+    /// ```
     ///
     /// # Errors
     /// Some tensor is [`Unreadable`](Outcome::Unreadable). The message is the first one's.

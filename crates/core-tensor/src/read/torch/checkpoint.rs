@@ -35,7 +35,15 @@ enum Form {
 }
 
 impl Checkpoint {
-    /// Opens a file.
+    /// Opens a PyTorch file or a pickle, and reads its structure. Nothing in the file is run.
+    ///
+    /// ```
+    /// use core_tensor::torch::{Checkpoint, ValueKind};
+    ///
+    /// let checkpoint = Checkpoint::open("tests/fixtures/files/checkpoint.pt")?;
+    /// assert_eq!(checkpoint.root().kind(), ValueKind::Dict);
+    /// # Ok::<(), core_tensor::Error>(())
+    /// ```
     ///
     /// # Errors
     /// The file cannot be read, is damaged, or is of another format, such as TorchScript.
@@ -43,38 +51,62 @@ impl Checkpoint {
         Self::from_source(Source::open(path.as_ref())?)
     }
 
-    /// Opens a file that is in memory.
+    /// Opens a file whose bytes are in memory.
+    ///
+    /// ```
+    /// let bytes = std::fs::read("tests/fixtures/files/checkpoint.pt")?;
+    /// let checkpoint = core_tensor::torch::Checkpoint::from_bytes(bytes)?;
+    /// assert_eq!(checkpoint.root().describe(), "a dict of 3 items");
+    /// # Ok::<(), core_tensor::Error>(())
+    /// ```
     ///
     /// # Errors
-    /// As for [`open`](Self::open).
+    /// The bytes are damaged, or are of another format, such as TorchScript.
     pub fn from_bytes(bytes: Vec<u8>) -> Result<Self> {
         Self::from_source(Source::from_bytes(bytes))
     }
 
-    /// Opens a file that spans all of `reader`. Threads take turns at reading it.
+    /// Opens a file that spans all of `reader`. Tensors are read from it on demand, by one thread
+    /// at a time.
+    ///
+    /// ```
+    /// let reader = std::fs::File::open("tests/fixtures/files/checkpoint.pt")?;
+    /// let checkpoint = core_tensor::torch::Checkpoint::from_reader(reader)?;
+    /// assert!(checkpoint.root().get("optimizer").is_some());
+    /// # Ok::<(), core_tensor::Error>(())
+    /// ```
     ///
     /// # Errors
-    /// As for [`open`](Self::open).
+    /// The data cannot be read, is damaged, or is of another format, such as TorchScript.
     pub fn from_reader(reader: impl Read + Seek + Send + 'static) -> Result<Self> {
         Self::from_source(Source::from_reader(reader)?)
     }
 
-    /// The object that was saved.
+    /// Returns the object that was saved.
     pub fn root(&self) -> Value<'_> {
         Value::new(self, self.pickle().root)
     }
 
-    /// The value whose [`id`](Value::id) this is.
+    /// Returns the value whose [`id`](Value::id) this is.
     #[doc(hidden)]
     pub fn value_at(&self, id: usize) -> Option<Value<'_>> {
         (id < self.pickle().ids().len()).then(|| Value::new(self, NodeId(id as u32)))
     }
 
-    /// A number that tells this file's content from that of others, and stays the same in
+    /// Returns a number that tells this file's content from that of others, and stays the same in
     /// every release. It is no defence against forgery.
     ///
     /// Its upper half is the low 32 bits of the file's length. The lower is the CRC-32 of the zip
     /// directory, or, where that holds no checksums, of the whole file, which is then read.
+    ///
+    /// ```
+    /// use core_tensor::torch::Checkpoint;
+    ///
+    /// let weights = Checkpoint::open("tests/fixtures/files/checkpoint.pt")?;
+    /// let model = Checkpoint::open("tests/fixtures/files/whole_model.pt")?;
+    /// assert_ne!(weights.fingerprint()?, model.fingerprint()?);
+    /// # Ok::<(), core_tensor::Error>(())
+    /// ```
     ///
     /// # Errors
     /// The file cannot be read.

@@ -10,8 +10,21 @@ use crate::{Result, StoredTensor};
 
 /// One Python value in a [`Checkpoint`].
 ///
-/// Values may be shared and may form cycles, so code that walks them must bound its depth and
-/// its work; [`id`](Self::id) tells when a value comes round again.
+/// A method that does not apply to the value's [`kind`](Self::kind) returns `None`. Values may be
+/// shared and may form cycles, so code that walks them must bound its depth and its work;
+/// [`id`](Self::id) tells when it meets a value again.
+///
+/// ```
+/// let checkpoint = core_tensor::torch::Checkpoint::open("tests/fixtures/files/checkpoint.pt")?;
+///
+/// // checkpoint["optimizer"]["param_groups"][0]["lr"]
+/// let learning_rate = || {
+///     let groups = checkpoint.root().get("optimizer")?.get("param_groups")?;
+///     groups.items()?.next()?.get("lr")?.as_f64()
+/// };
+/// assert_eq!(learning_rate(), Some(1e-3));
+/// # Ok::<(), core_tensor::Error>(())
+/// ```
 #[derive(Clone, Copy)]
 pub struct Value<'a> {
     checkpoint: &'a Checkpoint,
@@ -53,7 +66,7 @@ impl<'a> Value<'a> {
         Self { checkpoint, id }
     }
 
-    /// What the value is.
+    /// Returns what kind of Python value this is.
     pub fn kind(self) -> ValueKind {
         match self.node() {
             Node::None => ValueKind::None,
@@ -72,7 +85,7 @@ impl<'a> Value<'a> {
         }
     }
 
-    /// The value of a `bool`.
+    /// Returns the value of a `bool`.
     pub fn as_bool(self) -> Option<bool> {
         match self.node() {
             Node::Bool(value) => Some(*value),
@@ -80,12 +93,12 @@ impl<'a> Value<'a> {
         }
     }
 
-    /// The value of an `int`, if it fits.
+    /// Returns the value of an `int`, if it fits.
     pub fn as_i128(self) -> Option<i128> {
         self.pickle().integer(self.id)
     }
 
-    /// The value of a `float`.
+    /// Returns the value of a `float`.
     pub fn as_f64(self) -> Option<f64> {
         match self.node() {
             Node::Float(value) => Some(*value),
@@ -93,12 +106,12 @@ impl<'a> Value<'a> {
         }
     }
 
-    /// The value of a `str`.
+    /// Returns the value of a `str`.
     pub fn as_str(self) -> Option<&'a str> {
         self.pickle().text(self.id)
     }
 
-    /// The value of `bytes`, or of a `str` as UTF-8, since Python 2 had one type for both.
+    /// Returns the value of `bytes`, or of a `str` as UTF-8, since Python 2 had one type for both.
     ///
     /// Long `bytes` in a file of `pickle.dump` are read at the first call, and give `None` if that
     /// fails.
@@ -106,8 +119,8 @@ impl<'a> Value<'a> {
         self.pickle().bytes(self.id)
     }
 
-    /// The items of a list, tuple or set, or of an object that has some, as a subclass of `list`
-    /// does. Skipping with `nth` takes constant time.
+    /// Returns the items of a list, tuple or set, or of an object that has some, as a subclass of
+    /// `list` does. Skipping with `nth` takes constant time.
     pub fn items(self) -> Option<impl ExactSizeIterator<Item = Value<'a>> + Clone + use<'a>> {
         let own_items = || {
             let object = self.pickle().object(self.id)?;
@@ -124,7 +137,8 @@ impl<'a> Value<'a> {
         })
     }
 
-    /// The keys and values of a dict, in order, or of an object that has some.
+    /// Returns the keys and values of a dict, in order, or of an object that has some, as a
+    /// subclass of `dict` does.
     pub fn entries(
         self,
     ) -> Option<impl ExactSizeIterator<Item = (Value<'a>, Value<'a>)> + Clone + use<'a>> {
@@ -132,12 +146,21 @@ impl<'a> Value<'a> {
         Some(entries.map(move |&[key, value]| (self.at(key), self.at(value))))
     }
 
-    /// The value under a text key among the [`entries`](Self::entries), by a linear search.
+    /// Returns the value under a text key of a dict. It searches the [`entries`](Self::entries) one
+    /// by one.
     pub fn get(self, key: &str) -> Option<Self> {
         self.pickle().get(self.id, key).map(|id| self.at(id))
     }
 
-    /// `module.name` of the class or function that makes an object, or of a class itself.
+    /// Returns `module.name` of the class or function that makes an object, or of a class itself.
+    ///
+    /// ```
+    /// let model = core_tensor::torch::Checkpoint::open("tests/fixtures/files/whole_model.pt")?;
+    /// assert_eq!(model.root().class_name(), Some("torch.nn.modules.container.Sequential"));
+    /// let training = model.root().state().and_then(|state| state.get("training"));
+    /// assert_eq!(training.and_then(|value| value.as_bool()), Some(true));
+    /// # Ok::<(), core_tensor::Error>(())
+    /// ```
     pub fn class_name(self) -> Option<&'a str> {
         let pickle = self.pickle();
         let class = pickle
@@ -148,17 +171,17 @@ impl<'a> Value<'a> {
             .or_else(|| class_with_source(pickle, class))
     }
 
-    /// The tuple of arguments from which an object is made, such as a named tuple's fields.
+    /// Returns the tuple of arguments from which an object is made, such as a named tuple's fields.
     pub fn arguments(self) -> Option<Self> {
         Some(self.at(self.pickle().object(self.id)?.arguments))
     }
 
-    /// An object's state: for most classes, the dict of its attributes.
+    /// Returns an object's state: for most classes, the dict of its attributes.
     pub fn state(self) -> Option<Self> {
         Some(self.at(self.pickle().object(self.id)?.state?))
     }
 
-    /// The tensor, if the value is one. None of its data is read yet.
+    /// Returns the tensor, if the value is one. None of its data is read yet.
     ///
     /// # Errors
     /// It is of a kind that cannot be decoded, such as sparse, or its storage is absent, cut short
@@ -170,12 +193,12 @@ impl<'a> Value<'a> {
             .transpose()
     }
 
-    /// A number that two values of one checkpoint share if they are the same Python object.
+    /// Returns a number that two values of one checkpoint share if they are the same Python object.
     pub fn id(self) -> usize {
         self.id.0 as usize
     }
 
-    /// A few words for a message, such as `a list of 3 items`.
+    /// Describes the value in a few words for a message, such as `a list of 3 items`.
     pub fn describe(self) -> String {
         let items = self.items().map_or(0, |items| items.len());
         let counted = |what, count| {

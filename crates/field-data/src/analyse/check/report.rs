@@ -14,10 +14,21 @@ use crate::{FieldShape, Finding, FindingKind};
 /// How many findings an error's message spells out.
 const FINDINGS_IN_MESSAGE: usize = 5;
 
-/// Everything that was found in one or more splits.
+/// The result of checking one or more splits: the verdict, the findings that fail it, and warnings.
 ///
-/// No list is cut short: a field adds only a few entries to each. The order is by split, then
-/// by field, then input, target, mask.
+/// The lists are complete, since a field adds only a few entries to each. They are ordered by
+/// split, then by field, and then as input, target and mask.
+///
+/// ```
+/// use field_data::{FindingKind, SplitOptions, SplitSpec, check};
+///
+/// let splits = [SplitSpec::new("odd")];
+/// let report = check("tests/fixtures/splits", &splits, &SplitOptions::new().points(9))?;
+/// assert!(report.passed() && report.findings().is_empty());
+/// assert!(report.warnings().iter().any(|warning| warning.kind() == FindingKind::Duplicate));
+/// assert_eq!(report.splits()[0].names(), ["f10.npz", "f8.npz", "f9.npz"]);
+/// # Ok::<(), field_data::Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct CheckReport {
     passed: bool,
@@ -27,7 +38,7 @@ pub struct CheckReport {
     warnings: Vec<Finding>,
 }
 
-/// The fields of one split.
+/// The names and shapes of one split's fields, as a [`CheckReport`] lists them.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct SplitListing {
     #[serde(skip)]
@@ -41,33 +52,45 @@ pub struct SplitListing {
 }
 
 impl CheckReport {
-    /// Whether there are no findings. Warnings do not count.
+    /// Returns whether there are no findings. Warnings do not count.
     pub fn passed(&self) -> bool {
         self.passed
     }
 
-    /// The splits, in the order given.
+    /// Returns the splits, in the order given.
     pub fn splits(&self) -> &[SplitListing] {
         &self.splits
     }
 
-    /// What makes the data unfit to use.
+    /// Returns the faults that make the data unfit to use.
     pub fn findings(&self) -> &[Finding] {
         &self.findings
     }
 
-    /// What is allowed, but often a mistake.
+    /// Returns the things that are allowed, but are often a mistake.
     pub fn warnings(&self) -> &[Finding] {
         &self.warnings
     }
 
-    /// Whether some file could not be read, so that its values are unchecked.
+    /// Returns whether some file could not be read, so that its values are unchecked.
     pub fn has_unreadable(&self) -> bool {
         self.unreadable().next().is_some()
     }
 
-    /// Turns unreadable files into an error. They are worse than a failed check, since their
-    /// values are unknown.
+    /// Fails if some file could not be read. The values of such a file are unknown, so the check is
+    /// incomplete.
+    ///
+    /// ```
+    /// use field_data::{SplitOptions, SplitSpec, check};
+    ///
+    /// # let folder = tempfile::tempdir()?;
+    /// # let root = folder.path();
+    /// std::fs::create_dir(root.join("train"))?;
+    /// std::fs::write(root.join("train/cut.npz"), b"PK")?;
+    /// let report = check(root, &[SplitSpec::new("train")], &SplitOptions::new())?;
+    /// assert!(report.require_readable().is_err());
+    /// # Ok::<(), field_data::Error>(())
+    /// ```
     ///
     /// # Errors
     /// `Malformed` if some file could not be read. The message names the first.
@@ -171,22 +194,22 @@ impl Display for CheckReport {
 }
 
 impl SplitListing {
-    /// The split's name.
+    /// Returns the split's name.
     pub fn name(&self) -> &str {
         &self.name
     }
 
-    /// The names of its fields, bad ones included. A name's place is its field's index.
+    /// Returns the names of the split's fields, bad ones included, in the order of their indices.
     pub fn names(&self) -> &[String] {
         &self.names
     }
 
-    /// The shape of one input, unless the fields are flat or none could be read.
+    /// Returns the shape of one input, unless the fields are flat or none could be read.
     pub fn input_shape(&self) -> Option<&FieldShape> {
         self.input_shape.as_ref()
     }
 
-    /// The shape of one target, unless the fields are flat or none could be read.
+    /// Returns the shape of one target, unless the fields are flat or none could be read.
     pub fn target_shape(&self) -> Option<&FieldShape> {
         self.target_shape.as_ref()
     }

@@ -14,7 +14,19 @@ pub(super) enum Gated {
     Worst,
 }
 
-/// One limit of the [`ScoreOptions`](crate::ScoreOptions) and its verdict. It prints as a sentence.
+/// One limit on the relative L2 error that the [`ScoreOptions`](crate::ScoreOptions) set, with its
+/// verdict. It prints as a sentence.
+///
+/// ```
+/// use field_data::{Prediction, ScoreOptions, Target};
+///
+/// let options = ScoreOptions::new().max_mean_relative_l2(0.1);
+/// let report = Target::new([3.0, 4.0]).score(&Prediction::new([3.0, 3.0]), &options)?;
+/// let gate = &report.gates()[0];
+/// assert!(!gate.passed());
+/// assert_eq!(gate.to_string(), "the mean relative L2 is above 0.1");
+/// # Ok::<(), field_data::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct ScoreGate {
     figure: Gated,
@@ -33,7 +45,7 @@ impl ScoreGate {
         }
     }
 
-    /// Whether the figure is within the limit.
+    /// Returns whether the figure is within the limit.
     pub fn passed(&self) -> bool {
         self.passed
     }

@@ -7,11 +7,12 @@ use super::layout::Layout;
 use super::moments::Moments;
 use super::outcome::{Outcome, unwrapped};
 
-/// The means over some fields: all of a report, or those of one step or channel. A mean is `None`
-/// if no field has that figure.
+/// Errors averaged over fields: all those of a report, or those of one step or channel. A mean is
+/// `None` if no field has that figure.
 ///
-/// They equal the published figures that are named here if a field is one channel at one step,
-/// which [`ScoreOptions::grid_axes`](crate::ScoreOptions::grid_axes) sees to.
+/// The means equal the published figures that their methods name if a field is one channel at one
+/// step. To make it so, name the axes of space with
+/// [`ScoreOptions::grid_axes`](crate::ScoreOptions::grid_axes).
 ///
 /// ```
 /// use field_data::{Prediction, ScoreOptions, Target, ndarray::array};
@@ -61,42 +62,42 @@ impl MeanScore {
         (0..len).map(at).collect()
     }
 
-    /// How many fields the means are taken over.
+    /// Returns how many fields the means are taken over.
     pub fn scored_fields(&self) -> usize {
         self.scored_fields
     }
 
-    /// How many more are left out because their prediction is not finite.
+    /// Returns how many fields are left out of the means because their prediction is not finite.
     pub fn diverged_fields(&self) -> usize {
         self.diverged_fields
     }
 
-    /// The mean of ‖target − prediction‖ / (‖target‖ + 1e-12).
+    /// Returns the mean of ‖target − prediction‖ / (‖target‖ + 1e-12).
     pub fn relative_l2(&self) -> Option<f64> {
         unwrapped(self.mean_relative_l2)
     }
 
-    /// The mean of the root mean squared errors: The Well's RMSE.
+    /// Returns the mean of the root mean squared errors: The Well's RMSE.
     pub fn rmse(&self) -> Option<f64> {
         unwrapped(self.mean_rmse)
     }
 
-    /// The mean of the mean absolute errors: The Well's MAE.
+    /// Returns the mean of the mean absolute errors: The Well's MAE.
     pub fn mae(&self) -> Option<f64> {
         unwrapped(self.mean_mae)
     }
 
-    /// The mean of √(MSE / (mean target² + 1e-7)): The Well's NRMSE.
+    /// Returns the mean of √(MSE / (mean target² + 1e-7)): The Well's NRMSE.
     pub fn nrmse(&self) -> Option<f64> {
         unwrapped(self.mean_nrmse)
     }
 
-    /// The mean of the fields' [`vrmse`](crate::FieldScore::vrmse): The Well's VRMSE.
+    /// Returns the mean of the fields' [`vrmse`](crate::FieldScore::vrmse): The Well's VRMSE.
     pub fn vrmse(&self) -> Option<f64> {
         unwrapped(self.mean_vrmse)
     }
 
-    /// The mean relative error of values and first derivatives together, if the options
+    /// Returns the mean relative error of values and first derivatives together, if the options
     /// [ask for it](crate::ScoreOptions::h1): neuraloperator's `H1Loss` with `reduction="mean"`.
     pub fn relative_h1(&self) -> Option<f64> {
         unwrapped(self.mean_relative_h1)

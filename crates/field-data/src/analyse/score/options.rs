@@ -50,13 +50,13 @@ pub(super) enum MaskSource {
 }
 
 impl ScoreOptions {
-    /// Options under which every point counts and any finite error passes.
+    /// Creates options under which every point counts and any finite error passes.
     pub fn new() -> Self {
         Self::default()
     }
 
-    /// The axes that form one field. All others count the fields, in row-major order. Published
-    /// figures reduce over space alone, so name the axes of space to compare with them.
+    /// Sets the axes that form one field. All other axes count the fields, in row-major order.
+    /// Published figures reduce over space alone, so name the axes of space to compare with them.
     ///
     /// By default a field is every axis but the first and those of steps and channels.
     #[must_use]
@@ -65,106 +65,124 @@ impl ScoreOptions {
         self
     }
 
-    /// The axis of time steps. The report then has the means of [each step](crate::ScoreReport::steps).
+    /// Sets the axis of time steps, so that the report has the means of
+    /// [each step](crate::ScoreReport::steps). By default there is none.
     #[must_use]
     pub fn step_axis(mut self, axis: isize) -> Self {
         self.step_axis = Some(axis);
         self
     }
 
-    /// The axis of channels. The report then has the means of
+    /// Sets the axis of channels, so that the report has the means of
     /// [each channel](crate::ScoreReport::channels). The default is the axis that a prepared split
-    /// records, unless the grid's axes or the step axis include it.
+    /// records, unless it is a grid axis or the step axis.
     #[must_use]
     pub fn channel_axis(mut self, axis: isize) -> Self {
         self.channel_axis = Some(axis);
         self
     }
 
-    /// Counts only the points where `mask` is not zero. It must fit the whole target, one field or
-    /// one sample, or hold one field for each sample. It may also have the target's axes, with
-    /// length 1 on those along which it repeats.
+    /// Scores only the points where `mask` is not zero. By default every point counts.
+    ///
+    /// The mask must fit the whole target, one field or one sample, or hold one field for each
+    /// sample. It may also have the target's axes, with length 1 on those along which it repeats.
+    ///
+    /// ```
+    /// use field_data::{Prediction, ScoreOptions, Target};
+    ///
+    /// let options = ScoreOptions::new().mask([true, true, false]);
+    /// let prediction = Prediction::new([1.0, 2.5, 100.0]);
+    /// assert_eq!(Target::new([1.0, 2.0, 3.0]).score(&prediction, &options)?.max_abs(), 0.5);
+    /// # Ok::<(), field_data::Error>(())
+    /// ```
     #[must_use]
     pub fn mask(mut self, mask: impl ToTensor) -> Self {
         self.mask = Some(MaskSource::Memory(mask.to_tensor()));
         self
     }
 
-    /// Takes the [`mask`](Self::mask) from a file. One as large as the target is read in blocks.
+    /// Takes the [`mask`](Self::mask) from a file. A mask as large as the target is read in blocks.
+    /// By default there is no mask.
     #[must_use]
     pub fn mask_file(mut self, mask: ArrayPath) -> Self {
         self.mask = Some(MaskSource::File(mask));
         self
     }
 
-    /// Whether to count the points where the mask is zero instead.
+    /// Sets whether to score the points where the mask is zero instead. The default is `false`.
     #[must_use]
     pub fn invert_mask(mut self, invert_mask: bool) -> Self {
         self.invert_mask = invert_mask;
         self
     }
 
-    /// Whether the mask's values weigh the points, as the areas of cells would. They must be
-    /// finite and not negative, and only their ratios matter.
+    /// Sets whether the mask's values weigh the points, as the areas of cells would. They must be
+    /// finite and not negative, and only their ratios matter. The default is `false`.
     #[must_use]
     pub fn weighted(mut self, weighted: bool) -> Self {
         self.weighted = weighted;
         self
     }
 
-    /// Whether to compute [PDEBench's figures](crate::PdeBenchScore). They need one to three named
-    /// [grid axes](Self::grid_axes) and no mask.
+    /// Sets whether to compute [PDEBench's figures](crate::PdeBenchScore). They need one to three
+    /// named [grid axes](Self::grid_axes) and no mask. The default is `false`.
     #[must_use]
     pub fn pdebench(mut self, pdebench: bool) -> Self {
         self.pdebench = pdebench;
         self
     }
 
-    /// Whether to compute [neuraloperator's H1 error](crate::MeanScore::relative_h1). It needs one
-    /// to three named [grid axes](Self::grid_axes) and no mask.
+    /// Sets whether to compute [neuraloperator's H1 error](crate::MeanScore::relative_h1). It needs
+    /// one to three named [grid axes](Self::grid_axes) and no mask. The default is `false`.
     #[must_use]
     pub fn h1(mut self, h1: bool) -> Self {
         self.h1 = h1;
         self
     }
 
-    /// Whether H1 takes one-sided differences at the grid's edges. By default it wraps around.
+    /// Sets whether the H1 error takes one-sided differences at the grid's edges. By default the
+    /// differences wrap around.
     #[must_use]
     pub fn non_periodic(mut self, non_periodic: bool) -> Self {
         self.non_periodic = non_periodic;
         self
     }
 
-    /// The domain's length along each axis of the grid, in the array's order. It scales H1's
-    /// derivatives and PDEBench's Fourier errors. The default is 1 for each.
+    /// Sets the domain's length along each axis of the grid, in the array's order. The lengths
+    /// scale the derivatives of the H1 error and PDEBench's Fourier errors. The default is 1 for
+    /// each.
     #[must_use]
     pub fn domain_size(mut self, lengths: impl IntoIterator<Item = f64>) -> Self {
         self.domain_size = Some(lengths.into_iter().collect());
         self
     }
 
-    /// The largest pooled relative L2 error that passes. Large fields can hide small ones from it.
+    /// Sets the largest pooled relative L2 error that passes. Fields with large values dominate
+    /// that error, and can hide bad ones with small values. By default there is no limit.
     #[must_use]
     pub fn max_relative_l2(mut self, limit: f64) -> Self {
         self.max_relative_l2 = Some(limit);
         self
     }
 
-    /// The largest mean of the fields' relative L2 errors that passes.
+    /// Sets the largest mean of the fields' relative L2 errors that passes. By default there is no
+    /// limit.
     #[must_use]
     pub fn max_mean_relative_l2(mut self, limit: f64) -> Self {
         self.max_mean_relative_l2 = Some(limit);
         self
     }
 
-    /// The largest relative L2 error of any one field that passes.
+    /// Sets the largest relative L2 error that any one field may have. By default there is no
+    /// limit.
     #[must_use]
     pub fn max_worst_relative_l2(mut self, limit: f64) -> Self {
         self.max_worst_relative_l2 = Some(limit);
         self
     }
 
-    /// Receives progress, in fields, and can cancel.
+    /// Sets the callback that receives progress, in fields, and can cancel. By default there is
+    /// none.
     #[must_use]
     pub fn monitor(mut self, monitor: Monitor) -> Self {
         self.monitor = monitor;

@@ -41,8 +41,18 @@ impl Outcome {
     }
 }
 
-/// A field whose prediction is NaN or infinite at a point that counts. It prints as a sentence with
-/// the first such point and its value.
+/// A field whose prediction is NaN or infinite at a point that is scored. It prints as a sentence
+/// with the first such point and its value.
+///
+/// ```
+/// use field_data::{Prediction, ScoreOptions, Target, ndarray::array};
+///
+/// let target = Target::new(array![[1.0, 2.0], [3.0, 4.0]]);
+/// let prediction = Prediction::new(array![[1.0, 2.0], [f64::INFINITY, 4.0]]);
+/// let divergence = target.score(&prediction, &ScoreOptions::new())?.diverged()[0];
+/// assert_eq!((divergence.field(), divergence.point()), (1, 0));
+/// # Ok::<(), field_data::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct Divergence {
     field: usize,
@@ -65,12 +75,12 @@ impl Divergence {
         }
     }
 
-    /// The field's number.
+    /// Returns the field's index in [`ScoreReport::fields`](crate::ScoreReport::fields).
     pub fn field(&self) -> usize {
         self.field
     }
 
-    /// The first point that is not finite, counted through the field in row-major order.
+    /// Returns the first point that is not finite, counted through the field in row-major order.
     pub fn point(&self) -> usize {
         self.point
     }
@@ -90,7 +100,18 @@ impl Display for Divergence {
     }
 }
 
-/// The errors of one field. All are `None` if none of its points counts, or if it diverged.
+/// The errors of one field. All are `None` if the mask selects none of its points, or if it
+/// diverged.
+///
+/// ```
+/// use field_data::{Prediction, ScoreOptions, Target, ndarray::array};
+///
+/// let target = Target::new(array![[1.0, 2.0], [3.0, 4.0]]);
+/// let prediction = Prediction::new(array![[1.0, 2.0], [3.0, 5.0]]);
+/// let second = target.score(&prediction, &ScoreOptions::new())?.fields()[1];
+/// assert_eq!((second.mae(), second.max_abs()), (Some(0.5), Some(1.0)));
+/// # Ok::<(), field_data::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct FieldScore {
     relative_l2: Option<JsonFloat>,
@@ -111,28 +132,29 @@ impl FieldScore {
         }
     }
 
-    /// ‖target − prediction‖ / (‖target‖ + 1e-12).
+    /// Returns ‖target − prediction‖ / (‖target‖ + 1e-12).
     pub fn relative_l2(&self) -> Option<f64> {
         unwrapped(self.relative_l2)
     }
 
-    /// The root of the mean squared error.
+    /// Returns the root of the mean squared error.
     pub fn rmse(&self) -> Option<f64> {
         unwrapped(self.rmse)
     }
 
-    /// The mean absolute error.
+    /// Returns the mean absolute error.
     pub fn mae(&self) -> Option<f64> {
         unwrapped(self.mae)
     }
 
-    /// The largest absolute error.
+    /// Returns the largest absolute error.
     pub fn max_abs(&self) -> Option<f64> {
         unwrapped(self.max_abs)
     }
 
-    /// √(MSE / (var + 1e-7)), where var is the target's variance with the divisor n − 1. It needs
-    /// two points. It is The Well's VRMSE if the field is one channel at one step.
+    /// Returns √(MSE / (var + 1e-7)), where var is the target's variance with the divisor n − 1, or
+    /// `None` for fewer than two points. It is The Well's VRMSE if the field is one channel at one
+    /// step.
     pub fn vrmse(&self) -> Option<f64> {
         unwrapped(self.vrmse)
     }

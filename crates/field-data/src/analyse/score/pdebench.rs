@@ -16,7 +16,7 @@ use crate::pairwise::sum_of;
 /// The low, middle and high wavenumbers.
 const BANDS: [Range<usize>; 3] = [0..4, 4..12, 12..usize::MAX];
 
-/// What PDEBench's `metric_func` gives for all samples as one batch.
+/// The figures that PDEBench's `metric_func` gives for all samples as one batch.
 ///
 /// The first axis counts the samples, unless it is an axis of the grid, the steps or the channels.
 /// Each figure is taken for each step and channel, and then averaged. PDEBench leaves out the steps
@@ -45,28 +45,28 @@ pub struct PdeBenchScore {
 }
 
 impl PdeBenchScore {
-    /// The mean of the fields' root mean squared errors.
+    /// Returns the mean of the fields' root mean squared errors.
     pub fn rmse(&self) -> f64 {
         self.rmse.0
     }
 
-    /// The mean of each field's RMSE over its target's root mean square. It has no floor, so a
-    /// target of zero makes it infinite or NaN.
+    /// Returns the mean of each field's RMSE divided by its target's root mean square. Nothing is
+    /// added to the divisor, so a target of zero makes it infinite or NaN.
     pub fn nrmse(&self) -> f64 {
         self.nrmse.0
     }
 
-    /// The largest absolute error over space and samples.
+    /// Returns the largest absolute error over space and samples.
     pub fn max_error(&self) -> f64 {
         self.max_error.0
     }
 
-    /// cRMSE: the root mean square, over the samples, of the error in a field's mean.
+    /// Returns cRMSE: the root mean square, over the samples, of the error in a field's mean.
     pub fn conserved(&self) -> f64 {
         self.conserved.0
     }
 
-    /// bRMSE: the root mean squared error on the grid's faces.
+    /// Returns bRMSE: the root mean squared error on the grid's boundary.
     ///
     /// In three dimensions PDEBench adds the channels' squares before it takes the root. The figure
     /// is then `None` if the options do not tell the channels from the steps.
@@ -74,8 +74,8 @@ impl PdeBenchScore {
         unwrapped(self.boundary)
     }
 
-    /// fRMSE: the errors at the wavenumbers 0 to 3, 4 to 11, and from 12. A band that the grid is
-    /// too coarse for is `None`.
+    /// Returns fRMSE: the errors at the wavenumbers 0 to 3, 4 to 11, and from 12. A band that the
+    /// grid is too coarse for is `None`.
     pub fn fourier(&self) -> [Option<f64>; 3] {
         self.fourier.map(unwrapped)
     }

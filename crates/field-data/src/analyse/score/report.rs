@@ -121,52 +121,53 @@ impl ScoreReport {
         })
     }
 
-    /// Whether no field diverged and every [gate](Self::gates) passed.
+    /// Returns whether no field diverged and every [gate](Self::gates) passed.
     pub fn passed(&self) -> bool {
         self.passed
     }
 
-    /// ‖target − prediction‖ / (‖target‖ + 1e-12), pooled. Large fields dominate it.
+    /// Returns ‖target − prediction‖ / (‖target‖ + 1e-12), pooled over all points. Fields with
+    /// large values dominate it.
     pub fn relative_l2(&self) -> f64 {
         self.relative_l2.0
     }
 
-    /// The root of the mean squared error, pooled.
+    /// Returns the root of the mean squared error, pooled.
     pub fn rmse(&self) -> f64 {
         self.rmse.0
     }
 
-    /// The mean absolute error, pooled.
+    /// Returns the mean absolute error, pooled.
     pub fn mae(&self) -> f64 {
         self.mae.0
     }
 
-    /// The largest absolute error.
+    /// Returns the largest absolute error.
     pub fn max_abs(&self) -> f64 {
         self.max_abs.0
     }
 
-    /// The mean of the fields' relative L2 errors, which most papers report.
+    /// Returns the mean of the fields' relative L2 errors, which most papers report.
     pub fn mean_relative_l2(&self) -> f64 {
         self.means.relative_l2().unwrap_or(f64::NAN)
     }
 
-    /// The mean of the fields' [`vrmse`](FieldScore::vrmse), if any has one.
+    /// Returns the mean of the fields' [`vrmse`](FieldScore::vrmse), if any has one.
     pub fn mean_vrmse(&self) -> Option<f64> {
         self.means.vrmse()
     }
 
-    /// The means of every figure over all fields.
+    /// Returns the means of every figure over all fields.
     pub fn means(&self) -> &MeanScore {
         &self.means
     }
 
-    /// The means of each step. It is empty unless the options name a step axis.
+    /// Returns the means of each step. It is empty unless the options name a step axis.
     pub fn steps(&self) -> &[MeanScore] {
         &self.steps
     }
 
-    /// The means of each channel. It is empty unless there is a channel axis.
+    /// Returns the means of each channel. It is empty unless there is a channel axis.
     pub fn channels(&self) -> &[MeanScore] {
         &self.channels
     }
@@ -176,44 +177,58 @@ impl ScoreReport {
         self.pdebench.as_ref()
     }
 
-    /// The first field that diverged, or else the first with the largest relative L2 error.
+    /// Returns the first field that diverged, or else the first with the largest relative L2 error.
     pub fn worst_field(&self) -> usize {
         self.worst_field
     }
 
-    /// The fields whose counted targets are all zero. Any error there is divided by 1e-12, and
-    /// swamps [`mean_relative_l2`](Self::mean_relative_l2).
+    /// Returns the fields whose targets are zero at every point that is scored. Any error there is
+    /// divided by 1e-12, and swamps [`mean_relative_l2`](Self::mean_relative_l2).
     pub fn zero_targets(&self) -> &[usize] {
         &self.zero_targets
     }
 
-    /// The fields whose prediction is not finite at a point that counts.
+    /// Returns the fields whose prediction is not finite at a point that is scored.
     pub fn diverged(&self) -> &[Divergence] {
         &self.diverged
     }
 
-    /// Each limit that the options set, with its verdict.
+    /// Returns each limit that the options set, with its verdict.
     pub fn gates(&self) -> &[ScoreGate] {
         &self.gates
     }
 
-    /// Whether the mask's values other than zero differ, although they were not used as
-    /// [weights](crate::ScoreOptions::weighted).
+    /// Returns whether the mask looks like weights, because its non-zero values differ, but was
+    /// used only to select points. See [`ScoreOptions::weighted`](crate::ScoreOptions::weighted).
     pub fn weights_ignored(&self) -> bool {
         self.weights_ignored
     }
 
-    /// The shape of one field, without its axes of length 1.
+    /// Returns the shape of one field, without its axes of length 1.
     pub fn grid(&self) -> Vec<usize> {
         self.layout.grid()
     }
 
-    /// Where a field lies along each of the target's axes that count fields.
-    pub fn place(&self, field: usize) -> Vec<usize> {
+    /// Returns a field's index along each of the target's axes that count fields, such as its
+    /// sample and step.
+    ///
+    /// ```
+    /// use field_data::{Prediction, ScoreOptions, Target, ndarray::Array3};
+    ///
+    /// // Sample, step and x. The prediction is wrong in sample 1, at step 2.
+    /// let truth = Array3::<f32>::ones((2, 4, 8));
+    /// let mut output = truth.clone();
+    /// output[[1, 2, 5]] = 0.0;
+    /// let options = ScoreOptions::new().grid_axes([2]);
+    /// let report = Target::new(truth).score(&Prediction::new(output), &options)?;
+    /// assert_eq!(report.multi_index(report.worst_field()), [1, 2]);
+    /// # Ok::<(), field_data::Error>(())
+    /// ```
+    pub fn multi_index(&self, field: usize) -> Vec<usize> {
         self.layout.place(field)
     }
 
-    /// The errors of each field.
+    /// Returns the errors of each field.
     pub fn fields(&self) -> &[FieldScore] {
         &self.fields
     }

@@ -18,6 +18,15 @@ pub enum ConfigWarningKind {
 
 /// Something in a [`Config`](crate::Config) that is probably a mistake. It prints as
 /// `line N: message`.
+///
+/// ```
+/// use field_data::{Config, ConfigWarningKind};
+///
+/// let config: Config = "seed: 1\nseed: 2".parse()?;
+/// let warning = &config.warnings()[0];
+/// assert_eq!((warning.kind(), warning.line()), (ConfigWarningKind::DuplicateKey, 2));
+/// # Ok::<(), field_data::Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct ConfigWarning {
     pub(super) kind: ConfigWarningKind,
@@ -26,12 +35,12 @@ pub struct ConfigWarning {
 }
 
 impl ConfigWarning {
-    /// What kind of mistake it may be.
+    /// Returns what kind of mistake it may be.
     pub fn kind(&self) -> ConfigWarningKind {
         self.kind
     }
 
-    /// The line, counted from 1.
+    /// Returns the line, counted from 1.
     pub fn line(&self) -> u64 {
         self.line
     }

@@ -5,15 +5,17 @@ use core_tensor::{Error, Result};
 use crate::analyse::score::{Layout, Operand};
 use crate::read::StoredArray;
 
-/// The field that a [`FieldPlot`](crate::FieldPlot) shows. By default the first axis counts the
-/// fields, as does the channel axis of a prepared split, and the first field is drawn.
+/// The options that choose which field a [`FieldPlot`](crate::FieldPlot) shows.
+///
+/// By default the first axis counts the fields, as does the channel axis of a prepared split, and
+/// the first field is drawn.
 ///
 /// ```
 /// use field_data::{FieldPlot, PlotOptions, Target, ndarray::Array5};
 ///
 /// // Sample, step, x, y and channel: channel 1 of sample 0, at step 4.
 /// let fields = Target::new(Array5::<f32>::zeros((2, 5, 8, 16, 3)));
-/// let options = PlotOptions::new().grid_axes([2, 3]).place([0, 4, 1]);
+/// let options = PlotOptions::new().grid_axes([2, 3]).multi_index([0, 4, 1]);
 /// assert_eq!(FieldPlot::of(&fields, &options)?.grid(), (8, 16));
 /// # Ok::<(), field_data::Error>(())
 /// ```
@@ -32,32 +34,36 @@ enum Choice {
 }
 
 impl PlotOptions {
-    /// Options that choose the first field.
+    /// Creates options that choose the first field.
     pub fn new() -> Self {
         Self::default()
     }
 
-    /// The axes to draw, counted as in NumPy: one for a line, or two for a picture. All others count
-    /// the fields, as in [`ScoreOptions::grid_axes`](crate::ScoreOptions::grid_axes). Two axes of a
-    /// three-dimensional grid give a slice of it.
+    /// Sets the axes to draw, counted as in NumPy: one for a line, or two for a picture. Two axes
+    /// of a three-dimensional grid give a slice of it.
+    ///
+    /// All other axes count the fields, as in
+    /// [`ScoreOptions::grid_axes`](crate::ScoreOptions::grid_axes). The default is every axis but
+    /// the first and a prepared split's channel axis.
     #[must_use]
     pub fn grid_axes(mut self, axes: impl IntoIterator<Item = isize>) -> Self {
         self.grid_axes = Some(axes.into_iter().collect());
         self
     }
 
-    /// Chooses the field by its number, as a [`ScoreReport`](crate::ScoreReport) gives it.
+    /// Chooses the field by its index, as a [`ScoreReport`](crate::ScoreReport) counts them. The
+    /// default is 0.
     #[must_use]
     pub fn index(mut self, index: usize) -> Self {
         self.choice = Choice::Index(index);
         self
     }
 
-    /// Chooses the field by where it lies along each axis that is not drawn, such as its sample,
-    /// step and channel.
+    /// Chooses the field by its index along each axis that is not drawn, such as its sample, step
+    /// and channel. The default is 0 along each.
     #[must_use]
-    pub fn place(mut self, place: impl IntoIterator<Item = usize>) -> Self {
-        self.choice = Choice::Place(place.into_iter().collect());
+    pub fn multi_index(mut self, indices: impl IntoIterator<Item = usize>) -> Self {
+        self.choice = Choice::Place(indices.into_iter().collect());
         self
     }
 

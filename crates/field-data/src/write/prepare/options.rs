@@ -13,10 +13,18 @@ use crate::{Normalisation, Normaliser, SplitOptions, TargetTransform, coordinate
 /// targets, and writes no normalisers and no coordinate features.
 ///
 /// ```
-/// use field_data::{Normalisation, PrepareOptions};
+/// use field_data::{Normalisation, Normaliser, PrepareOptions, SplitOptions, SplitSpec, prepare};
 ///
-/// let for_training = PrepareOptions::new().normalise_targets(Normalisation::Channel);
-/// let for_testing = PrepareOptions::new().transform_from("tests/fixtures/v1/prepared.safetensors")?;
+/// # let folder = tempfile::tempdir()?;
+/// # let (train, test) = (folder.path().join("train"), folder.path().join("test"));
+/// let root = "tests/fixtures/splits";
+/// let options = PrepareOptions::new().split_options(SplitOptions::new().points(9));
+///
+/// // Fit on the training split, and give the test split the same statistics.
+/// let fitting = options.clone().normalise_targets(Normalisation::Global);
+/// prepare(root, &SplitSpec::new("train"), &train, &fitting)?;
+/// prepare(root, &SplitSpec::new("test"), &test, &options.transform_from(&train)?)?;
+/// assert_eq!(Normaliser::open_targets(&test)?, Normaliser::open_targets(&train)?);
 /// # Ok::<(), field_data::Error>(())
 /// ```
 #[derive(Clone, Debug, Default)]
@@ -45,12 +53,13 @@ pub(super) enum NormaliserChoice {
 }
 
 impl PrepareOptions {
-    /// Options that fit the transform and add nothing else.
+    /// Creates options that fit the target transform and add nothing else.
     pub fn new() -> Self {
         Self::default()
     }
 
-    /// What the split's files must hold, and who hears of the progress.
+    /// Sets what the split's files must hold, and the monitor that receives progress. The default
+    /// is [`SplitOptions::new`].
     #[must_use]
     pub fn split_options(mut self, options: SplitOptions) -> Self {
         self.split = options;
@@ -58,39 +67,41 @@ impl PrepareOptions {
     }
 
     /// Adds the [coordinate features](crate::FieldShape::coordinate_features) of this order for the
-    /// targets' grid. A folder's flat fields are taken for squares.
+    /// targets' grid. A folder's flat fields are taken for squares. By default no features are
+    /// written.
     #[must_use]
     pub fn fourier_order(mut self, order: usize) -> Self {
         self.fourier_order = Some(order);
         self
     }
 
-    /// Stores this transform instead of fitting one, as tune and test splits should.
+    /// Stores this transform instead of fitting one, as tune and test splits should. By default one
+    /// is fitted.
     #[must_use]
     pub fn transform(mut self, transform: TargetTransform) -> Self {
         self.transform = TransformChoice::Given(transform);
         self
     }
 
-    /// Fits a [`Normaliser`] to the inputs, and stores it.
+    /// Fits a [`Normaliser`] to the inputs, and stores it. By default they have none.
     #[must_use]
     pub fn normalise_inputs(mut self, normalisation: Normalisation) -> Self {
         self.normalisers[Role::Input as usize] = Some(NormaliserChoice::Fit(normalisation));
         self
     }
 
-    /// Fits a [`Normaliser`] to the targets, and stores it.
+    /// Fits a [`Normaliser`] to the targets, and stores it. By default they have none.
     #[must_use]
     pub fn normalise_targets(mut self, normalisation: Normalisation) -> Self {
         self.normalisers[Role::Target as usize] = Some(NormaliserChoice::Fit(normalisation));
         self
     }
 
-    /// Stores the transform and the normalisers of an earlier output instead of fitting any. That
-    /// file cannot then be the output.
+    /// Copies the transform and the normalisers from an earlier output, instead of fitting any.
+    /// That file cannot also be the output.
     ///
-    /// The transform serves only its own grid. On another, a normaliser for the targets must serve
-    /// in its place, and the output has no transform.
+    /// A transform fits only the grid that it was fitted on. For a split on another grid, the file
+    /// must have a normaliser for the targets that fits, and the output then has no transform.
     ///
     /// # Errors
     /// The file is unreadable, or holds neither a valid transform nor a normaliser.

@@ -7,8 +7,20 @@ use serde::{Serialize, Serializer};
 
 use crate::{CheckReport, TargetTransform};
 
-/// What [`prepare`](crate::prepare) found and wrote. It serialises as its [`CheckReport`], with
-/// `count`, `names` and `target_std` added.
+/// The result of [`prepare`](crate::prepare): what was found, and what was written. It serialises
+/// as its [`CheckReport`], with `count`, `names` and `target_std` added.
+///
+/// ```
+/// use field_data::{PrepareOptions, SplitOptions, SplitSpec, prepare};
+///
+/// # let folder = tempfile::tempdir()?;
+/// let out = folder.path().join("bad.safetensors");
+/// let options = PrepareOptions::new().split_options(SplitOptions::new().points(9));
+/// let report = prepare("tests/fixtures/splits", &SplitSpec::new("bad"), &out, &options)?;
+/// assert!(!report.passed() && !out.exists());
+/// assert_eq!(report.check().findings()[0].file(), Some("dtype.npz"));
+/// # Ok::<(), field_data::Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq)]
 pub struct PrepareReport {
     check: CheckReport,
@@ -20,22 +32,22 @@ impl PrepareReport {
         Self { check, transform }
     }
 
-    /// Whether the split had no findings, so that the file was written.
+    /// Returns whether the split had no findings, so that the file was written.
     pub fn passed(&self) -> bool {
         self.check.passed()
     }
 
-    /// The findings and warnings. Duplicates were not looked for.
+    /// Returns the findings and warnings. Duplicates were not looked for.
     pub fn check(&self) -> &CheckReport {
         &self.check
     }
 
-    /// The name of each field.
+    /// Returns the name of each field.
     pub fn names(&self) -> &[String] {
         self.check.splits()[0].names()
     }
 
-    /// The transform that was stored, if the file was written and has one.
+    /// Returns the transform that was stored, if the file was written and has one.
     pub fn transform(&self) -> Option<&TargetTransform> {
         self.transform.as_ref()
     }

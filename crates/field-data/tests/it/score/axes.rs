@@ -21,7 +21,10 @@ fn the_other_axes_count_fields_in_row_major_order() {
     let options = ScoreOptions::new().grid_axes([-1, 1]);
     let report = score(ones(&[2, 5, 3, 7]), prediction, &options).unwrap();
     assert_eq!(errors(&report), [0.0, 1.0, 2.0, 3.0, 4.0, 5.0].map(Some));
-    assert_eq!((report.grid(), report.place(5)), (vec![5, 7], vec![1, 2]));
+    assert_eq!(
+        (report.grid(), report.multi_index(5)),
+        (vec![5, 7], vec![1, 2])
+    );
 }
 
 #[test]

@@ -55,7 +55,11 @@ fn figure(value: Option<f64>) -> String {
 
 /// Such as `field 3`, or `field 17 [2,2,1]` if several axes count the fields.
 fn field_name(report: &ScoreReport, field: usize) -> String {
-    let place: Vec<_> = report.place(field).iter().map(usize::to_string).collect();
+    let place: Vec<_> = report
+        .multi_index(field)
+        .iter()
+        .map(usize::to_string)
+        .collect();
     match place.len() {
         0 | 1 => format!("field {field}"),
         _ => format!("field {field} [{}]", place.join(",")),
