@@ -1,3 +1,5 @@
+//! [guide]: crate::guide
+//!
 #![doc = include_str!("../README.md")]
 
 #[cfg(target_endian = "big")]
@@ -14,6 +16,8 @@ mod read;
 #[cfg(feature = "files")]
 mod write;
 
+#[cfg(all(doc, not(doctest)))]
+pub mod guide;
 #[cfg(feature = "io")]
 pub mod io;
 #[cfg(feature = "random")]

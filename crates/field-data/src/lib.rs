@@ -1,3 +1,5 @@
+//! [guide]: crate::guide
+//!
 #![doc = include_str!("../README.md")]
 
 mod analyse;
@@ -8,6 +10,9 @@ mod pairwise;
 mod read;
 mod train;
 mod write;
+
+#[cfg(all(doc, not(doctest)))]
+pub mod guide;
 
 pub use core_tensor::io::{Monitor, Progress, Unit};
 pub use core_tensor::random::{Generator, PythonRandom, RandomState, SeedSequence, TorchGenerator};
