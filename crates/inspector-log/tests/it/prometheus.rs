@@ -1,6 +1,9 @@
 //! The verdicts as a textfile for Prometheus. CI also gives one to Prometheus's own parser.
 
-use inspector_log::{ExportFormat, ExportOptions, RanksOptions, Shard, export};
+use std::fs;
+use std::path::Path;
+
+use inspector_log::{ExportFormat, ExportOptions, Logs, RanksOptions, Shard, export};
 
 use crate::support::{edit, line, stream};
 
@@ -54,4 +57,27 @@ fn a_check_without_enough_data_is_not_reported_as_passed() {
         )
         .is_err()
     );
+}
+
+/// Users' alerts name these gauges and labels. A later release may add lines, and reword the help.
+#[test]
+fn every_gauge_of_version_1_is_still_written() {
+    let fixtures = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures");
+    let silence = RanksOptions::new().max_silence(60.0).now(1_780_000_900.0);
+    let options = ExportOptions::new()
+        .format(ExportFormat::Prometheus)
+        .ranks(silence);
+    for job in ["straggler", "slow-link", "hung"] {
+        let logs = Logs::open(fixtures.join("jobs").join(job)).unwrap();
+        let mut text = Vec::new();
+        export(&logs, &options, &mut text).unwrap();
+        let text = String::from_utf8(text).unwrap();
+
+        let stored = fixtures.join(format!("prometheus-v1/{job}.prom"));
+        let stored = fs::read_to_string(stored).unwrap();
+        assert!(stored.contains("inspector_log_export_version 1\n"));
+        for line in stored.lines().filter(|line| !line.starts_with("# HELP")) {
+            assert!(text.lines().any(|own| own == line), "no {line} in {text}");
+        }
+    }
 }
