@@ -3,6 +3,7 @@
 mod cells;
 mod kernel_stats;
 mod kernel_trace;
+mod labels;
 mod markdown;
 mod short_names;
 

@@ -50,7 +50,7 @@ impl ValidateOptions {
 /// Checks every line of `logs`, in constant memory and on all threads of the current rayon pool.
 ///
 /// Invalid lines are in the report, and so is a log that cannot be read or whose compression is
-/// damaged: see [`ValidateReport::has_unreadable`].
+/// damaged: see [`ValidateReport::require_readable`].
 ///
 /// # Errors
 /// None of the logs can be read, or the monitor cancels.
@@ -123,6 +123,14 @@ impl Counts {
                 line: (line != WHOLE_FILE).then_some(line),
                 message,
             });
+        let first_unreadable = self.unreadable.first_key_value().map(|(&index, error)| {
+            let cause = LineError {
+                file: inputs[index].path.clone(),
+                line: None,
+                message: error.message().into(),
+            };
+            (error.kind(), cause)
+        });
         ValidateReport {
             passed: self.error_count == 0 && !(strict && has_warnings),
             files: inputs.len() as u64,
@@ -133,6 +141,7 @@ impl Counts {
             dropped_records: losses.dropped_records(),
             bandwidth_mismatches: self.bandwidth_mismatches,
             unreadable_files: self.unreadable.len() as u64,
+            first_unreadable,
         }
     }
 }

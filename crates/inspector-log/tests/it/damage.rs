@@ -94,7 +94,10 @@ fn validation_goes_on_past_an_unreadable_file() {
     ]);
     let report = validate(&Logs::open(&folder).unwrap(), &ValidateOptions::new()).unwrap();
     assert!(matches!(errors(&report)[..], [(None, message)] if message.contains("gzip")));
-    assert!(report.has_unreadable() && report.errors()[0].file().ends_with("a.log.gz"));
+    assert!(report.errors()[0].file().ends_with("a.log.gz"));
+    let error = report.require_readable().unwrap_err();
+    assert_eq!(error.kind(), ErrorKind::Malformed);
+    assert!(error.message().contains("a.log.gz: "), "{error}");
     assert_eq!(
         report.to_string(),
         "FAILED: 1 valid record in 2 files, 1 error; 1 file could not be read"

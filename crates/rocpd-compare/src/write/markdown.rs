@@ -15,7 +15,7 @@ const NAME_WIDTH: usize = 72;
 
 impl DiffReport {
     /// Writes the report as Markdown, for a comment on a pull request. It lists the first 30
-    /// [notable](DiffRow::is_notable) rows.
+    /// kernels whose time or number of calls changed.
     pub fn to_markdown(&self) -> String {
         let heading = format!("### Kernel diff: {}", words::verdict(self.passed()));
         let mut blocks = vec![heading, format!("{}.", total(self))];
@@ -35,7 +35,7 @@ impl DiffReport {
 
 impl GateReport {
     /// Writes the report as Markdown, for a comment on a pull request. It lists the first 10
-    /// reasons and the first 30 [notable](DiffRow::is_notable) rows.
+    /// reasons and the first 30 kernels whose time or number of calls changed.
     ///
     /// ```
     /// use rocpd_compare::{Dispatch, GateOptions, Process, Profile, gate};
@@ -151,16 +151,7 @@ fn rows_as_table(
 
 /// The cells from `calls` to `total`.
 fn figures(row: &DiffRow) -> [String; 6] {
-    let [base_calls, new_calls] = row
-        .calls_per_run()
-        .map(|calls| words::count(calls.round() as u64));
-    let calls = if base_calls == new_calls {
-        base_calls
-    } else {
-        format!("{base_calls} → {new_calls}")
-    };
-    let sign = if row.growth_ns() > 0 { "+" } else { "" };
-    let growth = format!("{sign}{}", words::nanoseconds(row.growth_ns() as f64));
+    let (calls, growth) = (row.calls_label(), row.growth_label());
     let Some((statistic, change)) = row.deciding_change() else {
         let [base, new] = [row.base_statistics(), row.new_statistics()]
             .map(|side| side.map_or_else(String::new, |side| words::nanoseconds(side.mean_ns())));

@@ -42,8 +42,9 @@ fn mixed_sizes_are_compared_call_by_call() {
 
     let report = gate(&base, &new, &GateOptions::new()).unwrap();
     assert_eq!(kinds(&report), [ReasonKind::SlowerKernel]);
-    let (statistic, change) = report.comparison().kernels()[0].deciding_change().unwrap();
-    assert_eq!(statistic, "paired");
+    let row = &report.comparison().kernels()[0];
+    let change = row.paired_change().unwrap();
+    assert_eq!(row.deciding_change(), Some(("paired", change)));
     assert!((change.new_ns() / change.base_ns() - 1.08).abs() < 1e-9);
 }
 
@@ -169,6 +170,8 @@ fn one_slow_rank_of_eight_fails() {
     let report = gate(&base, &job(1, &ranks), &GateOptions::new()).unwrap();
     let expected = "a kernel is 30.0% slower on the slowest rank, and adds 5.0% to a rank's time";
     assert_eq!(report.reasons()[0].message(), expected);
+    let row = &report.comparison().kernels()[0];
+    assert!((row.slowest_rank_change().unwrap().difference_ns() - 600.0).abs() < 1e-9);
 
     let with_more_calls = [sound.clone(), steady("gemm", 10_000, 2)].concat();
     ranks[5] = &with_more_calls;

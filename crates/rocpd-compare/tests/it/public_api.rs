@@ -298,11 +298,11 @@ fn errors() {
 #[test]
 fn gating() -> Result<()> {
     let options = GateOptions::new()
-        .threshold(DiffOptions::DEFAULT_THRESHOLD)
-        .min_ns(GateOptions::DEFAULT_MIN_NS)
+        .threshold(0.05)
+        .min_ns(0.0)
         .min_calls(1)
         .total_threshold(9.0)
-        .min_share(GateOptions::DEFAULT_MIN_SHARE)
+        .min_share(0.01)
         .judge_collectives(false)
         .group_by(GroupBy::Name)
         .skip_invalid(false);
@@ -323,12 +323,8 @@ fn gating() -> Result<()> {
     let comparison: &DiffReport = report.comparison();
     assert!(comparison.warnings().len() == 1 && comparison.to_markdown().contains("FAILED"));
     let row = &comparison.kernels()[0];
-    assert!(row.fails_gate() && row.is_notable());
-    assert_eq!(row.calls_per_run(), [1.0, 1.0]);
-    assert_eq!(
-        row.deciding_change(),
-        row.mean_change().map(|change| ("mean", change))
-    );
+    assert!(row.fails_gate() && report.warnings() == comparison.warnings());
+    assert_eq!(row.paired_change().or(row.slowest_rank_change()), None);
     let describe = |c: &ResourceChange| (c.resource().len(), c.base_value(), c.new_value());
     assert_eq!(row.resource_changes().iter().map(describe).next(), None);
     Ok(())

@@ -54,7 +54,7 @@ fn steady_repeats_still_show_a_regression() {
         (comparison.base_total_ns(), comparison.new_total_ns()),
         (10_000, 10_800)
     );
-    assert_eq!(comparison.kernels()[0].calls_per_run(), [10.0, 10.0]);
+    assert_eq!(comparison.kernels()[0].calls_label(), "10");
     assert_eq!(comparison.kernels()[0].growth_ns(), 800);
 }
 

@@ -1,7 +1,7 @@
 //! The command `validate`.
 
 use assay_examples::{Common, Verdict, note, progress_bar, words};
-use core_tensor::{Error, ErrorKind, Result};
+use core_tensor::Result;
 use inspector_log::{Shard, ValidateOptions, ValidateReport, validate};
 
 use crate::input::Paths;
@@ -42,9 +42,7 @@ impl Args {
         let report = validate(&self.paths.logs()?, &options)?;
         warn(&report);
         common.show(&report, || describe(&report))?;
-        if report.has_unreadable() {
-            return Err(Error::new(ErrorKind::Io, "some logs could not be read"));
-        }
+        report.require_readable()?;
         Ok(report.passed().into())
     }
 }

@@ -139,20 +139,10 @@ impl Comparison {
 
 /// The cells from `calls` to `total`.
 fn figures(row: &DiffRow) -> Vec<String> {
-    let [base, new] = row
-        .calls_per_run()
-        .map(|calls| words::count(calls.round() as u64));
-    let calls = if base == new {
-        base
-    } else {
-        format!("{base} → {new}")
-    };
-    let sign = if row.growth_ns() > 0 { "+" } else { "" };
-    let growth = format!("{sign}{}", words::nanoseconds(row.growth_ns() as f64));
-    [calls]
+    [row.calls_label()]
         .into_iter()
         .chain(evidence(row))
-        .chain([growth])
+        .chain([row.growth_label()])
         .collect()
 }
 

@@ -65,7 +65,7 @@ impl Args {
         } else {
             common.show(&report, || self.text(&report))?;
         }
-        warn(report.comparison().warnings());
+        warn(report.warnings());
         Ok(report.passed().into())
     }
 

@@ -112,6 +112,7 @@ impl GroupChange {
     }
 
     /// The size for people, such as `64 MiB`, or `2 MiB to 4 MiB` for a band.
+    #[doc(hidden)]
     pub fn size_label(&self) -> String {
         size_label(self.size, self.max_size)
     }

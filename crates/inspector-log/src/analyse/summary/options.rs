@@ -48,6 +48,7 @@ impl SummaryOptions {
     /// Groups by [`GroupKey::SizeBand`] in place of [`GroupKey::Size`] if there would be over 30
     /// groups and that at least halves their number.
     /// [`SummaryReport::by`](crate::SummaryReport::by) tells which key was used.
+    #[doc(hidden)]
     #[must_use]
     pub fn band_varying_sizes(mut self, band_varying_sizes: bool) -> Self {
         self.band_varying_sizes = band_varying_sizes;

@@ -118,6 +118,7 @@ impl Group {
 
     /// The value of one key for people, such as `64 MiB` for a size or `2 MiB to 4 MiB` for a band.
     /// It is empty if the summary is not grouped by that key.
+    #[doc(hidden)]
     pub fn label(&self, key: GroupKey) -> String {
         match (key, self.key(key)) {
             (GroupKey::Size, Some(&KeyValue::Number(size))) => words::exact_bytes(size),

@@ -4,7 +4,7 @@ use std::fmt::{self, Display};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use core_tensor::escape_controls;
+use core_tensor::{Error, ErrorKind, escape_controls};
 use serde::{Serialize, Serializer};
 
 use crate::words;
@@ -21,6 +21,9 @@ pub struct ValidateReport {
     pub(super) dropped_records: u64,
     pub(super) bandwidth_mismatches: u64,
     pub(super) unreadable_files: u64,
+    /// It is kept apart, since `errors` may be full before it.
+    #[serde(skip)]
+    pub(super) first_unreadable: Option<(ErrorKind, LineError)>,
 }
 
 impl ValidateReport {
@@ -43,10 +46,32 @@ impl ValidateReport {
         bandwidth_mismatches: u64,
     }
 
-    /// Whether some file could not be read to its end, so that the check is incomplete. Each such
-    /// file is among the [`errors`](Self::errors).
-    pub fn has_unreadable(&self) -> bool {
-        self.unreadable_files > 0
+    /// Fails if some file could not be read to its end, so that the check is incomplete.
+    ///
+    /// Such a file also counts among the [`errors`](Self::errors). Call this to tell it from a log
+    /// that was read and is invalid.
+    ///
+    /// ```
+    /// use inspector_log::{Logs, ValidateOptions, validate};
+    ///
+    /// let logs = Logs::from_reader("not JSON\n".as_bytes());
+    /// let report = validate(&logs, &ValidateOptions::new())?;
+    /// report.require_readable()?;
+    /// assert!(!report.passed());
+    /// # Ok::<(), inspector_log::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// The error names the first unreadable file, and has the kind of that file's failure.
+    pub fn require_readable(&self) -> crate::Result<()> {
+        let Some((kind, first)) = &self.first_unreadable else {
+            return Ok(());
+        };
+        let mut message = format!("not all logs could be read: {first}");
+        if let Some(more) = words::and_more(self.unreadable_files - 1) {
+            message = format!("{message}; {more}");
+        }
+        Err(Error::new(*kind, message).into())
     }
 }
 
@@ -60,7 +85,7 @@ impl Display for ValidateReport {
             words::counted(self.files, "file"),
             words::counted(self.error_count, "error")
         )?;
-        if self.has_unreadable() {
+        if self.unreadable_files > 0 {
             write!(
                 f,
                 "; {} could not be read",

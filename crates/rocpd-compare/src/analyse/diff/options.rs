@@ -30,10 +30,13 @@ impl Default for DiffOptions {
 
 impl DiffOptions {
     /// The default of [`threshold`](Self::threshold).
+    #[doc(hidden)]
     pub const DEFAULT_THRESHOLD: f64 = 0.05;
     /// The default of [`min_ns`](Self::min_ns).
+    #[doc(hidden)]
     pub const DEFAULT_MIN_NS: f64 = 1000.0;
     /// The default of [`min_calls`](Self::min_calls).
+    #[doc(hidden)]
     pub const DEFAULT_MIN_CALLS: u64 = 3;
 
     /// Creates options that judge each kernel by name, and do not judge the total.

@@ -106,9 +106,24 @@ impl DiffRow {
         self.median_change.as_ref()
     }
 
+    /// Returns how its time moved from each call to the matching call of the other run.
+    ///
+    /// Only a [`gate`](crate::gate) pairs calls, and only if all processes have the same number of
+    /// them, which must be three or more.
+    pub fn paired_change(&self) -> Option<&Change> {
+        self.paired_change.as_ref()
+    }
+
+    /// Returns how its time moved on the slowest rank, if a [`gate`](crate::gate) found it slower
+    /// for that reason.
+    pub fn slowest_rank_change(&self) -> Option<&Change> {
+        self.slowest_rank_change.as_ref()
+    }
+
     /// The change that decided the verdict, if both runs have the kernel, and what it compares:
     /// `mean`, `median`, `paired` for the median ratio of paired calls, or `slowest rank`. For a
     /// kernel that stayed the same, it is the change that came nearest to its limit.
+    #[doc(hidden)]
     pub fn deciding_change(&self) -> Option<(&'static str, &Change)> {
         let changes = [&self.mean_change, &self.median_change, &self.paired_change];
         match &self.slowest_rank_change {
@@ -118,7 +133,7 @@ impl DiffRow {
     }
 
     /// Its calls in the base run and in the new run. With repeats, these are means over the runs.
-    pub fn calls_per_run(&self) -> [f64; 2] {
+    pub(crate) fn calls_per_run(&self) -> [f64; 2] {
         let sides = [self.base, self.new];
         [0, 1].map(|side| sides[side].map_or(0, |s| s.calls()) as f64 / self.runs[side] as f64)
     }
@@ -145,6 +160,7 @@ impl DiffRow {
 
     /// Whether a person should see the row: its time moved or its number of calls did. In a gate,
     /// a movement that adds or saves under a thousandth of the total does not count.
+    #[doc(hidden)]
     pub fn is_notable(&self) -> bool {
         let [base, new] = self.calls_per_run();
         base != new || (self.verdict != Verdict::Same && !self.is_tiny)

@@ -22,8 +22,10 @@ impl Default for GateOptions {
 
 impl GateOptions {
     /// The default of [`min_ns`](Self::min_ns).
+    #[doc(hidden)]
     pub const DEFAULT_MIN_NS: f64 = 0.0;
     /// The default of [`min_share`](Self::min_share).
+    #[doc(hidden)]
     pub const DEFAULT_MIN_SHARE: f64 = 0.01;
 
     /// Creates options that judge kernels by name, and leave collectives unjudged.

@@ -41,6 +41,12 @@ impl GateReport {
         &self.reasons
     }
 
+    /// Returns a sentence for each thing that weakens the verdict, such as different GPUs or a
+    /// kernel with too few calls. The warnings of both profiles are among them.
+    pub fn warnings(&self) -> &[String] {
+        self.comparison.warnings()
+    }
+
     /// The judged kernels, their totals and the warnings. The rows that fail the gate come first,
     /// and with repeats the totals are those of one run.
     pub fn comparison(&self) -> &DiffReport {
