@@ -28,20 +28,29 @@ pub use self::options::ReadOptions;
 use crate::{Process, Profile, Result};
 
 impl Profile {
-    /// Reads a file or a folder, as [`open_all`](Self::open_all) does with default options.
+    /// Reads one file or folder with the default options. [`open_all`](Self::open_all) gives the
+    /// rules.
+    ///
+    /// ```
+    /// let profile = rocpd_compare::Profile::open("tests/fixtures/results.db")?;
+    /// assert_eq!(profile.dispatches().count(), 15);
+    /// # Ok::<(), rocpd_compare::Error>(())
+    /// ```
     ///
     /// # Errors
-    /// The path cannot be read, is damaged, or holds no rocprofv3 profile.
+    /// Fails if the path cannot be read, is damaged, or holds no rocprofv3 profile.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
         Self::open_all([path], &ReadOptions::new())
     }
 
-    /// Reads the files of one run in parallel. Each may be gzipped; its content tells its format.
+    /// Reads the files and folders of one run, in parallel. A file's format is told from its
+    /// content, and it may be gzipped.
     ///
-    /// A folder stands for the processes in the files below it. Each is read once, from its
+    /// A folder stands for the processes in the files below it. Each process is read once: from its
     /// database, or else its JSON, or else its kernel trace. Counter collections are used only if
-    /// there is none of those, and `kernel_stats.csv` last. [`warnings`](Self::warnings) names the
-    /// files that were passed over. No input is changed, and nothing is created beside it.
+    /// the folder has none of those, and `kernel_stats.csv` only if it has nothing else.
+    /// [`warnings`](Self::warnings) names the files that were skipped. No input is changed, and
+    /// nothing is created beside it.
     ///
     /// ```
     /// use rocpd_compare::{Profile, ReadOptions};
@@ -53,8 +62,9 @@ impl Profile {
     /// ```
     ///
     /// # Errors
-    /// A file cannot be read, is damaged or is no rocprofv3 profile; a folder holds no profile; the
-    /// files differ in format; a file or a process is there twice; or the monitor cancelled.
+    /// Fails if a file cannot be read, is damaged or is not a rocprofv3 profile, and if a folder
+    /// holds no profile. It also fails if the files differ in format, if a file or a process is
+    /// there twice, or if the monitor cancels.
     pub fn open_all(
         paths: impl IntoIterator<Item = impl AsRef<Path>>,
         options: &ReadOptions,
@@ -64,11 +74,21 @@ impl Profile {
         Ok(read_side(inputs, options, &tracker)?)
     }
 
-    /// Reads two sides at once, for [`check`](crate::check), [`diff`](crate::diff) or
+    /// Reads two profiles at the same time, for [`check`](crate::check), [`diff`](crate::diff) or
     /// [`gate`](crate::gate).
     ///
+    /// ```
+    /// use rocpd_compare::{Profile, ReadOptions};
+    ///
+    /// let (json, csv) = (["tests/fixtures/results.json"], ["tests/fixtures/kernel_trace.csv"]);
+    /// let (left, right) = Profile::open_pair(json, csv, &ReadOptions::new())?;
+    /// assert_eq!(left.dispatches().count(), right.dispatches().count());
+    /// # Ok::<(), rocpd_compare::Error>(())
+    /// ```
+    ///
     /// # Errors
-    /// Either side cannot be read, for a reason that [`open_all`](Self::open_all) lists.
+    /// Fails if either profile cannot be read, for a reason that [`open_all`](Self::open_all)
+    /// lists.
     pub fn open_pair(
         left: impl IntoIterator<Item = impl AsRef<Path>>,
         right: impl IntoIterator<Item = impl AsRef<Path>>,
@@ -78,10 +98,24 @@ impl Profile {
         Ok(read_sides(left, Inputs::find(owned(right))?, options)?)
     }
 
-    /// Reads a folder's JSON files as one side, and its databases as the other.
+    /// Reads the JSON files below a folder as one profile and its databases as another, and returns
+    /// them in that order for a [`check`](crate::check).
+    ///
+    /// ```
+    /// use rocpd_compare::{CheckOptions, Profile, ReadOptions, check};
+    ///
+    /// # let folder = tempfile::tempdir()?;
+    /// # for name in ["results.json", "results.db"] {
+    /// #     std::fs::copy(format!("tests/fixtures/{name}"), folder.path().join(name))?;
+    /// # }
+    /// // The folder holds `results.json` and `results.db`.
+    /// let (json, databases) = Profile::open_json_and_databases(&folder, &ReadOptions::new())?;
+    /// assert!(check(&json, &databases, &CheckOptions::new())?.passed());
+    /// # Ok::<(), rocpd_compare::Error>(())
+    /// ```
     ///
     /// # Errors
-    /// A file cannot be read or is damaged, or the folder lacks one of the two kinds.
+    /// Fails if a file cannot be read or is damaged, or if the folder lacks one of the two kinds.
     pub fn open_json_and_databases(
         folder: impl AsRef<Path>,
         options: &ReadOptions,
@@ -91,10 +125,18 @@ impl Profile {
         Ok(read_sides(json, databases, options)?)
     }
 
-    /// Reads one file's content. A database goes through a temporary file.
+    /// Reads the content of one file from any source. A database is copied to a temporary file
+    /// first, because SQLite needs one.
+    ///
+    /// ```
+    /// let csv = "Kernel_Name,Start_Timestamp,End_Timestamp\ngemm,1000,1600\n";
+    /// let profile = rocpd_compare::Profile::from_reader(csv.as_bytes())?;
+    /// assert_eq!(profile.processes()[0].dispatches()[0].duration_ns(), Some(600));
+    /// # Ok::<(), rocpd_compare::Error>(())
+    /// ```
     ///
     /// # Errors
-    /// The content cannot be read, is damaged or is no rocprofv3 profile.
+    /// Fails if the content cannot be read, is damaged or is not a rocprofv3 profile.
     pub fn from_reader(mut reader: impl Read) -> Result<Self> {
         let tracker = Monitor::default().start(Unit::Bytes, None);
         let options = ReadOptions::new();

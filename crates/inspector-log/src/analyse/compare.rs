@@ -31,13 +31,16 @@ struct Costs {
     slowest: f64,
 }
 
-/// Compares the times of `new` with those of `base`, for each operation, size, number of ranks and
-/// number of nodes. Sizes that vary are compared by their bandwidth, in bands from one power of two
-/// to the next.
+/// Compares the times of the run `new` with those of the run `base`, and reports what got slower or
+/// faster.
 ///
-/// A group has got slower if its median time has, or the transfers of its slowest communicator, and
-/// if that [matters to the run](CompareOptions::min_share). It has also if its times add up to
-/// more by over the [threshold](CompareOptions::threshold) of the whole run.
+/// Records are grouped by operation, size, number of ranks and number of nodes. Sizes that vary are
+/// compared by their bandwidth, in bands from one power of two to the next.
+///
+/// A group is a regression if its median time grew, or the transfer time of its slowest
+/// communicator did, and the growth is [a large enough share of the
+/// run](CompareOptions::min_share). It is also one if its total time grew by more than the
+/// [threshold](CompareOptions::threshold) times the length of the run.
 ///
 /// ```
 /// use inspector_log::{CompareOptions, Job, RecordBuilder, Result, compare};
@@ -52,8 +55,9 @@ struct Costs {
 /// ```
 ///
 /// # Errors
-/// [`NotFound`](crate::ErrorKind::NotFound) if the runs have no such group in common with enough
-/// records, and [`InvalidArgument`](crate::ErrorKind::InvalidArgument) for an impossible option.
+/// Fails with [`NotFound`](crate::ErrorKind::NotFound) if no group has enough records in both runs,
+/// and with [`InvalidArgument`](crate::ErrorKind::InvalidArgument) if an option is negative or not
+/// finite.
 pub fn compare(base: &Job, new: &Job, options: &CompareOptions) -> crate::Result<CompareReport> {
     options.check()?;
     base.require_records()?;

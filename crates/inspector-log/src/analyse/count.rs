@@ -7,7 +7,15 @@ use serde::Serialize;
 use crate::read::{Block, read_each, resolve_last};
 use crate::{Logs, Losses, ReadOptions, words};
 
-/// What [`count`] found.
+/// The number of records that [`count`] found.
+///
+/// ```
+/// use inspector_log::{Logs, ReadOptions, count};
+///
+/// let report = count(&Logs::open("tests/fixtures/v1/v4.1.log")?, &ReadOptions::new())?;
+/// assert_eq!((report.count(), report.losses().dropped_records()), (3, 7));
+/// # Ok::<(), inspector_log::Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct CountReport {
     count: u64,
@@ -17,9 +25,9 @@ pub struct CountReport {
 
 impl CountReport {
     getters! {
-        /// The number of records that pass the filters.
+        /// Returns the number of records that pass the filters.
         count: u64,
-        /// What was skipped, cut off or dropped.
+        /// Returns the counts of skipped lines, truncated files and dropped records.
         losses: Losses,
     }
 }
@@ -30,11 +38,20 @@ impl Display for CountReport {
     }
 }
 
-/// Counts the records of `logs` in constant memory.
+/// Counts the records of `logs` that pass the filters of `options`, in constant memory.
+///
+/// ```
+/// use inspector_log::{Logs, ReadOptions, count};
+///
+/// let logs = Logs::open("tests/fixtures/v1/v4.0.log")?;
+/// assert_eq!(count(&logs, &ReadOptions::new().coll("AllReduce"))?.count(), 1);
+/// # Ok::<(), inspector_log::Error>(())
+/// ```
 ///
 /// # Errors
-/// A log cannot be read, has an invalid line that is not to be
-/// [skipped](ReadOptions::skip_invalid), or starts with the same record as another.
+/// Fails if a log cannot be read, has an invalid line that is not to be
+/// [skipped](ReadOptions::skip_invalid), or starts with the same record as another log. It also
+/// fails if an option is out of range.
 pub fn count(logs: &Logs, options: &ReadOptions) -> crate::Result<CountReport> {
     let add = |count: &mut u64, block: &Block| {
         *count += block.rows.len() as u64;

@@ -28,25 +28,30 @@ use crate::model::Comm;
 const MAX_MISSING_LISTED: usize = 1 << 20;
 
 impl Job {
-    /// Looks for ranks without a log, logs that end early, contradictions and silence, and tells
-    /// where each process stopped. If the job is silent, it also tells which communicators are
-    /// [behind](RanksReport::behind).
+    /// Checks whether a rank is missing or the job hangs, and tells where each process stopped.
     ///
-    /// Gaps in the sequence numbers are normal and are no finding. Filters that remove a host or
-    /// a rank's records make it look missing.
+    /// It looks for ranks without a log, logs that end early, and ranks that contradict each other.
+    /// With [`max_silence`](RanksOptions::max_silence) it also checks that the job is still
+    /// logging.
+    ///
+    /// Gaps in the sequence numbers are normal and do not fail the check. A filter that removes a
+    /// rank's records makes that rank look missing.
     ///
     /// ```
     /// use inspector_log::{Job, Logs, RanksOptions, ReadOptions};
     ///
-    /// let job = Job::read(&Logs::open("tests/fixtures/v1/v4.0.log")?, &ReadOptions::new())?;
-    /// // Nothing has been logged in the last five minutes.
-    /// let report = job.ranks(&RanksOptions::new().max_silence(300.0).now(1_780_000_900.0))?;
-    /// assert!(report.silent() && !report.passed());
+    /// // This is the log of only one of the job's two hosts.
+    /// let logs = Logs::open("tests/fixtures/jobs/healthy/node-a.log.gz")?;
+    /// let report = Job::read(&logs, &ReadOptions::new())?.ranks(&RanksOptions::new())?;
+    /// assert!(!report.passed());
+    /// assert_eq!(report.missing()[0].to_string(), "dp-0 (0x12) has no record of rank 1");
     /// # Ok::<(), inspector_log::Error>(())
     /// ```
     ///
     /// # Errors
-    /// The job has no records, or an option is impossible.
+    /// Fails with [`NotFound`](crate::ErrorKind::NotFound) if the job has no records, and with
+    /// [`InvalidArgument`](crate::ErrorKind::InvalidArgument) if an option is negative or not
+    /// finite.
     pub fn ranks(&self, options: &RanksOptions) -> crate::Result<RanksReport> {
         options.check()?;
         self.require_records()?;

@@ -9,6 +9,17 @@ const PERCENTS: [f64; 7] = [1.0, 5.0, 25.0, 50.0, 75.0, 95.0, 99.0];
 ///
 /// Percentile q lies at position (count - 1) × q / 100 in the sorted values, and is interpolated
 /// linearly between its neighbours.
+///
+/// ```
+/// use inspector_log::{Job, RecordBuilder, Result, SummaryOptions};
+///
+/// let record = |time_us| RecordBuilder::new("AllReduce").time_us(time_us).build();
+/// let job: Job = [100, 200, 600].into_iter().map(record).collect::<Result<_>>()?;
+/// let report = job.summary(&SummaryOptions::new())?;
+/// let times = report.groups()[0].exec_time_us();
+/// assert_eq!((times.p50(), times.mean(), times.p75()), (200.0, 300.0, 400.0));
+/// # Ok::<(), inspector_log::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct Statistics {
     min: f64,
@@ -32,27 +43,28 @@ fn serialize_optional<S: Serializer>(value: &Option<f64>, to: S) -> Result<S::Ok
 
 impl Statistics {
     getters! {
-        /// The least value.
+        /// Returns the least value.
         min: f64,
-        /// The greatest value.
+        /// Returns the greatest value.
         max: f64,
-        /// The arithmetic mean.
+        /// Returns the arithmetic mean.
         mean: f64,
-        /// The standard deviation, with count - 1 as the divisor. One value has none.
+        /// Returns the standard deviation with count - 1 as the divisor, or `None` if there is only
+        /// one value.
         std: Option<f64>,
-        /// The 1st percentile.
+        /// Returns the 1st percentile.
         p1: f64,
-        /// The 5th percentile.
+        /// Returns the 5th percentile.
         p5: f64,
-        /// The lower quartile.
+        /// Returns the lower quartile.
         p25: f64,
-        /// The median.
+        /// Returns the median.
         p50: f64,
-        /// The upper quartile.
+        /// Returns the upper quartile.
         p75: f64,
-        /// The 95th percentile.
+        /// Returns the 95th percentile.
         p95: f64,
-        /// The 99th percentile.
+        /// Returns the 99th percentile.
         p99: f64,
     }
 

@@ -80,9 +80,10 @@ impl Job {
     /// ```
     ///
     /// # Errors
-    /// [`NotFound`](crate::ErrorKind::NotFound) if there is not enough data to judge anything, or
-    /// if nothing was found but most collectives were replays of a CUDA graph that could not be
-    /// matched. [`InvalidArgument`](crate::ErrorKind::InvalidArgument) for an impossible option.
+    /// Fails with [`NotFound`](crate::ErrorKind::NotFound) if there is not enough data to judge
+    /// anything, or if nothing was found but most collectives were replays of a CUDA graph that
+    /// could not be matched. Fails with [`InvalidArgument`](crate::ErrorKind::InvalidArgument) if
+    /// an option is out of range.
     pub fn stragglers(&self, options: &StragglersOptions) -> crate::Result<StragglersReport> {
         Ok(self.stragglers_if_possible(options)??)
     }

@@ -24,22 +24,25 @@ const MAX_UNBANDED_GROUPS: usize = 30;
 const LARGE_MESSAGE: u128 = 1 << 20;
 
 impl Job {
-    /// Exact statistics of time and bandwidth for each group of records.
+    /// Groups the records, and computes exact statistics of time and bandwidth for each group.
+    ///
+    /// Records with a time of 0 were not measured, and are left out and counted.
     ///
     /// ```
     /// use inspector_log::{Job, Logs, ReadOptions, SummaryOptions};
     ///
-    /// let logs = Logs::open("tests/fixtures/v1/v4.0.log")?;
-    /// let job = Job::read(&logs, &ReadOptions::new().coll("AllReduce"))?;
-    /// let report = job.summary(&SummaryOptions::new().min_busbw_gbs(20.0))?;
-    /// assert_eq!(report.groups()[0].busbw_gbs().p50(), 15.0);
-    /// assert!(!report.passed());
+    /// let job = Job::read(&Logs::open("tests/fixtures/jobs/healthy")?, &ReadOptions::new())?;
+    /// let report = job.summary(&SummaryOptions::new())?;
+    /// let medians: Vec<_> = report.groups().iter().map(|group| group.busbw_gbs().p50()).collect();
+    /// assert_eq!(medians, [120.0, 40.0]); // within a host, and between the hosts
     /// # Ok::<(), inspector_log::Error>(())
     /// ```
     ///
     /// # Errors
-    /// The job has no records, an option is impossible, or a least bandwidth is asked for and no
-    /// group has a bandwidth.
+    /// Fails with [`NotFound`](crate::ErrorKind::NotFound) if the job has no records, or if a
+    /// [minimum bandwidth](SummaryOptions::min_busbw_gbs) is set and no group has a bandwidth.
+    /// Fails with [`InvalidArgument`](crate::ErrorKind::InvalidArgument) if a key is given twice,
+    /// or that minimum is negative or not finite.
     pub fn summary(&self, options: &SummaryOptions) -> crate::Result<SummaryReport> {
         options.check()?;
         self.require_records()?;

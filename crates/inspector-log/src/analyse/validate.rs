@@ -17,7 +17,17 @@ use crate::read::{Block, Fault, Input, Scan, Sink};
 /// Stands for the line of an error that concerns a whole file, and so comes last in it.
 const WHOLE_FILE: u64 = u64::MAX;
 
-/// How [`validate`] judges. By default nothing is forgiven, and warnings do not fail the logs.
+/// The settings of [`validate`].
+///
+/// ```
+/// use inspector_log::{Logs, ValidateOptions, validate};
+///
+/// // The plugin dropped records from this log, which only a strict check holds against it.
+/// let logs = Logs::open("tests/fixtures/v1/v4.1.log")?;
+/// assert!(validate(&logs, &ValidateOptions::new())?.passed());
+/// assert!(!validate(&logs, &ValidateOptions::new().strict(true))?.passed());
+/// # Ok::<(), inspector_log::Error>(())
+/// ```
 #[derive(Clone, Debug, Default)]
 pub struct ValidateOptions {
     require_trace: bool,
@@ -28,32 +38,46 @@ pub struct ValidateOptions {
 }
 
 impl ValidateOptions {
-    /// The defaults.
+    /// Creates options that check every file, fail on truncation, and do not fail on warnings.
     pub fn new() -> Self {
         Self::default()
     }
 
     setters! {
-        /// Makes a record invalid unless it has the event traces of verbose mode.
+        /// Sets whether a record is invalid without the event traces of verbose mode. The default
+        /// is `false`.
         require_trace: bool,
-        /// Forgives truncation, as in the logs of a running or killed job.
+        /// Sets whether a file may be cut off, as those of a running or killed job are. The default
+        /// is `false`.
         live: bool,
-        /// Lets bandwidth mismatches and dropped records fail the logs.
+        /// Sets whether bandwidth mismatches and dropped records fail the logs. By default they are
+        /// only counted.
         strict: bool,
-        /// Checks only file i of the sorted list where i mod N is K.
+        /// Checks only one shard of the files: shard K of N gets file i of the sorted list if i mod
+        /// N is K. By default all files are checked.
         shard: Shard,
-        /// Receives the progress in bytes, and can cancel.
+        /// Sets a monitor, which receives the progress in bytes and can cancel. By default there is
+        /// none.
         monitor: Monitor,
     }
 }
 
 /// Checks every line of `logs`, in constant memory and on all threads of the current rayon pool.
 ///
-/// Invalid lines are in the report, and so is a log that cannot be read or whose compression is
-/// damaged: see [`ValidateReport::require_readable`].
+/// Invalid lines are listed in the report. So is a log that cannot be read or whose compression is
+/// damaged; [`ValidateReport::require_readable`] turns that into an error.
+///
+/// ```
+/// use inspector_log::{Logs, ValidateOptions, validate};
+///
+/// let logs = Logs::open("tests/fixtures/jobs/healthy")?;
+/// let report = validate(&logs, &ValidateOptions::new())?;
+/// assert_eq!(report.to_string(), "PASSED: 480 valid records in 2 files, 0 errors");
+/// # Ok::<(), inspector_log::Error>(())
+/// ```
 ///
 /// # Errors
-/// None of the logs can be read, or the monitor cancels.
+/// Fails if none of the logs can be read, or if the monitor cancels.
 pub fn validate(logs: &Logs, options: &ValidateOptions) -> crate::Result<ValidateReport> {
     let inputs = logs.shard(options.shard);
     let scan = Scan::new(&inputs, options.require_trace, &options.monitor);

@@ -9,10 +9,9 @@ use super::{
     TimingSource, record_cells,
 };
 
-/// Makes [`Record`]s from your own numbers, so that the analyses can run on them.
+/// A builder of [`Record`]s from your own numbers, so that the analyses can run on them.
 ///
-/// It starts as rank 0 of 1, timed by the GPU, with all numbers 0. The bandwidths follow from the
-/// plugin's formulas.
+/// The record's bandwidths are computed from its size and time by the plugin's formulas.
 ///
 /// ```
 /// use inspector_log::RecordBuilder;
@@ -37,6 +36,12 @@ pub struct RecordBuilder {
 
 impl RecordBuilder {
     /// Starts a record of the operation `op`, such as `AllReduce`.
+    ///
+    /// ```
+    /// let record = inspector_log::RecordBuilder::new("Broadcast").build()?;
+    /// assert_eq!((record.op(), record.rank(), record.n_ranks()), ("Broadcast", 0, 1));
+    /// # Ok::<(), inspector_log::Error>(())
+    /// ```
     pub fn new(op: impl Into<String>) -> Self {
         Self {
             origin: Origin {
@@ -49,7 +54,8 @@ impl RecordBuilder {
         }
     }
 
-    /// The communicator's id and its numbers of ranks and nodes.
+    /// Sets the communicator's id and its numbers of ranks and nodes. The default is an empty id,
+    /// with one rank on one node.
     pub fn comm(mut self, id: impl Into<String>, n_ranks: u64, nnodes: u64) -> Self {
         self.origin.comm = id.into();
         self.origin.n_ranks = n_ranks;
@@ -57,66 +63,78 @@ impl RecordBuilder {
         self
     }
 
-    /// The communicator's name.
+    /// Sets the communicator's name. By default it has none.
     pub fn comm_name(mut self, name: impl Into<String>) -> Self {
         self.origin.comm_name = Some(name.into());
         self
     }
 
-    /// The rank within the communicator.
+    /// Sets the rank within the communicator. The default is 0.
     pub fn rank(mut self, rank: u64) -> Self {
         self.origin.rank = rank;
         self
     }
 
-    /// The process that holds the rank.
+    /// Sets the process that holds the rank. The default is pid 0 on a host with an empty name.
     pub fn process(mut self, host: impl Into<String>, pid: u64) -> Self {
         let host = host.into();
         self.origin.process = Process { host, pid };
         self
     }
 
-    /// The sequence number.
+    /// Sets the sequence number, by which the records of one collective are matched across its
+    /// ranks. The default is 0.
     pub fn sn(mut self, sn: u64) -> Self {
         self.measurement.sn = sn;
         self
     }
 
-    /// Makes it a point-to-point operation with this other rank.
+    /// Makes the record a point-to-point operation with the rank `peer`. By default it is a
+    /// collective.
     pub fn peer(mut self, peer: u64) -> Self {
         self.measurement.peer = Some(peer);
         self
     }
 
-    /// The message size in bytes.
+    /// Sets the message size in bytes. The default is 0.
     pub fn size(mut self, size: u64) -> Self {
         self.measurement.size = size;
         self
     }
 
-    /// The time in microseconds, waiting included.
+    /// Sets the time in microseconds, including the wait for other ranks. The default is 0, which
+    /// means that it was not measured.
     pub fn time_us(mut self, time_us: u64) -> Self {
         self.measurement.time_us = time_us;
         self
     }
 
-    /// The clock that gave the time.
+    /// Sets the clock that measured the time. The default is [`TimingSource::KernelGpu`].
     pub fn timing_source(mut self, source: TimingSource) -> Self {
         self.measurement.timing_source = source;
         self
     }
 
-    /// When the record was written, in Unix microseconds.
+    /// Sets when the record was written, in Unix microseconds. The default is 0.
     pub fn timestamp_us(mut self, timestamp_us: u64) -> Self {
         self.measurement.timestamp_us = timestamp_us;
         self
     }
 
-    /// Checks the values as those of a line are checked.
+    /// Checks the values by the rules for a log line, and returns the record.
+    ///
+    /// ```
+    /// use inspector_log::{ErrorKind, RecordBuilder};
+    ///
+    /// let of_four = RecordBuilder::new("AllReduce").comm("0x1f", 4, 1);
+    /// assert_eq!(of_four.clone().rank(3).build()?.rank(), 3);
+    /// assert_eq!(of_four.rank(4).build().unwrap_err().kind(), ErrorKind::InvalidArgument);
+    /// # Ok::<(), inspector_log::Error>(())
+    /// ```
     ///
     /// # Errors
-    /// [`InvalidArgument`](crate::ErrorKind::InvalidArgument) for a rank, peer or number of nodes
-    /// that the communicator cannot have, or an integer above `i64::MAX`.
+    /// Fails with [`InvalidArgument`](crate::ErrorKind::InvalidArgument) for a rank, peer or number
+    /// of nodes that the communicator cannot have, and for an integer above `i64::MAX`.
     pub fn build(mut self) -> crate::Result<Record> {
         self.check().map_err(Error::invalid_argument)?;
         let Measurement { size, time_us, .. } = self.measurement;

@@ -10,11 +10,21 @@ use super::{Losses, Origin, Process, Record, Replays, Series, SeriesSet};
 /// Reports repeat a communicator's name in each finding, so they keep only this many bytes of it.
 const MAX_NAME_LEN: usize = 256;
 
-/// The records of one run, at 56 bytes each, ready for any number of analyses.
+/// The records of one run, held in memory for any number of analyses. Each takes 56 bytes.
 ///
-/// [Read](Job::read) it from logs, or collect it from [`Record`]s. Then ask for its
+/// [Read](Job::read) a job from logs, or collect it from [`Record`]s. Then ask for its
 /// [`summary`](Job::summary), [`stragglers`](Job::stragglers) or [`ranks`](Job::ranks), or
 /// [`compare`](crate::compare) it with another run.
+///
+/// ```
+/// use inspector_log::{Job, Reader, Result};
+///
+/// let reader = Reader::open("tests/fixtures/jobs/healthy/node-a.log.gz")?;
+/// let job: Job = reader.collect::<Result<_>>()?;
+/// assert_eq!(job.records(), 240);
+/// assert_eq!(job.processes()[0].to_string(), "node-a pid 4100");
+/// # Ok::<(), inspector_log::Error>(())
+/// ```
 #[derive(Clone)]
 pub struct Job {
     /// Sorted by communicator, then collectives before p2p, then by operation and rank.
@@ -41,19 +51,19 @@ impl Job {
         Self { series, losses }
     }
 
-    /// The number of records.
+    /// Returns the number of records.
     pub fn records(&self) -> u64 {
         let lengths = self.series.iter().map(|series| series.samples.len() as u64);
         lengths.sum()
     }
 
-    /// The processes that have a record, by host and pid.
+    /// Returns the processes that have a record, sorted by host and pid.
     pub fn processes(&self) -> Vec<&Process> {
         let processes = self.series.iter().map(|series| &series.origin.process);
         Vec::from_iter(processes.collect::<BTreeSet<_>>())
     }
 
-    /// What was skipped, cut off or dropped.
+    /// Returns the counts of skipped lines, truncated files and dropped records.
     pub fn losses(&self) -> Losses {
         self.losses
     }

@@ -8,7 +8,19 @@ use serde::Serialize;
 
 use super::{Origin, Process};
 
-/// What is missing from a result because of the state of the logs. Filters do not change it.
+/// The counts of what is missing from a result because the logs are damaged or incomplete.
+///
+/// Records that a filter leaves out are not counted here.
+///
+/// ```
+/// use inspector_log::{Job, Logs, ReadOptions};
+///
+/// // From format v4.1 on, the plugin logs how many records it had no room for.
+/// let job = Job::read(&Logs::open("tests/fixtures/v1/v4.1.log")?, &ReadOptions::new())?;
+/// assert_eq!(job.losses().dropped_records(), 7);
+/// assert_eq!(job.losses().to_string(), "7 records dropped by the plugin");
+/// # Ok::<(), inspector_log::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 pub struct Losses {
     skipped_lines: u64,
@@ -18,15 +30,18 @@ pub struct Losses {
 
 impl Losses {
     getters! {
-        /// Invalid lines that were [left out](crate::ReadOptions::skip_invalid).
+        /// Returns the number of invalid lines that were [left
+        /// out](crate::ReadOptions::skip_invalid).
         skipped_lines: u64,
-        /// Files that end in mid-line or mid-batch, as those of a live or killed job do.
+        /// Returns the number of files that end in the middle of a line or of a batch, as those of
+        /// a running or killed job do.
         truncated_files: u64,
-        /// Records that the plugin says it dropped. Formats before v4.1 drop without saying so.
+        /// Returns the number of records that the plugin says it dropped. Formats before v4.1 drop
+        /// records without saying so.
         dropped_records: u64,
     }
 
-    /// Whether all three counts are 0.
+    /// Returns whether all three counts are 0.
     pub fn is_empty(&self) -> bool {
         *self == Self::default()
     }

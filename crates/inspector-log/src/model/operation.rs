@@ -20,7 +20,7 @@ pub enum TimingSource {
 impl TimingSource {
     pub(crate) const ALL: [Self; 3] = [Self::KernelGpu, Self::KernelCpu, Self::CollectiveCpu];
 
-    /// The name in the logs, such as `kernel_gpu`.
+    /// Returns the name in the logs, such as `kernel_gpu`.
     pub fn as_str(self) -> &'static str {
         match self {
             Self::KernelGpu => "kernel_gpu",

@@ -5,7 +5,8 @@ use std::fmt::{self, Display};
 use core_tensor::escape_controls;
 use serde::{Serialize, Serializer};
 
-/// One process of a job. The logs hold no global rank, so this is how a culprit is named.
+/// One process of a job, named by its host and pid. The logs hold no global rank, so findings name
+/// processes in this way.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 pub struct Process {
     pub(crate) host: String,
@@ -14,9 +15,9 @@ pub struct Process {
 
 impl Process {
     getters! {
-        /// The name of its host.
+        /// Returns the name of its host.
         host: &str,
-        /// Its process id on that host.
+        /// Returns its process id on that host.
         pid: u64,
     }
 }
@@ -42,7 +43,7 @@ pub enum CommType {
 }
 
 impl CommType {
-    /// The name in reports and exports, such as `nvlink-only`.
+    /// Returns the name in reports and exports, such as `nvlink-only`.
     pub fn as_str(self) -> &'static str {
         match self {
             Self::SingleRank => "single-rank",

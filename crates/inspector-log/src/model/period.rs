@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use crate::words;
 
-/// When something began and ended, by the clock of a host that it concerns.
+/// The start and end of a finding, by the clock of one of the hosts that it concerns.
 ///
 /// The times are those at which records were written, so they are only as exact as the plugin's
 /// dump interval. A period prints as two ISO times in UTC.
@@ -17,12 +17,12 @@ pub struct Period {
 }
 
 impl Period {
-    /// The start, in Unix microseconds.
+    /// Returns the start, in Unix microseconds.
     pub fn start_us(&self) -> u64 {
         self.start_us
     }
 
-    /// The end, in Unix microseconds.
+    /// Returns the end, in Unix microseconds.
     pub fn end_us(&self) -> u64 {
         self.end_us
     }

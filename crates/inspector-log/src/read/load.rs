@@ -129,15 +129,26 @@ pub(crate) fn resolve_last(logs: &Logs, options: &ReadOptions) -> Result<ReadOpt
 }
 
 impl Job {
-    /// Reads the records of `logs`, on all threads of the current rayon pool.
+    /// Reads the records of `logs` that pass the filters of `options`, on all threads of the
+    /// current rayon pool.
     ///
     /// Truncated and empty files are accepted, and so is a job without records. A compressed file
     /// that is cut short needs [`skip_invalid`](ReadOptions::skip_invalid).
     ///
+    /// ```
+    /// use inspector_log::{Job, Logs, ReadOptions};
+    ///
+    /// let logs = Logs::open("tests/fixtures/jobs/healthy")?;
+    /// let job = Job::read(&logs, &ReadOptions::new())?;
+    /// assert_eq!((job.records(), job.processes().len()), (480, 8));
+    /// assert!(job.losses().is_empty());
+    /// # Ok::<(), inspector_log::Error>(())
+    /// ```
+    ///
     /// # Errors
-    /// A log cannot be read, its compression is damaged, it has an invalid line that is not to be
-    /// [skipped](ReadOptions::skip_invalid), or it starts with the same record as another. The
-    /// records do not fit into memory.
+    /// Fails if a log cannot be read, has damaged compression, has an invalid line that is not to
+    /// be [skipped](ReadOptions::skip_invalid), or starts with the same record as another log. It
+    /// also fails if an option is out of range, or if the records do not fit into memory.
     pub fn read(logs: &Logs, options: &ReadOptions) -> crate::Result<Self> {
         let (files, losses) = read_each(logs, options, add_block, SeriesSet::finish)?;
         let mut job = Self::new(files.into_iter().flatten().collect(), losses);

@@ -14,10 +14,14 @@ use super::pieces::{self, Pieces};
 
 const STDIN_NAME: &str = "-";
 
-/// The logs of one run: a list of files and streams, none of which has been read yet.
+/// The log files and streams of one run.
 ///
-/// Each may be compressed with gzip, or with zstd given the feature `zstd`, and may hold the lines
-/// of any number of processes. Files can be read again and again, a stream only once.
+/// Creating it only lists them. They are read by [`validate`](crate::validate),
+/// [`count`](crate::count), [`export`](crate::export) or [`Job::read`](crate::Job::read). Files can
+/// be read any number of times, and a stream only once.
+///
+/// Each may hold the lines of any number of processes. It may be compressed with gzip, or with zstd
+/// if the feature `zstd` is on.
 #[derive(Debug)]
 pub struct Logs {
     inputs: Vec<Input>,
@@ -38,22 +42,38 @@ enum Source {
 }
 
 impl Logs {
-    /// One file, or the logs that [`find`](Self::find) finds in one folder.
+    /// Lists one log file, or the logs in one folder, by the rules of [`find`](Self::find).
+    ///
+    /// ```
+    /// let logs = inspector_log::Logs::open("tests/fixtures/jobs/healthy")?;
+    /// assert_eq!(logs.paths().len(), 2);
+    /// # Ok::<(), inspector_log::Error>(())
+    /// ```
     ///
     /// # Errors
-    /// The path does not exist, or the folder cannot be listed or holds no log.
+    /// Fails if the path does not exist, or if the folder cannot be listed or holds no log.
     pub fn open(path: impl AsRef<Path>) -> crate::Result<Self> {
         Self::find([path])
     }
 
-    /// Several files and folders, in the order given. `-` is standard input.
+    /// Lists the logs at several paths, in the order given. The path `-` means standard input.
     ///
     /// A folder is searched at any depth, in path order, for names that end in `.log` or `.jsonl`,
     /// perhaps followed by `.gz` or `.zst`, in any letter case. Hidden folders below it, such as
     /// `.snapshot`, are left out.
     ///
+    /// ```
+    /// use inspector_log::Logs;
+    ///
+    /// let logs = Logs::find(["tests/fixtures/jobs/healthy", "tests/fixtures/v1/v4.0.log"])?;
+    /// let names: Vec<_> = logs.paths().filter_map(|path| path.file_name()).collect();
+    /// assert_eq!(names, ["node-a.log.gz", "node-b.log.gz", "v4.0.log"]);
+    /// # Ok::<(), inspector_log::Error>(())
+    /// ```
+    ///
     /// # Errors
-    /// There is no path, one does not exist, or a folder cannot be listed or holds no log.
+    /// Fails if there is no path, if one does not exist, or if a folder cannot be listed or holds
+    /// no log.
     pub fn find(paths: impl IntoIterator<Item = impl AsRef<Path>>) -> crate::Result<Self> {
         let (mut inputs, mut warnings) = (Vec::new(), Vec::new());
         for path in paths {
@@ -65,7 +85,15 @@ impl Logs {
         Ok(Self { inputs, warnings })
     }
 
-    /// One stream, which messages call `<stream>`.
+    /// Takes one stream as the only log. Messages call it `<stream>`, and it can be read only once.
+    ///
+    /// ```
+    /// use inspector_log::{Logs, ReadOptions, count};
+    ///
+    /// let logs = Logs::from_reader(std::fs::File::open("tests/fixtures/v1/v4.0.log.gz")?);
+    /// assert_eq!(count(&logs, &ReadOptions::new())?.count(), 3);
+    /// # Ok::<(), inspector_log::Error>(())
+    /// ```
     pub fn from_reader(reader: impl Read + Send + 'static) -> Self {
         Self {
             inputs: vec![Input::stream("<stream>", Box::new(reader))],
@@ -73,22 +101,33 @@ impl Logs {
         }
     }
 
-    /// The names of the files and streams, in the order in which they count.
+    /// Returns the paths of the files and the names of the streams, in input order.
     pub fn paths(&self) -> impl ExactSizeIterator<Item = &Path> {
         self.inputs.iter().map(|input| input.path.as_path())
     }
 
-    /// A sentence for each symbolic link in the folders that leads nowhere. Such a link may stand
-    /// for a folder of logs that is not mounted.
+    /// Returns a sentence for each symbolic link in the folders that leads nowhere. Such a link may
+    /// stand for a folder of logs that is not mounted.
     pub fn warnings(&self) -> &[String] {
         &self.warnings
     }
 
-    /// Makes sure that writing to `path` would replace none of these logs, nor a file that is
-    /// being read as standard input.
+    /// Checks that writing to `path` would replace none of these logs, nor a file that is being
+    /// read as standard input.
+    ///
+    /// [`export_to_file`](crate::export_to_file) does this by itself. Call it before you write any
+    /// other result.
+    ///
+    /// ```
+    /// let logs = inspector_log::Logs::open("tests/fixtures/jobs/healthy")?;
+    /// logs.check_output("report.html")?;
+    /// assert!(logs.check_output("tests/fixtures/jobs/healthy/node-a.log.gz").is_err());
+    /// # Ok::<(), inspector_log::Error>(())
+    /// ```
     ///
     /// # Errors
-    /// [`InvalidArgument`](crate::ErrorKind::InvalidArgument) if it would.
+    /// Fails with [`InvalidArgument`](crate::ErrorKind::InvalidArgument) if `path` is one of the
+    /// inputs, under any name.
     pub fn check_output(&self, path: impl AsRef<Path>) -> crate::Result<()> {
         let files = self.inputs.iter().filter_map(Input::file_path);
         Ok(refuse_to_overwrite(path, files)?)

@@ -7,12 +7,21 @@ use super::Block;
 use crate::error::check_setting;
 use crate::model::{Measurement, Origin};
 
-/// How logs are read for [`Job::read`](crate::Job::read), [`count`](crate::count) and
-/// [`export`](crate::export).
+/// The filters and the handling of invalid lines for [`Job::read`](crate::Job::read),
+/// [`count`](crate::count) and [`export`](crate::export).
 ///
-/// By default every record is kept and an invalid line is an error. A record must pass all
-/// filters. [`coll`](Self::coll), [`comm`](Self::comm) and [`host`](Self::host) can be called
-/// again to allow a further name.
+/// A record is kept if it passes all filters. Call [`coll`](Self::coll), [`comm`](Self::comm) or
+/// [`host`](Self::host) again to allow a further name.
+///
+/// ```
+/// use inspector_log::{Logs, ReadOptions, count};
+///
+/// // The four ranks of one communicator, without the first 10 of their 30 collectives.
+/// let options = ReadOptions::new().comm("tp-0").skip_first(10);
+/// let logs = Logs::open("tests/fixtures/jobs/healthy")?;
+/// assert_eq!(count(&logs, &options)?.count(), 4 * 20);
+/// # Ok::<(), inspector_log::Error>(())
+/// ```
 #[derive(Clone, Debug, Default)]
 pub struct ReadOptions {
     pub(super) skip_invalid: bool,
@@ -29,55 +38,64 @@ pub struct ReadOptions {
 }
 
 impl ReadOptions {
-    /// The defaults.
+    /// Creates options that keep every record, and that make an invalid line an error.
     pub fn new() -> Self {
         Self::default()
     }
 
     setters! {
-        /// Leaves invalid lines out, and reads the whole lines of a compressed file that is cut
-        /// short. Both are counted in [`Losses`](crate::Losses).
+        /// Sets whether to leave invalid lines out, and to read the whole lines of a compressed
+        /// file that is cut short. Both are counted in [`Losses`](crate::Losses). By default both
+        /// are errors.
         skip_invalid: bool,
-        /// Keeps messages of at least this many bytes.
+        /// Keeps only messages of at least this many bytes. By default there is no lower bound.
         min_size: u64,
-        /// Keeps messages of at most this many bytes.
+        /// Keeps only messages of at most this many bytes. By default there is no upper bound.
         max_size: u64,
-        /// Leaves out the warm-up: collectives whose sequence number is below this. Replays of a
-        /// CUDA graph repeat a number, so no more than this many of a rank are left out.
+        /// Leaves out the collectives whose sequence number is below this, as warm-up. The default
+        /// is 0.
+        ///
+        /// Replays of a CUDA graph repeat one sequence number. So that they are not all lost, a
+        /// rank loses at most this many records of each collective.
         skip_first: u64,
-        /// Keeps records written at or after this time, in Unix seconds.
+        /// Keeps only the records written at or after this time, in Unix seconds. By default there
+        /// is no start time.
         since: f64,
-        /// Keeps records written at or before this time, in Unix seconds.
+        /// Keeps only the records written at or before this time, in Unix seconds. By default there
+        /// is no end time.
         until: f64,
-        /// Receives the progress in bytes, and can cancel.
+        /// Sets a monitor, which receives the progress in bytes and can cancel. By default there is
+        /// none.
         monitor: Monitor,
     }
 
-    /// Keeps the records of the last `seconds` before the newest one that passes the other filters.
+    /// Keeps only the last `seconds` of the run, which end at the newest record that passes the
+    /// other filters. By default the whole run is kept.
     ///
     /// [`count`](crate::count) and an [`export`](crate::export) of records read the logs twice for
-    /// this, which a stream does not allow.
+    /// this, so they refuse a stream.
     #[must_use]
     pub fn last(mut self, seconds: f64) -> Self {
         self.last = Some(seconds);
         self
     }
 
-    /// Keeps the operation of this name, such as `AllReduce` or `Send`.
+    /// Keeps the operation of this name, such as `AllReduce` or `Send`. By default all operations
+    /// are kept.
     #[must_use]
     pub fn coll(mut self, name: impl Into<String>) -> Self {
         self.colls.push(name.into());
         self
     }
 
-    /// Keeps the communicators with this id or name.
+    /// Keeps the communicators with this id or name. By default all are kept.
     #[must_use]
     pub fn comm(mut self, id_or_name: impl Into<String>) -> Self {
         self.comms.push(id_or_name.into());
         self
     }
 
-    /// Keeps the processes of this host.
+    /// Keeps the processes of this host. By default all hosts are kept.
     #[must_use]
     pub fn host(mut self, name: impl Into<String>) -> Self {
         self.hosts.push(name.into());

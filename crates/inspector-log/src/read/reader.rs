@@ -19,7 +19,7 @@ use crate::{Losses, Record};
 /// An iterator over the records of one log, in constant memory and on the caller's thread.
 ///
 /// An invalid line gives an error with a [`position`](crate::Error::position), and reading goes on
-/// after it. Any other error is the last item. A truncated end is no error: see
+/// after it. Any other error is the last item. A truncated end is not an error: see
 /// [`losses`](Self::losses).
 ///
 /// ```
@@ -42,10 +42,17 @@ pub struct Reader<R> {
 }
 
 impl Reader<File> {
-    /// Opens a file, which may be compressed.
+    /// Opens a log file, which may be compressed.
+    ///
+    /// ```
+    /// let reader = inspector_log::Reader::open("tests/fixtures/v1/v4.0.log.gz")?;
+    /// let records = reader.collect::<Result<Vec<_>, _>>()?;
+    /// assert_eq!((records[2].op(), records[2].peer()), ("Send", Some(3)));
+    /// # Ok::<(), inspector_log::Error>(())
+    /// ```
     ///
     /// # Errors
-    /// The file cannot be opened, or its compression or encoding is not supported.
+    /// Fails if the file cannot be opened, or if its compression or encoding is not supported.
     pub fn open(path: impl AsRef<Path>) -> crate::Result<Self> {
         let text = TextReader::open(&path)?;
         Ok(Self::new(text, Some(path.as_ref().to_owned())))
@@ -53,10 +60,25 @@ impl Reader<File> {
 }
 
 impl<R: Read> Reader<R> {
-    /// Reads from any source, which may be compressed and need not be buffered.
+    /// Reads a log from any source, which may be compressed and need not be buffered.
+    ///
+    /// ```
+    /// use inspector_log::{Position, Reader};
+    ///
+    /// let log = std::fs::read_to_string("tests/fixtures/v1/v4.0.log")?;
+    /// let text = format!("not JSON\n{log}");
+    /// let mut reader = Reader::from_reader(text.as_bytes())?;
+    /// let error = reader.next().expect("an item").unwrap_err();
+    /// assert_eq!(error.position(), Some(Position::Line(1)));
+    ///
+    /// // Reading goes on after an invalid line.
+    /// assert_eq!(reader.filter(Result::is_ok).count(), 3);
+    /// # Ok::<(), inspector_log::Error>(())
+    /// ```
     ///
     /// # Errors
-    /// The first bytes cannot be read, or their compression or encoding is not supported.
+    /// Fails if the first bytes cannot be read, or if their compression or encoding is not
+    /// supported.
     pub fn from_reader(reader: R) -> crate::Result<Self> {
         Ok(Self::new(TextReader::new(reader)?, None))
     }
@@ -72,11 +94,13 @@ impl<R: Read> Reader<R> {
     }
 
     setters! {
-        /// Makes a record invalid unless it has the event traces of verbose mode.
+        /// Sets whether a record is invalid without the event traces of verbose mode. The default
+        /// is `false`.
         require_trace: bool,
     }
 
-    /// What was invalid, cut off or dropped. It is complete once the iterator has ended.
+    /// Returns the counts of invalid lines, truncated files and dropped records. They are complete
+    /// once the iterator has ended.
     pub fn losses(&self) -> Losses {
         self.context.losses.total()
     }
@@ -145,28 +169,46 @@ impl<R> fmt::Debug for Reader<R> {
 }
 
 impl Record {
-    /// Checks one line by itself, and returns its record.
+    /// Checks one line of a log by itself, and returns its record.
     ///
-    /// A blank line and a valid `dump_stats` or `proxy_trace` line give `None`. A line that
-    /// inherits its header, as from format v4.3 on, is invalid by itself and needs a [`Reader`].
+    /// A blank line and a valid `dump_stats` or `proxy_trace` line give `None`. From format v4.3
+    /// on, a line may take its header from an earlier one. Such a line is invalid by itself, so use
+    /// a [`Reader`] for those logs.
     ///
     /// ```
-    /// let error = inspector_log::Record::parse(r#"{"header": {}}"#).unwrap_err();
+    /// use inspector_log::Record;
+    ///
+    /// let log = std::fs::read_to_string("tests/fixtures/v1/v4.0.log")?;
+    /// let line = log.lines().next().expect("a line");
+    /// assert_eq!(Record::parse(line)?.expect("a record").op(), "AllReduce");
+    ///
+    /// let error = Record::parse(r#"{"header": {}}"#).unwrap_err();
     /// assert_eq!(error.message(), "Missing top-level section: 'metadata'");
+    /// # Ok::<(), inspector_log::Error>(())
     /// ```
     ///
     /// # Errors
-    /// [`Malformed`](crate::ErrorKind::Malformed), with the message that
-    /// [`validate`](crate::validate) would give, and
-    /// [`InvalidArgument`](crate::ErrorKind::InvalidArgument) for several lines.
+    /// An invalid line fails with [`Malformed`](crate::ErrorKind::Malformed) and the message that
+    /// [`validate`](crate::validate) would give. Text of several lines fails with
+    /// [`InvalidArgument`](crate::ErrorKind::InvalidArgument).
     pub fn parse(line: impl AsRef<[u8]>) -> crate::Result<Option<Self>> {
         Ok(parse_line(line.as_ref(), false)?)
     }
 
-    /// Like [`parse`](Self::parse), but a record must have the event traces of verbose mode.
+    /// Checks one line like [`parse`](Self::parse), and also requires the event traces that the
+    /// plugin writes in verbose mode.
+    ///
+    /// ```
+    /// use inspector_log::Record;
+    ///
+    /// let log = std::fs::read_to_string("tests/fixtures/v1/v4.0-verbose.log")?;
+    /// let record = Record::parse_verbose(log.lines().next().expect("a line"))?;
+    /// assert!(record.expect("a record").kernel_start_us().is_some());
+    /// # Ok::<(), inspector_log::Error>(())
+    /// ```
     ///
     /// # Errors
-    /// The line is invalid or lacks a trace, or the text holds several lines.
+    /// Fails if the line is invalid or lacks a trace, or if the text holds several lines.
     pub fn parse_verbose(line: impl AsRef<[u8]>) -> crate::Result<Option<Self>> {
         Ok(parse_line(line.as_ref(), true)?)
     }

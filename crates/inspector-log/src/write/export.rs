@@ -21,25 +21,27 @@ use crate::{Job, Logs};
 const PART_LEN: usize = 1024;
 const PARTS_AT_ONCE: usize = 64;
 
-/// Writes the records of `logs` in their order, in constant memory, and flushes `out`.
+/// Writes the records of `logs` to `out` in the format that `options` names, and flushes it.
+///
+/// Records keep their input order, and are streamed in constant memory.
+/// [Instances](ExportOptions::instances) and [Prometheus gauges](ExportFormat::Prometheus) describe
+/// the whole job, so they hold its records in memory.
 ///
 /// ```
-/// use inspector_log::{ExportFormat, ExportOptions, Logs, ReadOptions, export};
+/// use inspector_log::{ExportOptions, Logs, export};
 ///
-/// // The state of a running job in its last ten minutes, for Prometheus.
-/// let options = ExportOptions::new()
-///     .format(ExportFormat::Prometheus)
-///     .read(ReadOptions::new().last(600.0));
-/// let mut text = Vec::new();
-/// export(&Logs::open("tests/fixtures/v1/v4.0.log")?, &options, &mut text)?;
-/// assert!(String::from_utf8_lossy(&text).contains("inspector_log_records 3\n"));
+/// let mut csv = Vec::new();
+/// export(&Logs::open("tests/fixtures/v1/v4.0.log")?, &ExportOptions::new(), &mut csv)?;
+/// let csv = String::from_utf8_lossy(&csv);
+/// assert!(csv.starts_with("id,comm_name,rank,n_ranks,"));
+/// assert!(csv.contains("\n0x1f,dp/0,1,4,2,mixed,AllReduce,"));
 /// # Ok::<(), inspector_log::Error>(())
 /// ```
 ///
 /// # Errors
-/// A log cannot be read, has an invalid line that is not to be skipped, or is there twice. There
-/// is no record, the options contradict each other, or `out` fails.
-/// Part of the output may have been written by then; [`export_to_file`] avoids that.
+/// Fails if a log cannot be read, has an invalid line that is not to be skipped, or is given twice.
+/// It also fails if there is no record, if the options contradict each other, or if `out` fails.
+/// Part of the output may have been written by then, which [`export_to_file`] avoids.
 pub fn export(
     logs: &Logs,
     options: &ExportOptions,
@@ -48,11 +50,22 @@ pub fn export(
     Ok(write_export(logs, options, &mut out)?)
 }
 
-/// Like [`export`], to a file that appears only once it is whole.
+/// Writes an [`export`] to the file at `path`, which appears only once it is whole.
+///
+/// ```
+/// use inspector_log::{ExportFormat, ExportOptions, Logs, export_to_file};
+///
+/// # let folder = tempfile::tempdir()?;
+/// let path = folder.path().join("trace.json");
+/// let options = ExportOptions::new().format(ExportFormat::Trace);
+/// export_to_file(&Logs::open("tests/fixtures/jobs/healthy")?, &options, &path)?;
+/// assert!(std::fs::read_to_string(path)?.contains("traceEvents"));
+/// # Ok::<(), inspector_log::Error>(())
+/// ```
 ///
 /// # Errors
-/// Anything stops the [`export`], the file cannot be written, or `path` is one of the logs.
-/// Whatever was at `path` is then unchanged.
+/// Fails for the same reasons as [`export`], if the file cannot be written, and if `path` is one of
+/// the logs. Whatever was at `path` is then unchanged.
 pub fn export_to_file(
     logs: &Logs,
     options: &ExportOptions,

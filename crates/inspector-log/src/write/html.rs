@@ -25,7 +25,17 @@ use crate::{
     SummaryReport, words,
 };
 
-/// The thresholds of the findings in an [`HtmlReport`]. Needs the feature `html`.
+/// The thresholds of the findings in an [`HtmlReport`]. It needs the feature `html`.
+///
+/// ```
+/// use inspector_log::{HtmlOptions, Job, Logs, RanksOptions, ReadOptions};
+///
+/// let silence = RanksOptions::new().max_silence(300.0).now(1_780_000_900.0);
+/// let job = Job::read(&Logs::open("tests/fixtures/jobs/hung")?, &ReadOptions::new())?;
+/// let report = job.html_report(&HtmlOptions::new().ranks(silence))?;
+/// assert!(report.ranks().silent());
+/// # Ok::<(), inspector_log::Error>(())
+/// ```
 #[derive(Clone, Debug, Default)]
 pub struct HtmlOptions {
     stragglers: StragglersOptions,
@@ -33,23 +43,35 @@ pub struct HtmlOptions {
 }
 
 impl HtmlOptions {
-    /// The defaults of both analyses.
+    /// Creates options with the default thresholds of [`Job::stragglers`] and [`Job::ranks`].
     pub fn new() -> Self {
         Self::default()
     }
 
     setters! {
-        /// The thresholds for late ranks and slow links.
+        /// Sets the thresholds for stragglers and slow links. The default is
+        /// [`StragglersOptions::new`].
         stragglers: StragglersOptions,
-        /// The thresholds for missing and silent ranks.
+        /// Sets the thresholds for missing and silent ranks. The default is [`RanksOptions::new`].
         ranks: RanksOptions,
     }
 }
 
-/// An HTML page with inline SVG that loads nothing, and the reports behind it. Needs the feature
-/// `html`.
+/// A self-contained HTML page about a job, and the reports behind it. It needs the feature `html`.
 ///
-/// It serialises as those reports, without the page.
+/// The page has its plots as inline SVG, and loads nothing. The type serialises as the reports,
+/// without the page.
+///
+/// ```
+/// use inspector_log::{HtmlOptions, Job, Logs, ReadOptions};
+///
+/// let job = Job::read(&Logs::open("tests/fixtures/jobs/straggler")?, &ReadOptions::new())?;
+/// let report = job.html_report(&HtmlOptions::new())?;
+/// assert!(report.ranks().passed());
+/// assert!(!report.stragglers().expect("enough data").passed());
+/// assert!(report.html().contains("node-b pid 4202"));
+/// # Ok::<(), inspector_log::Error>(())
+/// ```
 #[derive(Clone, Serialize)]
 pub struct HtmlReport {
     #[serde(flatten)]
@@ -62,7 +84,8 @@ pub struct HtmlReport {
 }
 
 impl Job {
-    /// Runs all analyses and draws the job. Needs the feature `html`.
+    /// Runs all analyses, and draws their findings and the job's bandwidths on one page. It needs
+    /// the feature `html`.
     ///
     /// Lists, tables and plots are cut to their most important entries, and say so. The page
     /// therefore stays within a few MB for any job.
@@ -77,7 +100,7 @@ impl Job {
     /// ```
     ///
     /// # Errors
-    /// The job has no records, or an option is impossible.
+    /// Fails if the job has no records, or if an option is out of range.
     pub fn html_report(&self, options: &HtmlOptions) -> crate::Result<HtmlReport> {
         let ranks = self.ranks(&options.ranks)?;
         let summary = self.summary(&SummaryOptions::new())?;
@@ -117,23 +140,35 @@ impl Job {
 
 impl HtmlReport {
     getters! {
-        /// The page.
+        /// Returns the text of the page.
         html: &str,
-        /// The check of the ranks.
+        /// Returns the report of [`Job::ranks`].
         ranks: &RanksReport,
-        /// The summary by the default keys.
+        /// Returns the report of [`Job::summary`], grouped by the default keys.
         summary: &SummaryReport,
     }
 
-    /// The search for stragglers, unless there was not enough data.
+    /// Returns the report of [`Job::stragglers`], or `None` if there was not enough data for one.
     pub fn stragglers(&self) -> Option<&StragglersReport> {
         self.stragglers.as_ref()
     }
 
-    /// Writes the page to a file that appears only once it is whole.
+    /// Writes the page to the file at `path`, which appears only once it is whole.
+    ///
+    /// ```
+    /// use inspector_log::{HtmlOptions, Job, Logs, ReadOptions};
+    ///
+    /// let job = Job::read(&Logs::open("tests/fixtures/v1/v4.0.log")?, &ReadOptions::new())?;
+    /// let report = job.html_report(&HtmlOptions::new())?;
+    /// # let folder = tempfile::tempdir()?;
+    /// let path = folder.path().join("report.html");
+    /// report.save(&path)?;
+    /// assert_eq!(std::fs::read_to_string(path)?, report.html());
+    /// # Ok::<(), inspector_log::Error>(())
+    /// ```
     ///
     /// # Errors
-    /// The file cannot be written. Whatever was at `path` is then unchanged.
+    /// Fails if the file cannot be written. Whatever was at `path` is then unchanged.
     pub fn save(&self, path: impl AsRef<Path>) -> crate::Result<()> {
         let mut file = AtomicFile::create(path)?;
         file.write_all(self.html.as_bytes())?;

@@ -15,19 +15,30 @@ use self::report::Outcome;
 pub use self::report::{CheckReport, RecordCounts};
 use crate::{Profile, Result};
 
-/// Settings of [`check`].
+/// The settings of [`check`].
+///
+/// ```
+/// use rocpd_compare::{CheckOptions, Dispatch, Field, Process, Profile, check};
+///
+/// let run = |name| Profile::from_processes([Process::new([Dispatch::new(1, name, 100, 900)])]);
+/// let (mangled, demangled) = (run("_Z4gemmv")?, run("gemm()")?);
+/// assert!(!check(&mangled, &demangled, &CheckOptions::new())?.passed());
+/// assert!(check(&mangled, &demangled, &CheckOptions::new().ignore(Field::Name))?.passed());
+/// # Ok::<(), rocpd_compare::Error>(())
+/// ```
 #[derive(Clone, Debug, Default)]
 pub struct CheckOptions {
     ignored: Vec<Field>,
 }
 
 impl CheckOptions {
-    /// Compares every field that both sides have.
+    /// Creates options that compare every field that both sides have.
     pub fn new() -> Self {
         Self::default()
     }
 
-    /// Leaves a field out of the comparison. Call it once for each. The times cannot be left out.
+    /// Leaves a field out of the comparison. Call it once for each such field. The start and the
+    /// end cannot be left out. By default no field is.
     #[must_use]
     pub fn ignore(mut self, field: Field) -> Self {
         self.ignored.push(field);
@@ -35,14 +46,17 @@ impl CheckOptions {
     }
 }
 
-/// Compares two outputs of one run record by record, in both directions.
+/// Checks that two outputs of one run, such as its JSON and its database, hold the same dispatches
+/// and copies.
 ///
-/// Two sides of one process each are paired. Otherwise processes pair by guid if both have one;
-/// else by host and pid, with the init time where those are ambiguous; and if one lacks those, by
-/// the start of their earliest dispatch. Dispatches then pair by id, and copies by being equal.
+/// If each side has one process, those two are compared. Otherwise processes are paired by guid if
+/// both have one, or else by host and pid, with the init time where those are ambiguous. A process
+/// that lacks these is paired by the start of its earliest dispatch. Dispatches are then paired by
+/// id, and each copy must have an equal one on the other side.
 ///
-/// A name also agrees with that of the dispatch's ROCTx range, which `rocprofv3 --kernel-rename`
-/// writes to its CSV. Sizes are compared by their products if a side has no more.
+/// A kernel's name also agrees with the name of its ROCTx range, which `rocprofv3 --kernel-rename`
+/// writes to its CSV. If a side gives a launch size as one number, the products of x, y and z are
+/// compared.
 ///
 /// ```
 /// use rocpd_compare::{CheckOptions, Profile, check};
@@ -55,10 +69,10 @@ impl CheckOptions {
 /// ```
 ///
 /// # Errors
-/// Differences are no error, but a report that has not [`passed`](CheckReport::passed).
-/// [`Malformed`](ErrorKind::Malformed) if a CSV row has no `Dispatch_Id`.
-/// [`InvalidArgument`](ErrorKind::InvalidArgument) if a time is to be ignored, or a profile was
-/// read [`timings_only`](crate::ReadOptions::timings_only).
+/// Differences are not errors: they give a report that has not [`passed`](CheckReport::passed). The
+/// check fails with [`Malformed`](ErrorKind::Malformed) if a CSV row has no `Dispatch_Id`. It fails
+/// with [`InvalidArgument`](ErrorKind::InvalidArgument) if a time is to be ignored, or if a profile
+/// was read [`timings_only`](crate::ReadOptions::timings_only) or from a `kernel_stats.csv`.
 pub fn check(left: &Profile, right: &Profile, options: &CheckOptions) -> Result<CheckReport> {
     if let Some(time) = options.ignored.iter().find(|f| Field::TIMES.contains(f)) {
         let message = format!("the field {time} cannot be ignored: times are always compared");

@@ -23,18 +23,20 @@ pub use self::row::DiffRow;
 pub use self::verdict::Verdict;
 use crate::{Profile, Result, Statistics};
 
-/// Compares the durations of each kernel in two runs.
+/// Compares the durations of each kernel in the run `new` with those in the run `base`.
 ///
 /// A kernel is judged by its mean and by its median, since one warm-up call can hide a change from
-/// the mean, and many small launches can hide one from the median. Each must move by more than the
-/// largest of three limits to count: the [threshold](DiffOptions::threshold) times its base value,
-/// [`min_ns`](DiffOptions::min_ns), and three times the [standard error](Change::error_ns).
+/// the mean, and many small launches can hide one from the median. To count as a change, either
+/// must move by more than the largest of three limits: the [threshold](DiffOptions::threshold)
+/// times its base value, [`min_ns`](DiffOptions::min_ns), and three times the [standard
+/// error](Change::error_ns).
 ///
-/// The errors describe noise within a run. The threshold has to cover what differs between runs,
-/// such as clocks and temperature.
+/// The standard error describes noise within a run. The threshold has to cover what differs between
+/// runs, such as clocks and temperature.
 ///
-/// This judges kernels one by one, and so passes a run whose total grew or that ended early. It
-/// says so in its [warnings](DiffReport::warnings). [`gate`](crate::gate) judges the whole run.
+/// A diff judges kernels one by one, so it passes a run whose total grew or that ended early, and
+/// only [warns](DiffReport::warnings) of that. For a check in CI use [`gate`](crate::gate), which
+/// also judges the whole run.
 ///
 /// ```
 /// use rocpd_compare::{DiffOptions, Dispatch, Process, Profile, Verdict, diff};
@@ -50,9 +52,10 @@ use crate::{Profile, Result, Statistics};
 /// ```
 ///
 /// # Errors
-/// [`FailedCheck`](crate::ErrorKind::FailedCheck) if a side has no dispatch, or one that is invalid
-/// or nameless and is not to be skipped. [`InvalidArgument`](crate::ErrorKind::InvalidArgument) for
-/// a limit that is negative or not finite, and for a grouping that the profiles do not allow.
+/// Fails with [`FailedCheck`](crate::ErrorKind::FailedCheck) if a run has no dispatch, or has one
+/// that is invalid or has no name and is not to be skipped. Fails with
+/// [`InvalidArgument`](crate::ErrorKind::InvalidArgument) for a limit that is negative or not
+/// finite, for grouping by process, and for grouping by launch if the launch sizes were not read.
 pub fn diff(base: &Profile, new: &Profile, options: &DiffOptions) -> Result<DiffReport> {
     let profiles = [base, new];
     let comparison = Comparison::new(profiles, options, false)?;

@@ -54,10 +54,11 @@ use crate::{DiffReport, DiffRow, Profile, Result};
 /// ```
 ///
 /// # Errors
-/// A regression is no error, but a report that has not [`passed`](GateReport::passed).
-/// [`FailedCheck`](crate::ErrorKind::FailedCheck) if a side has no dispatch, or one that is invalid
-/// or nameless and is not to be skipped. [`InvalidArgument`](crate::ErrorKind::InvalidArgument) for
-/// a limit that is negative or not finite, and for a grouping that the profiles do not allow.
+/// A regression is not an error: it gives a report that has not [`passed`](GateReport::passed). The
+/// gate fails with [`FailedCheck`](crate::ErrorKind::FailedCheck) if a side has no dispatch, or has
+/// one that is invalid or has no name and is not to be skipped. It fails with
+/// [`InvalidArgument`](crate::ErrorKind::InvalidArgument) for a limit that is negative or not
+/// finite, for grouping by process, and for grouping by launch if the launch sizes were not read.
 pub fn gate(base: &Profile, new: &Profile, options: &GateOptions) -> Result<GateReport> {
     require_limit("minimum share", options.min_share)?;
     let profiles = [base, new];

@@ -5,20 +5,33 @@ use serde::ser::{Serialize, SerializeMap, Serializer};
 use crate::Profile;
 use crate::model::{Launch, flattened};
 
-/// What sets the rows of a summary or a diff apart.
+/// How dispatches are grouped into the rows of a summary, a diff or a gate.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum GroupBy {
-    /// The kernel's name.
+    /// One row for each kernel name.
     #[default]
     Name,
-    /// The name, the grid and the workgroup.
+    /// One row for each combination of name, grid size and workgroup size.
     Launch,
-    /// The name and the process. Not for a diff, since two runs share no process.
+    /// One row for each name in each process. Only a summary allows it, since two runs share no
+    /// process.
     Process,
 }
 
-/// The dispatches that one row stands for. Groups are ordered by name first, by bytes.
+/// The kernel that a row stands for, with its launch size or process if rows are split by those.
+///
+/// Groups are ordered by the bytes of their names first.
+///
+/// ```
+/// use rocpd_compare::{GroupBy, Profile, SummaryOptions, summary};
+///
+/// let profile = Profile::open("tests/fixtures/results.db")?;
+/// let report = summary(&profile, &SummaryOptions::new().group_by(GroupBy::Launch))?;
+/// let group = report.kernels()[0].group();
+/// assert_eq!((group.name(), group.grid()), ("gemm_bf16_256x128", Some([4096, 8, 3])));
+/// # Ok::<(), rocpd_compare::Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct KernelGroup {
     name: String,
@@ -67,12 +80,12 @@ impl KernelGroup {
         self
     }
 
-    /// The kernel's whole name.
+    /// Returns the kernel's whole name.
     pub fn name(&self) -> &str {
         &self.name
     }
 
-    /// The grid's size, if grouped by launch and known.
+    /// Returns the grid's size, if grouped by launch and known.
     pub fn grid(&self) -> Option<[u64; 3]> {
         match self.split {
             Split::Launch { grid, .. } => grid,
@@ -80,7 +93,7 @@ impl KernelGroup {
         }
     }
 
-    /// The workgroup's size, if grouped by launch and known.
+    /// Returns the workgroup's size, if grouped by launch and known.
     pub fn workgroup(&self) -> Option<[u64; 3]> {
         match self.split {
             Split::Launch { workgroup, .. } => workgroup,
@@ -88,7 +101,7 @@ impl KernelGroup {
         }
     }
 
-    /// The process's machine, if grouped by process and known.
+    /// Returns the process's machine, if grouped by process and known.
     pub fn host(&self) -> Option<&str> {
         match &self.split {
             Split::Process { host, .. } => host.as_deref(),
@@ -96,7 +109,7 @@ impl KernelGroup {
         }
     }
 
-    /// The process's id, if grouped by process and known.
+    /// Returns the process's id, if grouped by process and known.
     pub fn pid(&self) -> Option<u64> {
         match self.split {
             Split::Process { pid, .. } => pid,
@@ -104,7 +117,7 @@ impl KernelGroup {
         }
     }
 
-    /// The process's index in [`Profile::processes`], if grouped by process. It tells apart
+    /// Returns the process's index in [`Profile::processes`], if grouped by process. It tells apart
     /// processes read from CSV, which have no host or pid.
     pub fn process_index(&self) -> Option<usize> {
         match self.split {

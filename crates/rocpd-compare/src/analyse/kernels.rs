@@ -11,13 +11,34 @@ use super::usable::{skipped_clause, visit_usable};
 use crate::memory::try_push;
 use crate::{Dispatch, Process, Profile, Result};
 
-/// Settings of [`kernels`].
+/// The settings of [`kernels`].
+///
+/// ```
+/// use rocpd_compare::{Dispatch, KernelsOptions, Process, Profile, kernels};
+///
+/// // The second dispatch ends before it starts.
+/// let dispatches = [Dispatch::new(1, "gemm", 100, 900), Dispatch::new(2, "gemm", 1900, 1000)];
+/// let profile = Profile::from_processes([Process::new(dispatches)])?;
+/// assert!(kernels(&profile, &KernelsOptions::new()).is_err());
+/// assert_eq!(kernels(&profile, &KernelsOptions::new().skip_invalid(true))?.skipped(), 1);
+/// # Ok::<(), rocpd_compare::Error>(())
+/// ```
 #[derive(Clone, Debug, Default)]
 pub struct KernelsOptions {
     skip_invalid: bool,
 }
 
-/// A profile's dispatches in the order of `rocpd convert`, as [`kernels`] gives them.
+/// A profile's dispatches in the order of `rocpd convert`, as [`kernels`] lists them.
+///
+/// ```
+/// use rocpd_compare::{KernelsOptions, Profile, kernels};
+///
+/// let profile = Profile::open("tests/fixtures/merged.db")?;
+/// let report = kernels(&profile, &KernelsOptions::new())?;
+/// let last = report.dispatches()[44];
+/// assert_eq!((last.process().pid(), last.dispatch().id()), (Some(102), Some(15)));
+/// # Ok::<(), rocpd_compare::Error>(())
+/// ```
 #[derive(Clone, Debug, serde::Serialize)]
 pub struct KernelsReport<'a> {
     skipped: u64,
@@ -31,7 +52,10 @@ pub struct KernelRow<'a> {
     dispatch: &'a Dispatch,
 }
 
-/// Lists a profile's dispatches by guid (or else input order), start, end descending, and id.
+/// Lists a profile's dispatches, process by process and in the order of time.
+///
+/// Processes are sorted by guid, or else keep their input order. Within a process, dispatches are
+/// sorted by start, then by end descending, then by id.
 ///
 /// ```
 /// use rocpd_compare::{KernelsOptions, Profile, kernels};
@@ -39,14 +63,14 @@ pub struct KernelRow<'a> {
 /// let profile = Profile::open("tests/fixtures/results.json")?;
 /// let report = kernels(&profile, &KernelsOptions::new())?;
 /// assert_eq!(report.dispatches()[0].dispatch().name(), Some("gemm_bf16_256x128"));
-/// report.write_csv(std::io::sink())?;
 /// # Ok::<(), rocpd_compare::Error>(())
 /// ```
 ///
 /// # Errors
-/// [`FailedCheck`](crate::ErrorKind::FailedCheck) if there is no dispatch, or if one is invalid or
-/// nameless and is not to be skipped. [`InvalidArgument`](crate::ErrorKind::InvalidArgument) if
-/// the profile was read [`timings_only`](crate::ReadOptions::timings_only).
+/// Fails with [`FailedCheck`](crate::ErrorKind::FailedCheck) if there is no dispatch, or if one is
+/// invalid or has no name and is not to be skipped. Fails with
+/// [`InvalidArgument`](crate::ErrorKind::InvalidArgument) if the profile was read
+/// [`timings_only`](crate::ReadOptions::timings_only) or from a `kernel_stats.csv`.
 pub fn kernels<'a>(profile: &'a Profile, options: &KernelsOptions) -> Result<KernelsReport<'a>> {
     profile.require_dispatches("listing kernels")?;
     profile.require_all_fields("listing kernels")?;
@@ -70,12 +94,13 @@ pub fn kernels<'a>(profile: &'a Profile, options: &KernelsOptions) -> Result<Ker
 }
 
 impl KernelsOptions {
-    /// Refuses invalid dispatches.
+    /// Creates options that make an invalid dispatch an error.
     pub fn new() -> Self {
         Self::default()
     }
 
-    /// Leaves out and counts dispatches that are invalid or have no name, instead of failing.
+    /// Sets whether to leave out and count the dispatches that are invalid or have no name. By
+    /// default they are an error.
     #[must_use]
     pub fn skip_invalid(mut self, skip_invalid: bool) -> Self {
         self.skip_invalid = skip_invalid;
@@ -84,24 +109,24 @@ impl KernelsOptions {
 }
 
 impl<'a> KernelsReport<'a> {
-    /// The rows, in order.
+    /// Returns the rows, in order.
     pub fn dispatches(&self) -> &[KernelRow<'a>] {
         &self.dispatches
     }
 
-    /// How many dispatches were left out as invalid or nameless.
+    /// Returns how many dispatches were left out as invalid or nameless.
     pub fn skipped(&self) -> u64 {
         self.skipped
     }
 }
 
 impl<'a> KernelRow<'a> {
-    /// The process that launched the kernel.
+    /// Returns the process that launched the kernel.
     pub fn process(&self) -> &'a Process {
         self.process
     }
 
-    /// The dispatch.
+    /// Returns the dispatch.
     pub fn dispatch(&self) -> &'a Dispatch {
         self.dispatch
     }

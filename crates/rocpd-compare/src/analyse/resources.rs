@@ -17,8 +17,21 @@ pub(super) struct Resources {
     lds_block: Option<u64>,
 }
 
-/// A count of registers, or of bytes of scratch memory or local data share, that differs between
-/// a kernel's first call in the base run and in the new run. It prints as `vgpr_count 96 → 128`.
+/// A difference between two runs in a kernel's registers, scratch memory or local data share, which
+/// often explains a slowdown.
+///
+/// It compares the kernel's first call in each run.
+///
+/// ```
+/// use rocpd_compare::{DiffOptions, Profile, diff};
+///
+/// let header = "Kernel_Name,Start_Timestamp,End_Timestamp,VGPR_Count";
+/// let base = Profile::from_reader(format!("{header}\ngemm,1000,5000,96\n").as_bytes())?;
+/// let new = Profile::from_reader(format!("{header}\ngemm,1000,9000,128\n").as_bytes())?;
+/// let report = diff(&base, &new, &DiffOptions::new())?;
+/// assert_eq!(report.kernels()[0].resource_changes()[0].to_string(), "vgpr_count 96 → 128");
+/// # Ok::<(), rocpd_compare::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 pub struct ResourceChange {
     resource: &'static str,
@@ -66,18 +79,18 @@ impl Resources {
 }
 
 impl ResourceChange {
-    /// The name of the [`Dispatch`]'s accessor: `vgpr_count`, `accum_vgpr_count`, `sgpr_count`,
-    /// `scratch` or `lds`.
+    /// Returns what changed, named like the method of [`Dispatch`] that gives it: `vgpr_count`,
+    /// `accum_vgpr_count`, `sgpr_count`, `scratch` or `lds`.
     pub fn resource(&self) -> &str {
         self.resource
     }
 
-    /// The value in the base run.
+    /// Returns the value in the base run.
     pub fn base_value(&self) -> u64 {
         self.base
     }
 
-    /// The value in the new run.
+    /// Returns the value in the new run.
     pub fn new_value(&self) -> u64 {
         self.new
     }

@@ -18,8 +18,11 @@ use crate::model::{Launch, Span, Symbol};
 use crate::{Process, Profile, Result};
 
 impl Profile {
-    /// Keeps the selected dispatches, and says in [`warnings`](Self::warnings) how many it left
-    /// out. A dispatch without a name or valid times is not dropped for lack of them.
+    /// Keeps the dispatches and copies that `selection` asks for, and adds a
+    /// [warning](Self::warnings) that says how many dispatches were left out.
+    ///
+    /// A dispatch without a name passes the filters on names, and one with invalid times passes the
+    /// time window, so that the analyses still report them.
     ///
     /// ```
     /// use rocpd_compare::{Profile, Selection};
@@ -32,7 +35,7 @@ impl Profile {
     /// ```
     ///
     /// # Errors
-    /// [`FailedCheck`](ErrorKind::FailedCheck) if no kernel is left.
+    /// Fails with [`FailedCheck`](ErrorKind::FailedCheck) if no kernel is left. Fails with
     /// [`InvalidArgument`](ErrorKind::InvalidArgument) for a fraction outside 0 to 1, for warm-up
     /// or a time window on a `kernel_stats.csv`, and for renaming the kernels of a profile that was
     /// read [`timings_only`](crate::ReadOptions::timings_only).

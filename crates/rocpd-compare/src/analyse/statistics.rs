@@ -8,7 +8,7 @@ use crate::model::KernelStats;
 /// times √n: 1.4826 · 1.2533.
 pub(super) const MEDIAN_ERROR_PER_DEVIATION: f64 = 1.858;
 
-/// The durations of one or more calls, in nanoseconds.
+/// The statistics of the durations of a kernel's calls, in nanoseconds.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct Statistics {
     calls: u64,
@@ -85,38 +85,38 @@ impl Statistics {
         }
     }
 
-    /// How many calls there were.
+    /// Returns how many calls there were.
     pub fn calls(&self) -> u64 {
         self.calls
     }
 
-    /// The sum of their durations.
+    /// Returns the sum of the calls' durations.
     pub fn total_ns(&self) -> u128 {
         self.total_ns
     }
 
-    /// The total divided by the calls.
+    /// Returns the mean duration.
     pub fn mean_ns(&self) -> f64 {
         self.mean_ns
     }
 
-    /// The middle duration, or the mean of the middle two. A `kernel_stats.csv` has no median:
-    /// then this is NaN, and serialises as `null`.
+    /// Returns the middle duration, or the mean of the middle two. A `kernel_stats.csv` has no
+    /// median: then this is NaN, and serialises as `null`.
     pub fn median_ns(&self) -> f64 {
         self.median_ns.unwrap_or(f64::NAN)
     }
 
-    /// The shortest duration.
+    /// Returns the shortest duration.
     pub fn min_ns(&self) -> u64 {
         self.min_ns
     }
 
-    /// The longest duration.
+    /// Returns the longest duration.
     pub fn max_ns(&self) -> u64 {
         self.max_ns
     }
 
-    /// The sample standard deviation (divisor n − 1), or 0 for one call.
+    /// Returns the sample standard deviation (divisor n − 1), or 0 for one call.
     pub fn stddev_ns(&self) -> f64 {
         self.stddev_ns
     }

@@ -19,7 +19,18 @@ use super::calls::{Calls, Grouping, Groups};
 use super::groups::sizes_warning;
 use crate::{GroupBy, Profile, Result};
 
-/// Settings of [`summary`].
+/// The settings of [`summary`].
+///
+/// ```
+/// use rocpd_compare::{GroupBy, Profile, SummaryOptions, summary};
+///
+/// // The three longest rows are the same kernel, once for each of the three ranks.
+/// let options = SummaryOptions::new().group_by(GroupBy::Process).top(3);
+/// let report = summary(&Profile::open("tests/fixtures/merged.db")?, &options)?;
+/// let names: Vec<_> = report.kernels().iter().map(|row| row.group().name()).collect();
+/// assert_eq!(names, ["gemm_bf16_256x128"; 3]);
+/// # Ok::<(), rocpd_compare::Error>(())
+/// ```
 #[derive(Clone, Debug, Default)]
 pub struct SummaryOptions {
     group_by: GroupBy,
@@ -27,7 +38,9 @@ pub struct SummaryOptions {
     skip_invalid: bool,
 }
 
-/// Adds up a profile's dispatches by kernel, by process and by GPU, and its copies by direction.
+/// Tells where a run's time went, by adding up its dispatches by kernel, by process and by GPU, and
+/// its copies by direction.
+///
 /// Records that repeat an id, as kernel replay writes them, count as separate executions.
 ///
 /// ```
@@ -45,10 +58,10 @@ pub struct SummaryOptions {
 /// ```
 ///
 /// # Errors
-/// [`FailedCheck`](crate::ErrorKind::FailedCheck) if there is no dispatch, or if one is invalid or
-/// nameless and is not to be skipped. [`InvalidArgument`](crate::ErrorKind::InvalidArgument) for
-/// grouping by launch a profile that was read [`timings_only`](crate::ReadOptions::timings_only),
-/// or from a `kernel_stats.csv`.
+/// Fails with [`FailedCheck`](crate::ErrorKind::FailedCheck) if there is no dispatch, or if one is
+/// invalid or has no name and is not to be skipped. Fails with
+/// [`InvalidArgument`](crate::ErrorKind::InvalidArgument) for grouping by launch if the profile was
+/// read [`timings_only`](crate::ReadOptions::timings_only) or from a `kernel_stats.csv`.
 pub fn summary(profile: &Profile, options: &SummaryOptions) -> Result<SummaryReport> {
     let grouping = Grouping {
         by: options.group_by,
@@ -100,26 +113,30 @@ pub fn summary(profile: &Profile, options: &SummaryOptions) -> Result<SummaryRep
 }
 
 impl SummaryOptions {
-    /// Gives a row for every kernel name, and refuses invalid dispatches.
+    /// Creates options that give a row for every kernel name, and that make an invalid dispatch an
+    /// error.
     pub fn new() -> Self {
         Self::default()
     }
 
-    /// What sets rows apart.
+    /// Sets whether a kernel's row is split by launch size or by process. The default is
+    /// [`GroupBy::Name`], which does not split it.
     #[must_use]
     pub fn group_by(mut self, group_by: GroupBy) -> Self {
         self.group_by = group_by;
         self
     }
 
-    /// Keeps only the first rows. Totals and percentages still cover all.
+    /// Keeps only this many rows, those with the most time. Totals and percentages still cover all
+    /// kernels. By default all rows are kept.
     #[must_use]
     pub fn top(mut self, rows: usize) -> Self {
         self.top = Some(rows);
         self
     }
 
-    /// Leaves out and counts dispatches that are invalid or have no name, instead of failing.
+    /// Sets whether to leave out and count the dispatches that are invalid or have no name. By
+    /// default they are an error.
     #[must_use]
     pub fn skip_invalid(mut self, skip_invalid: bool) -> Self {
         self.skip_invalid = skip_invalid;

@@ -35,7 +35,17 @@ pub enum CopyDirection {
 }
 
 impl MemoryCopy {
-    /// A copy of your own. Impossible times give it a [`flaw`](Self::flaw).
+    /// Creates a copy of `size` bytes from your own numbers. The times are in nanoseconds.
+    ///
+    /// A time of 0 or above `i64::MAX`, or an end before the start, gives it a
+    /// [`flaw`](Self::flaw).
+    ///
+    /// ```
+    /// use rocpd_compare::{CopyDirection, MemoryCopy};
+    ///
+    /// let copy = MemoryCopy::new(CopyDirection::HostToDevice, 4096, 1000, 1600);
+    /// assert_eq!((copy.size(), copy.duration_ns()), (Some(4096), Some(600)));
+    /// ```
     pub fn new(direction: CopyDirection, size: u64, start: u64, end: u64) -> Self {
         Self {
             span: Span::new(Cell::Integer(start), Cell::Integer(end)),
@@ -44,32 +54,32 @@ impl MemoryCopy {
         }
     }
 
-    /// When the copy started, unless that timestamp is absent or impossible.
+    /// Returns when the copy started, or `None` if that timestamp is absent or invalid.
     pub fn start(&self) -> Option<u64> {
         self.span.start()
     }
 
-    /// When the copy ended, unless that timestamp is absent or impossible.
+    /// Returns when the copy ended, or `None` if that timestamp is absent or invalid.
     pub fn end(&self) -> Option<u64> {
         self.span.end()
     }
 
-    /// The end minus the start. `None` exactly if there is a [`flaw`](Self::flaw).
+    /// Returns the end minus the start, or `None` if the copy has a [`flaw`](Self::flaw).
     pub fn duration_ns(&self) -> Option<u64> {
         self.span.duration()
     }
 
-    /// Why the times are invalid, if they are.
+    /// Returns why the times are invalid, if they are.
     pub fn flaw(&self) -> Option<Flaw> {
         self.span.flaw()
     }
 
-    /// The direction, if the file gives one.
+    /// Returns the direction, if the file gives one.
     pub fn direction(&self) -> Option<&CopyDirection> {
         self.direction.as_ref()
     }
 
-    /// The number of bytes, if the file gives it.
+    /// Returns the number of bytes, if the file gives it.
     pub fn size(&self) -> Option<u64> {
         self.size
     }

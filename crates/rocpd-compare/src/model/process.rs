@@ -9,6 +9,16 @@ use core_tensor::{Error, ErrorKind, Position};
 use super::{Counter, Dispatch, Format, KernelStats, Label, MemoryCopy, Segments};
 
 /// The records of one profiled process, such as one rank of a job.
+///
+/// ```
+/// use rocpd_compare::{Format, Profile};
+///
+/// let profile = Profile::open("tests/fixtures/merged.db")?;
+/// let rank = &profile.processes()[1];
+/// assert_eq!((rank.host(), rank.pid()), (Some("node01"), Some(101)));
+/// assert_eq!((rank.dispatches().len(), rank.format()), (15, Some(Format::Database)));
+/// # Ok::<(), rocpd_compare::Error>(())
+/// ```
 #[derive(Clone, Debug, Default)]
 pub struct Process {
     pub(crate) guid: Option<String>,
@@ -32,7 +42,14 @@ pub struct Process {
 }
 
 impl Process {
-    /// A process of your own, or a selection of another's dispatches.
+    /// Creates a process from dispatches, which you made yourself or took from another process.
+    ///
+    /// ```
+    /// use rocpd_compare::{Dispatch, Process};
+    ///
+    /// let process = Process::new([Dispatch::new(1, "gemm", 1000, 1600)]).with_pid(4100);
+    /// assert_eq!((process.dispatches().len(), process.pid()), (1, Some(4100)));
+    /// ```
     pub fn new(dispatches: impl IntoIterator<Item = Dispatch>) -> Self {
         Self {
             dispatches: dispatches.into_iter().collect(),
@@ -40,78 +57,81 @@ impl Process {
         }
     }
 
-    /// Sets the memory copies.
+    /// Sets the memory copies. By default they are unknown, so that a [`check`](crate::check) does
+    /// not compare them.
     #[must_use]
     pub fn with_copies(mut self, copies: impl IntoIterator<Item = MemoryCopy>) -> Self {
         self.copies = Some(copies.into_iter().collect());
         self
     }
 
-    /// Sets the guid.
+    /// Sets the unique id of the process. By default it has none.
     #[must_use]
     pub fn with_guid(mut self, guid: impl Into<String>) -> Self {
         self.guid = Some(guid.into());
         self
     }
 
-    /// Sets the host name.
+    /// Sets the name of the machine. By default it is unknown.
     #[must_use]
     pub fn with_host(mut self, host: impl Into<String>) -> Self {
         self.host = Some(host.into());
         self
     }
 
-    /// Sets the process id.
+    /// Sets the operating system's process id. By default it is unknown.
     #[must_use]
     pub fn with_pid(mut self, pid: u64) -> Self {
         self.pid = Some(pid);
         self
     }
 
-    /// Sets the time at which profiling began.
+    /// Sets when profiling began, in nanoseconds since boot. By default that is unknown.
     #[must_use]
     pub fn with_init_time(mut self, nanoseconds: u64) -> Self {
         self.init_time = Some(nanoseconds);
         self
     }
 
-    /// The kernel dispatches in the file's order, with invalid and repeated ones.
+    /// Returns the kernel dispatches in the file's order, including invalid and repeated ones.
     pub fn dispatches(&self) -> &[Dispatch] {
         &self.dispatches
     }
 
-    /// The memory copies, or `None` if the file has no place for them, as a kernel trace CSV has
-    /// not. In a folder, such a trace gets the copies of the `memory_copy_trace.csv` beside it.
+    /// Returns the memory copies, or `None` if the file does not record them.
+    ///
+    /// A kernel trace CSV records none. When it is read as part of a folder, it gets the copies of
+    /// the `memory_copy_trace.csv` beside it.
     pub fn copies(&self) -> Option<&[MemoryCopy]> {
         self.copies.as_deref()
     }
 
-    /// The unique id that a database and its CSV export give the process.
+    /// Returns the unique id that a database and its CSV export give the process.
     pub fn guid(&self) -> Option<&str> {
         self.guid.as_deref()
     }
 
-    /// The name of the machine.
+    /// Returns the name of the machine.
     pub fn host(&self) -> Option<&str> {
         self.host.as_deref()
     }
 
-    /// The operating system's process id.
+    /// Returns the operating system's process id.
     pub fn pid(&self) -> Option<u64> {
         self.pid
     }
 
-    /// When profiling began, in nanoseconds since boot.
+    /// Returns when profiling began, in nanoseconds since boot.
     pub fn init_time(&self) -> Option<u64> {
         self.init_time
     }
 
-    /// The file that it was read from.
+    /// Returns the file that it was read from.
     pub fn path(&self) -> Option<&Path> {
         self.path.as_deref()
     }
 
-    /// The format that it was read from.
+    /// Returns the format that it was read from.
     pub fn format(&self) -> Option<Format> {
         self.format
     }

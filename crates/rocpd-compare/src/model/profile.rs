@@ -13,7 +13,12 @@ use crate::Result;
 /// of two processes at once.
 const EARLY_RECORDS: usize = 64;
 
-/// The processes of one run, from one file or many.
+/// The processes of one run, read from one file or many.
+///
+/// [Open](Self::open) a profile or [build it](Self::from_processes) from your own records, and
+/// [`select`](Self::select) a part of it if you like. Then give it to [`summary`](crate::summary),
+/// [`kernels`](crate::kernels), [`check`](crate::check), [`diff`](crate::diff) or
+/// [`gate`](crate::gate).
 ///
 /// Each process is there once, and has at least one dispatch or copy, or a kernel's statistics. A
 /// profile may also hold [several repeats](Self::from_repeats) of a run.
@@ -27,11 +32,20 @@ pub struct Profile {
 }
 
 impl Profile {
-    /// Gathers processes. Those with neither dispatches nor copies are dropped.
+    /// Creates a profile of these processes. Those with neither dispatches nor copies are dropped.
+    ///
+    /// ```
+    /// use rocpd_compare::{Dispatch, Process, Profile};
+    ///
+    /// let (launcher, rank) = (Process::new([]), Process::new([Dispatch::new(1, "gemm", 1, 900)]));
+    /// let profile = Profile::from_processes([launcher, rank])?;
+    /// assert_eq!(profile.processes().len(), 1);
+    /// # Ok::<(), rocpd_compare::Error>(())
+    /// ```
     ///
     /// # Errors
-    /// [`ErrorKind::InvalidArgument`] if two have the same guid, or the same host, pid and init
-    /// time.
+    /// Fails with [`ErrorKind::InvalidArgument`] if two processes have the same guid, or the same
+    /// host, pid and init time.
     pub fn from_processes(processes: impl IntoIterator<Item = Process>) -> Result<Self> {
         let processes: Vec<_> = processes
             .into_iter()
@@ -48,7 +62,9 @@ impl Profile {
     }
 
     /// Joins several runs of one program, from which [`gate`](crate::gate) learns the noise between
-    /// runs. Each profile is one run, whenever its processes ran.
+    /// runs.
+    ///
+    /// Each profile counts as one run, regardless of when its processes ran.
     ///
     /// ```
     /// use rocpd_compare::{Dispatch, Process, Profile};
@@ -60,7 +76,7 @@ impl Profile {
     /// ```
     ///
     /// # Errors
-    /// [`ErrorKind::InvalidArgument`] if a process is in two of the runs, and
+    /// Fails with [`ErrorKind::InvalidArgument`] if a process is in two of the runs, and with
     /// [`ErrorKind::FailedCheck`] if a run has no kernel.
     pub fn from_repeats(repeats: impl IntoIterator<Item = Self>) -> Result<Self> {
         let mut joined = Self::from_processes([])?;
@@ -86,22 +102,32 @@ impl Profile {
         Ok(joined)
     }
 
-    /// The processes, in input order.
+    /// Returns the processes, in input order.
     pub fn processes(&self) -> &[Process] {
         &self.processes
     }
 
-    /// Takes the profile apart, for example to keep some of its ranks.
+    /// Returns the processes by value, for example to make a profile of some of the ranks.
+    ///
+    /// ```
+    /// use rocpd_compare::Profile;
+    ///
+    /// let mut ranks = Profile::open("tests/fixtures/merged.db")?.into_processes();
+    /// ranks.retain(|rank| rank.pid() == Some(101));
+    /// assert_eq!(Profile::from_processes(ranks)?.dispatches().count(), 15);
+    /// # Ok::<(), rocpd_compare::Error>(())
+    /// ```
     pub fn into_processes(self) -> Vec<Process> {
         self.processes
     }
 
-    /// The dispatches of all processes.
+    /// Returns the dispatches of all processes.
     pub fn dispatches(&self) -> impl Iterator<Item = &Dispatch> {
         self.processes.iter().flat_map(Process::dispatches)
     }
 
-    /// Sentences that a user should see, such as what a folder holds that was not read.
+    /// Returns a sentence for each thing that a user should be told, such as a file in the folder
+    /// that was not read.
     pub fn warnings(&self) -> &[String] {
         &self.warnings
     }

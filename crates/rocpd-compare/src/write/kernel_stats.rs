@@ -17,11 +17,23 @@ const HEADINGS: [&str; 8] = [
 ];
 
 impl SummaryReport {
-    /// Writes rocprofv3's `kernel_stats.csv`. Rows that are split by launch or process get further
-    /// columns, after the usual eight. It buffers and flushes by itself.
+    /// Writes the kernels' rows to `out` as rocprofv3's `kernel_stats.csv`. It buffers the output,
+    /// and flushes it.
+    ///
+    /// Rows that are split by launch or process get further columns, after the usual eight.
+    ///
+    /// ```
+    /// use rocpd_compare::{Profile, SummaryOptions, summary};
+    ///
+    /// let profile = Profile::open("tests/fixtures/results.db")?;
+    /// let mut csv = Vec::new();
+    /// summary(&profile, &SummaryOptions::new())?.write_csv(&mut csv)?;
+    /// assert!(String::from_utf8_lossy(&csv).contains(r#""gemm_bf16_256x128",3,1230443,"#));
+    /// # Ok::<(), rocpd_compare::Error>(())
+    /// ```
     ///
     /// # Errors
-    /// The writer fails.
+    /// Fails if `out` fails.
     pub fn write_csv(&self, mut out: impl Write) -> Result<()> {
         let further: &[&str] = match self.group_by() {
             GroupBy::Name => &[],

@@ -27,11 +27,25 @@ const HEADINGS: [&str; 18] = [
 ];
 
 impl KernelsReport<'_> {
-    /// Writes the CSV that `rocpd convert` writes, with `""` for what is unknown. Text that a
-    /// spreadsheet would run as a formula gets a leading `'`. It buffers and flushes by itself.
+    /// Writes the dispatches to `out` as the CSV that `rocpd convert` writes. It buffers the
+    /// output, and flushes it.
+    ///
+    /// An unknown value is written as `""`. Text that a spreadsheet would run as a formula gets a
+    /// leading `'`.
+    ///
+    /// ```
+    /// use rocpd_compare::{KernelsOptions, Profile, kernels};
+    ///
+    /// let profile = Profile::open("tests/fixtures/results.db")?;
+    /// let mut csv = Vec::new();
+    /// kernels(&profile, &KernelsOptions::new())?.write_csv(&mut csv)?;
+    /// assert!(csv.starts_with(br#""Guid","Kind","Agent_Id","#));
+    /// assert_eq!(Profile::from_reader(&csv[..])?.dispatches().count(), 15);
+    /// # Ok::<(), rocpd_compare::Error>(())
+    /// ```
     ///
     /// # Errors
-    /// The writer fails.
+    /// Fails if `out` fails.
     pub fn write_csv(&self, mut out: impl Write) -> Result<()> {
         let mut csv = CsvWriter::new(&mut out, &[&HEADINGS[..], &SIZE_HEADINGS].concat())?;
         for row in self.dispatches() {

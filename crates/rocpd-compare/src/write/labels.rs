@@ -6,7 +6,7 @@ use crate::DiffRow;
 
 #[doc(hidden)]
 impl DiffRow {
-    /// The calls in one run, as `12`, or as `12 → 18` if the sides differ.
+    /// Returns the calls in one run, as `12`, or as `12 → 18` if the sides differ.
     pub fn calls_label(&self) -> String {
         let [base, new] = self
             .calls_per_run()
@@ -18,7 +18,7 @@ impl DiffRow {
         }
     }
 
-    /// The growth of the total time, as `+643.59 µs`.
+    /// Returns the growth of the total time, as `+643.59 µs`.
     pub fn growth_label(&self) -> String {
         let sign = if self.growth_ns() > 0 { "+" } else { "" };
         format!("{sign}{}", words::nanoseconds(self.growth_ns() as f64))

@@ -14,8 +14,21 @@ const MAX_REASONS: usize = 10;
 const NAME_WIDTH: usize = 72;
 
 impl DiffReport {
-    /// Writes the report as Markdown, for a comment on a pull request. It lists the first 30
-    /// kernels whose time or number of calls changed.
+    /// Returns the report as Markdown, for a comment on a pull request.
+    ///
+    /// It lists the first 30 kernels whose time or number of calls changed.
+    ///
+    /// ```
+    /// use rocpd_compare::{DiffOptions, Dispatch, Process, Profile, diff};
+    ///
+    /// let run = |ns: u64| {
+    ///     let calls = (1..=5).map(|id| Dispatch::new(id, "gemm", id * 90_000, id * 90_000 + ns));
+    ///     Profile::from_processes([Process::new(calls)])
+    /// };
+    /// let comment = diff(&run(50_000)?, &run(60_000)?, &DiffOptions::new())?.to_markdown();
+    /// assert!(comment.contains("| **slower** | `gemm` | 5 | mean | 50 µs | 60 µs | +20.0% |"));
+    /// # Ok::<(), rocpd_compare::Error>(())
+    /// ```
     pub fn to_markdown(&self) -> String {
         let heading = format!("### Kernel diff: {}", words::verdict(self.passed()));
         let mut blocks = vec![heading, format!("{}.", total(self))];
@@ -34,8 +47,10 @@ impl DiffReport {
 }
 
 impl GateReport {
-    /// Writes the report as Markdown, for a comment on a pull request. It lists the first 10
-    /// reasons and the first 30 kernels whose time or number of calls changed.
+    /// Returns the report as Markdown, for a comment on a pull request.
+    ///
+    /// It lists the first 10 reasons, and the first 30 kernels whose time or number of calls
+    /// changed.
     ///
     /// ```
     /// use rocpd_compare::{Dispatch, GateOptions, Process, Profile, gate};

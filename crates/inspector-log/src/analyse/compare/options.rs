@@ -4,7 +4,19 @@ use core_tensor::Result;
 
 use crate::error::check_setting;
 
-/// When [`compare`](crate::compare) calls a difference a change.
+/// The thresholds above which [`compare`](crate::compare) counts a difference as a change.
+///
+/// ```
+/// use inspector_log::{CompareOptions, Job, Logs, ReadOptions, compare};
+///
+/// let base = Job::read(&Logs::open("tests/fixtures/jobs/healthy")?, &ReadOptions::new())?;
+/// let new = Job::read(&Logs::open("tests/fixtures/jobs/straggler")?, &ReadOptions::new())?;
+/// assert!(!compare(&base, &new, &CompareOptions::new())?.passed());
+///
+/// // No group adds a tenth to the run.
+/// assert!(compare(&base, &new, &CompareOptions::new().min_share(0.1))?.passed());
+/// # Ok::<(), inspector_log::Error>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct CompareOptions {
     pub(super) threshold: f64,
@@ -25,17 +37,19 @@ impl Default for CompareOptions {
 }
 
 impl CompareOptions {
-    /// The defaults.
+    /// Creates options under which a median must move by 10% and by 5 µs, in a group with 20
+    /// records in each run.
     pub fn new() -> Self {
         Self::default()
     }
 
     setters! {
-        /// One median must exceed the other by more than this fraction. The default is 0.1.
+        /// Sets the fraction by which one run's time must exceed the other's. The default is 0.1.
         threshold: f64,
-        /// The medians must differ by at least this many microseconds. The default is 5.
+        /// Sets the microseconds by which the two times must differ. The default is 5.
         min_difference_us: f64,
-        /// A group needs this many measured records in each run. The default is 20.
+        /// Sets how many measured records a group needs in each run to be compared. The default is
+        /// 20.
         min_records: u64,
     }
 

@@ -8,7 +8,25 @@ use serde::Serialize;
 use crate::model::SizeBand;
 use crate::{Losses, words};
 
-/// What [`compare`](crate::compare) found. Each list is sorted by operation, size, ranks and nodes.
+/// The verdict of [`compare`](crate::compare), with the groups that got slower, got faster or
+/// stayed the same.
+///
+/// Each list is sorted by operation, size, ranks and nodes.
+///
+/// ```
+/// use inspector_log::{CompareOptions, Job, Logs, ReadOptions, compare};
+///
+/// let base = Job::read(&Logs::open("tests/fixtures/jobs/healthy")?, &ReadOptions::new())?;
+/// let new = Job::read(&Logs::open("tests/fixtures/jobs/straggler")?, &ReadOptions::new())?;
+/// let report = compare(&base, &new, &CompareOptions::new())?;
+///
+/// let change = &report.regressions()[0];
+/// assert_eq!((change.op(), change.nnodes()), ("AllReduce", 2));
+/// assert_eq!((change.base_us(), change.new_us()), (1000.0, 1500.0));
+/// // The transfers are as fast as before, so the ranks wait for someone.
+/// assert_eq!(change.transfer_ratio(), Some(1.0));
+/// # Ok::<(), inspector_log::Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct CompareReport {
     pub(super) passed: bool,
@@ -22,17 +40,19 @@ pub struct CompareReport {
 
 impl CompareReport {
     getters! {
-        /// Whether there is no regression.
+        /// Returns whether there is no regression.
         passed: bool,
-        /// The groups that got slower.
+        /// Returns the groups that got slower.
         regressions: &[GroupChange],
-        /// The groups that got faster.
+        /// Returns the groups that got faster.
         improvements: &[GroupChange],
-        /// The groups whose difference is within the thresholds, or too small a share of the run.
+        /// Returns the groups whose difference is within the thresholds, or too small a share of
+        /// the run.
         unchanged: &[GroupChange],
-        /// The groups that have too few records in one of the runs.
+        /// Returns the groups that have too few records in one of the runs.
         unmatched: &[UnmatchedGroup],
-        /// What was skipped, cut off or dropped, in both runs together.
+        /// Returns the counts of skipped lines, truncated files and dropped records, over both
+        /// runs.
         losses: Losses,
     }
 }
@@ -69,44 +89,51 @@ pub struct GroupChange {
 
 impl GroupChange {
     getters! {
-        /// The operation.
+        /// Returns the operation.
         op: &str,
-        /// The message size in bytes, or the least size of a band.
+        /// Returns the message size in bytes, or the least size of a band.
         size: u64,
-        /// The number of ranks.
+        /// Returns the number of ranks.
         n_ranks: u64,
-        /// The number of nodes.
+        /// Returns the number of nodes.
         nnodes: u64,
-        /// The new median time over the base's.
+        /// Returns the new median time divided by the base's.
         ratio: f64,
-        /// The same for each instance's shortest time. Near 1, it shows that the change is in the
-        /// waiting and not in the network. `None` without instances, as for `Send`.
+        /// Returns the ratio of the median times without waiting, which takes each collective's
+        /// shortest time among its ranks.
+        ///
+        /// A value near 1 shows that the change is in the waiting and not in the network. It is
+        /// `None` if no record can be matched across ranks, as for `Send`.
         transfer_ratio: Option<f64>,
-        /// The base's median time, in microseconds.
+        /// Returns the base's median time, in microseconds.
         base_us: f64,
-        /// The new median time, in microseconds.
+        /// Returns the new median time, in microseconds.
         new_us: f64,
     }
 
-    /// The greatest size of a band, or else the same as [`size`](Self::size).
+    /// Returns the greatest size of a band, or else the same as [`size`](Self::size).
     pub fn max_size(&self) -> u64 {
         self.max_size
     }
 
-    /// The transfer time of the new run's slowest communicator over that of the base's slowest. For
-    /// `Send` it compares the slowest pairs of ranks. It is `None` if none has enough transfers.
+    /// Returns the transfer time of the new run's slowest communicator, divided by that of the
+    /// base's slowest.
+    ///
+    /// For `Send` it compares the slowest pairs of ranks. It is `None` if no communicator or pair
+    /// has enough transfers.
     pub fn slowest_ratio(&self) -> Option<f64> {
         self.slowest_ratio
     }
 
-    /// The hosts of the new run's slowest communicator or pair, sorted.
+    /// Returns the hosts of the new run's slowest communicator or pair, sorted.
     pub fn slowest_hosts(&self) -> &[String] {
         &self.slowest_hosts
     }
 
-    /// The added time as a share of the new run's length, from -1 to 1, over all processes or in
-    /// the slowest communicator if that is more. Shares overlap, since whoever is slow keeps others
-    /// waiting.
+    /// Returns the added time as a share of the new run's length, from -1 to 1.
+    ///
+    /// It is taken over all processes, or in the slowest communicator if that gives more. The
+    /// shares of several groups can overlap, since a slow operation makes ranks wait in others.
     pub fn run_share(&self) -> f64 {
         self.run_share
     }
@@ -142,7 +169,7 @@ impl Display for GroupChange {
     }
 }
 
-/// A group that could not be compared.
+/// A group that was not compared, because it has too few records in one of the runs.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct UnmatchedGroup {
     pub(super) op: String,
@@ -156,21 +183,21 @@ pub struct UnmatchedGroup {
 
 impl UnmatchedGroup {
     getters! {
-        /// The operation.
+        /// Returns the operation.
         op: &str,
-        /// The message size in bytes, or the least size of a band.
+        /// Returns the message size in bytes, or the least size of a band.
         size: u64,
-        /// The number of ranks.
+        /// Returns the number of ranks.
         n_ranks: u64,
-        /// The number of nodes.
+        /// Returns the number of nodes.
         nnodes: u64,
-        /// Its measured records in the base run.
+        /// Returns the number of its measured records in the base run.
         base_count: u64,
-        /// Its measured records in the new run.
+        /// Returns the number of its measured records in the new run.
         new_count: u64,
     }
 
-    /// The greatest size of a band, or else the same as [`size`](Self::size).
+    /// Returns the greatest size of a band, or else the same as [`size`](Self::size).
     pub fn max_size(&self) -> u64 {
         self.max_size
     }

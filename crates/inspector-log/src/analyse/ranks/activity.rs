@@ -8,7 +8,7 @@ use serde::Serialize;
 use crate::Process;
 use crate::model::{Comm, Series};
 
-/// The last signs of life of one process.
+/// The last operations that one process logged.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct ProcessActivity {
     #[serde(flatten)]
@@ -19,11 +19,11 @@ pub struct ProcessActivity {
 
 impl ProcessActivity {
     getters! {
-        /// The process.
+        /// Returns the process.
         process: &Process,
-        /// The time of its newest record, in Unix microseconds on its host's clock.
+        /// Returns the time of its newest record, in Unix microseconds on its host's clock.
         last_timestamp_us: u64,
-        /// Its last operation in each communicator, by id and rank.
+        /// Returns its last operation in each communicator, sorted by id and rank.
         communicators: &[LastOperation],
     }
 }
@@ -42,20 +42,20 @@ pub struct LastOperation {
 
 impl LastOperation {
     getters! {
-        /// The communicator's id.
+        /// Returns the communicator's id.
         comm: &str,
-        /// The communicator's name, if it was given one.
+        /// Returns the communicator's name, if it was given one.
         comm_name: Option<&str>,
-        /// The process's rank in it.
+        /// Returns the process's rank in the communicator.
         rank: u64,
-        /// The operation.
+        /// Returns the operation.
         op: &str,
-        /// Its sequence number.
+        /// Returns its sequence number.
         sn: u64,
-        /// When it was logged, in Unix microseconds.
+        /// Returns when it was logged, in Unix microseconds.
         timestamp_us: u64,
-        /// The part, from 0 to 1, of the numbers between the rank's first and last of each
-        /// collective that are in its log. `None` if it logged no collective.
+        /// Returns the share of the rank's collectives that are in its log, from 0 to 1, as the
+        /// gaps in its sequence numbers show it. It is `None` if the rank logged no collective.
         logged_share: Option<f64>,
     }
 }

@@ -16,7 +16,9 @@ use crate::words;
 const MIN_FAMILY: usize = 3;
 
 /// A communicator that completed fewer collectives than its siblings before the job fell silent.
-/// The process that hangs is probably one of its members.
+///
+/// Its siblings are the communicators with the same operations and the same numbers of ranks and
+/// nodes. The process that hangs is probably one of its members.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Behind {
     comm: String,
@@ -26,22 +28,22 @@ pub struct Behind {
 }
 
 impl Behind {
-    /// The communicator's id.
+    /// Returns the communicator's id.
     pub fn comm(&self) -> &str {
         &self.comm
     }
 
-    /// The communicator's name, if it was given one.
+    /// Returns the communicator's name, if it was given one.
     pub fn comm_name(&self) -> Option<&str> {
         self.comm_name.as_deref()
     }
 
-    /// The hosts of its processes, sorted.
+    /// Returns the hosts of its processes, sorted.
     pub fn hosts(&self) -> &[String] {
         &self.hosts
     }
 
-    /// How many collectives it is behind its median sibling.
+    /// Returns how many collectives it is behind its median sibling.
     pub fn collectives(&self) -> u64 {
         self.collectives
     }

@@ -18,13 +18,14 @@ pub struct MissingRanks {
 
 impl MissingRanks {
     getters! {
-        /// The communicator's id.
+        /// Returns the communicator's id.
         comm: &str,
-        /// The communicator's name, if it was given one.
+        /// Returns the communicator's name, if it was given one.
         comm_name: Option<&str>,
-        /// The ranks, ascending. A report lists 2^20 at most, over all communicators.
+        /// Returns the missing ranks in ascending order. A report lists at most 2^20 of them, over
+        /// all communicators.
         ranks: &[u64],
-        /// Their number, whether or not all are listed.
+        /// Returns the number of missing ranks, whether or not all are listed.
         count: u64,
     }
 }
@@ -53,19 +54,19 @@ pub struct EarlyEnd {
 
 impl EarlyEnd {
     getters! {
-        /// The process.
+        /// Returns the process.
         process: &Process,
-        /// The id of the communicator in which it lags most.
+        /// Returns the id of the communicator in which it lags most.
         comm: &str,
-        /// That communicator's name, if it was given one.
+        /// Returns that communicator's name, if it was given one.
         comm_name: Option<&str>,
-        /// The process's rank there.
+        /// Returns the process's rank in that communicator.
         rank: u64,
-        /// The rank that got furthest.
+        /// Returns the rank that got furthest.
         leader: u64,
-        /// How many more collectives the leader logged.
+        /// Returns how many more collectives the leader logged.
         later_collectives: u64,
-        /// For how many seconds the leader went on, by its own clock.
+        /// Returns for how many seconds the leader went on, by its own clock.
         lag_s: f64,
     }
 }
@@ -95,11 +96,11 @@ pub struct Conflict {
 
 impl Conflict {
     getters! {
-        /// The communicator's id.
+        /// Returns the communicator's id.
         comm: &str,
-        /// The communicator's name, if it was given one.
+        /// Returns the communicator's name, if it was given one.
         comm_name: Option<&str>,
-        /// The first contradiction, in words.
+        /// Returns the first contradiction, in words.
         reason: &str,
     }
 }
@@ -123,15 +124,15 @@ pub struct SizeMismatch {
 
 impl SizeMismatch {
     getters! {
-        /// The communicator's id.
+        /// Returns the communicator's id.
         comm: &str,
-        /// The communicator's name, if it was given one.
+        /// Returns the communicator's name, if it was given one.
         comm_name: Option<&str>,
-        /// The operation.
+        /// Returns the operation.
         op: &str,
-        /// The sequence number.
+        /// Returns the sequence number.
         sn: u64,
-        /// The distinct sizes in bytes, ascending.
+        /// Returns the distinct sizes in bytes, ascending.
         sizes: &[u64],
     }
 }

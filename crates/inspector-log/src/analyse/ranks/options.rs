@@ -7,6 +7,16 @@ use core_tensor::Result;
 use crate::error::check_setting;
 
 /// The thresholds of [`Job::ranks`](crate::Job::ranks).
+///
+/// ```
+/// use inspector_log::{Job, Logs, RanksOptions, ReadOptions};
+///
+/// let job = Job::read(&Logs::open("tests/fixtures/jobs/hung")?, &ReadOptions::new())?;
+/// // A hung job looks like one that has ended, unless you say that it should still be logging.
+/// assert!(job.ranks(&RanksOptions::new())?.passed());
+/// assert!(job.ranks(&RanksOptions::new().max_silence(300.0).now(1_780_000_900.0))?.silent());
+/// # Ok::<(), inspector_log::Error>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct RanksOptions {
     pub(super) max_lag: f64,
@@ -29,25 +39,29 @@ impl Default for RanksOptions {
 }
 
 impl RanksOptions {
-    /// The defaults, which do not check for silence.
+    /// Creates options that look for missing ranks and for logs that end early, but not for
+    /// silence.
     pub fn new() -> Self {
         Self::default()
     }
 
     setters! {
-        /// A log ended early only if its communicator goes on for more than this many seconds. The
+        /// Sets for how many seconds a communicator may go on after a rank's log has ended. The
         /// default is 60.
         max_lag: f64,
-        /// A log ended early only if its communicator goes on for at least this many collectives.
-        /// The default is 10.
+        /// Sets how many further collectives a communicator must complete, besides exceeding
+        /// [`max_lag`](Self::max_lag), before a rank's log counts as ended early. The default is
+        /// 10.
         min_later: u64,
-        /// Ranks are missed only in communicators with this many collectives or point-to-point
-        /// records, since others need not involve or log every rank. The default is 10.
+        /// Sets how many collectives or point-to-point records a communicator needs before it is
+        /// checked for missing ranks. With fewer, a rank may simply have logged nothing. The
+        /// default is 10.
         min_collectives: u64,
-        /// The job is silent if its newest record is older than this many seconds.
+        /// Fails the check if the newest record is older than this many seconds. By default silence
+        /// is not checked.
         max_silence: f64,
-        /// The present for [`max_silence`](Self::max_silence), in Unix seconds. The default is
-        /// the system's clock.
+        /// Sets the current time for [`max_silence`](Self::max_silence), in Unix seconds. The
+        /// default is the system's clock.
         now: f64,
     }
 

@@ -7,7 +7,25 @@ use serde::Serialize;
 use super::{Behind, Conflict, EarlyEnd, MissingRanks, ProcessActivity, SizeMismatch};
 use crate::{Losses, words};
 
-/// What [`Job::ranks`](crate::Job::ranks) found.
+/// The verdict of [`Job::ranks`](crate::Job::ranks), with the last operations of each process.
+///
+/// ```
+/// use inspector_log::{Job, Logs, RanksOptions, ReadOptions};
+///
+/// let job = Job::read(&Logs::open("tests/fixtures/jobs/hung")?, &ReadOptions::new())?;
+/// let report = job.ranks(&RanksOptions::new().max_silence(300.0).now(1_780_000_900.0))?;
+/// assert!(report.silent() && report.missing().is_empty());
+///
+/// // The hang began in this communicator.
+/// let behind = &report.behind()[0];
+/// assert_eq!((behind.comm_name(), behind.collectives()), (Some("dp-2"), 1));
+///
+/// let first_silent = &report.processes()[0];
+/// assert_eq!(first_silent.process().pid(), 4102);
+/// let last = &first_silent.communicators()[1];
+/// assert_eq!((last.comm_name(), last.op(), last.sn()), (Some("dp-2"), "AllReduce", 28));
+/// # Ok::<(), inspector_log::Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct RanksReport {
     pub(super) passed: bool,
@@ -31,34 +49,34 @@ pub struct RanksReport {
 
 impl RanksReport {
     getters! {
-        /// Whether nothing is missing, ended early, conflicting, mismatched or silent.
+        /// Returns whether nothing is missing, ended early, conflicting, mismatched or silent.
         passed: bool,
-        /// The ranks without a record, by communicator.
+        /// Returns the ranks without a record, by communicator.
         missing: &[MissingRanks],
-        /// The processes whose log stops while their communicator goes on, by host and pid.
+        /// Returns the processes whose log stops while their communicator goes on, by host and pid.
         ended_early: &[EarlyEnd],
-        /// The communicators whose ranks contradict each other.
+        /// Returns the communicators whose ranks contradict each other.
         conflicts: &[Conflict],
-        /// The first 1000 instances whose ranks passed different sizes.
+        /// Returns the first 1000 collectives to which the ranks passed different sizes.
         size_mismatches: &[SizeMismatch],
-        /// The number of all such instances.
+        /// Returns the number of all collectives to which the ranks passed different sizes.
         size_mismatch_count: u64,
-        /// Whether the newest record is [too old](crate::RanksOptions::max_silence).
+        /// Returns whether the newest record is [too old](crate::RanksOptions::max_silence).
         silent: bool,
-        /// The newest record's age in seconds, if silence was checked.
+        /// Returns the newest record's age in seconds, if silence was checked.
         silence_s: Option<f64>,
-        /// The number of communicators.
+        /// Returns the number of communicators.
         communicators: u64,
-        /// How many have enough operations to be checked for missing ranks.
+        /// Returns how many communicators have enough operations to be checked for missing ranks.
         checked_communicators: u64,
-        /// What was skipped, cut off or dropped.
+        /// Returns the counts of skipped lines, truncated files and dropped records.
         losses: Losses,
-        /// All processes, the first to fall silent first: where to look after a hang.
+        /// Returns all processes, starting with the one that stopped logging first.
         processes: &[ProcessActivity],
     }
 
-    /// If the job is [`silent`](Self::silent), the communicators that got least far: where to look
-    /// for the process that hangs.
+    /// Returns the communicators that completed the fewest collectives, among whose processes to
+    /// look for the one that hangs. It is empty unless the job is [`silent`](Self::silent).
     pub fn behind(&self) -> &[Behind] {
         &self.behind
     }

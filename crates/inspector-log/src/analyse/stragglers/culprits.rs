@@ -20,24 +20,27 @@ pub struct Straggler {
 }
 
 impl Straggler {
-    /// The process.
+    /// Returns the process.
     pub fn process(&self) -> &Process {
         &self.process
     }
 
-    /// The share of the whole run, from 0 to 1, that the others wait for it. This is an upper bound
-    /// on its cost, since a pipeline absorbs some waiting and transfers that overlap count twice.
+    /// Returns the share of the whole run, from 0 to 1, that the others wait for it. This is an
+    /// upper bound on its cost, since a pipeline absorbs some waiting and transfers that overlap
+    /// count twice.
     pub fn waiting_share(&self) -> f64 {
         self.waiting_share
     }
 
-    /// From the start of its first episode to the end of its last. Without episodes, it is the
-    /// period that holds nearly all of its lateness, or else the whole run.
+    /// Returns when it was slow, from the start of its first episode to the end of its last.
+    ///
+    /// Without episodes, this is the period that holds nearly all of its lateness, or else the
+    /// whole run.
     pub fn period(&self) -> Period {
         self.period
     }
 
-    /// The parts of the run in which it was slow, in order. There are none if it was slow
+    /// Returns the parts of the run in which it was slow, in order. There are none if it was slow
     /// throughout, or only mildly.
     pub fn episodes(&self) -> &[Episode] {
         &self.episodes
@@ -68,12 +71,12 @@ pub struct Episode {
 }
 
 impl Episode {
-    /// When it began and ended.
+    /// Returns when it began and ended.
     pub fn period(&self) -> Period {
         self.period
     }
 
-    /// The share of this period, from 0 to 1, that the others waited.
+    /// Returns the share of this period, from 0 to 1, that the others waited.
     pub fn waiting_share(&self) -> f64 {
         self.waiting_share
     }
@@ -115,22 +118,22 @@ impl SlowLink {
         }
     }
 
-    /// The process.
+    /// Returns the process.
     pub fn process(&self) -> &Process {
         &self.process
     }
 
-    /// The id of the slow communicator in which the link costs most.
+    /// Returns the id of the slow communicator in which the link costs most.
     pub fn comm(&self) -> &str {
         &self.comm
     }
 
-    /// How many times as long a transfer takes there as it should.
+    /// Returns how many times as long as it should a transfer takes in that communicator.
     pub fn ratio(&self) -> f64 {
         self.ratio
     }
 
-    /// When the link was slow.
+    /// Returns when the link was slow.
     pub fn period(&self) -> Period {
         self.period
     }
@@ -157,23 +160,23 @@ pub struct SlowStage {
 }
 
 impl SlowStage {
-    /// The stage's rank in the pipeline's communicators.
+    /// Returns the stage's rank in the pipeline's communicators.
     pub fn rank(&self) -> u64 {
         self.rank
     }
 
-    /// The share of the run, from 0 to 1, that the other stages wait for it. This is an upper bound
-    /// on its cost.
+    /// Returns the share of the run, from 0 to 1, that the other stages wait for it. This is an
+    /// upper bound on its cost.
     pub fn waiting_share(&self) -> f64 {
         self.waiting_share
     }
 
-    /// The hosts that run the stage, sorted.
+    /// Returns the hosts that run the stage, sorted.
     pub fn hosts(&self) -> &[String] {
         &self.hosts
     }
 
-    /// The period of the run.
+    /// Returns the period of the run.
     pub fn period(&self) -> Period {
         self.period
     }

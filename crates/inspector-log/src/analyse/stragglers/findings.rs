@@ -20,12 +20,12 @@ pub struct Finding {
 }
 
 impl Finding {
-    /// The share of the run, from 0 to 1, that it costs at most.
+    /// Returns an upper bound on its cost, as a share of the run from 0 to 1.
     pub fn waiting_share(&self) -> f64 {
         self.waiting_share
     }
 
-    /// The measurements behind it, each as a sentence.
+    /// Returns the measurements behind it, each as a sentence.
     pub fn evidence(&self) -> &[String] {
         &self.evidence
     }
@@ -38,10 +38,20 @@ impl Display for Finding {
 }
 
 impl StragglersReport {
-    /// Each slow host, process, link and stage once, the weightiest first.
+    /// Describes each slow host, process, link, communicator and stage once, starting with the one
+    /// that costs most.
     ///
-    /// There is none exactly if the job has [passed](Self::passed). The example of
-    /// [`Job::stragglers`](crate::Job::stragglers) shows one.
+    /// The list is empty exactly if the job has [passed](Self::passed).
+    ///
+    /// ```
+    /// use inspector_log::{Job, Logs, ReadOptions, StragglersOptions};
+    ///
+    /// let job = Job::read(&Logs::open("tests/fixtures/jobs/slow-link")?, &ReadOptions::new())?;
+    /// let findings = job.stragglers(&StragglersOptions::new())?.findings();
+    /// assert!(findings[0].to_string().starts_with("Slow communicator: the transfers of dp-1"));
+    /// assert!(findings[0].evidence()[0].contains("3.00 times as long as its siblings"));
+    /// # Ok::<(), inspector_log::Error>(())
+    /// ```
     pub fn findings(&self) -> Vec<Finding> {
         let mut findings = self.of_stragglers();
         findings.extend(self.of_links());

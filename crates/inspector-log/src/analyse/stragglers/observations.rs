@@ -25,27 +25,32 @@ pub struct LateRank {
 
 impl LateRank {
     getters! {
-        /// The communicator's id.
+        /// Returns the communicator's id.
         comm: &str,
-        /// The communicator's name, if it was given one.
+        /// Returns the communicator's name, if it was given one.
         comm_name: Option<&str>,
-        /// The rank.
+        /// Returns the rank.
         rank: u64,
-        /// The process that holds the rank.
+        /// Returns the process that holds the rank.
         process: &Process,
-        /// The mean of (m - t) / max(m, t), where t is its time and m the median of the other
-        /// ranks' times, less the median of that mean over the communicator's ranks.
+        /// Returns how late the rank arrives, relative to the time of the collective. A rank like
+        /// the others scores 0.
+        ///
+        /// Let t be its time in one collective, and m the median of the other ranks' times. The
+        /// score is the mean of (m - t) / max(m, t), less the same mean of the communicator's
+        /// median rank.
         score: f64,
-        /// The standard error of that mean.
+        /// Returns the standard error of the score.
         standard_error: f64,
-        /// The mean of m - t, in microseconds.
+        /// Returns by how many microseconds it arrives after the median of the other ranks, on
+        /// average.
         lateness_us: f64,
-        /// The number of instances behind these means.
+        /// Returns the number of collectives over which the score and the lateness were averaged.
         instances: u64,
     }
 
-    /// The period of those instances. It is the whole run if the rank is late over all of it, and
-    /// otherwise the part in which it is.
+    /// Returns the period of those collectives. It is the whole run, unless the rank is late in
+    /// only a part of it.
     pub fn period(&self) -> Period {
         self.period
     }
@@ -67,11 +72,24 @@ impl Display for LateRank {
     }
 }
 
-/// A communicator that takes longer for a transfer than others with as many ranks and nodes, or
-/// than it does itself in the rest of the run.
+/// A communicator whose transfers take longer than those of its siblings, or than its own in the
+/// rest of the run.
 ///
-/// For the operation `Send`, the figures are those of the fastest transfer between two of its
-/// ranks, and the hosts are theirs.
+/// Its *siblings* are the communicators with the same numbers of ranks and nodes. The time of a
+/// transfer is a collective's shortest time among its ranks, which includes no waiting. For the
+/// operation `Send`, the figures are those of the fastest transfer between two of its ranks, and
+/// the hosts are theirs.
+///
+/// ```
+/// use inspector_log::{Job, Logs, ReadOptions, StragglersOptions};
+///
+/// let job = Job::read(&Logs::open("tests/fixtures/jobs/slow-link")?, &ReadOptions::new())?;
+/// let report = job.stragglers(&StragglersOptions::new())?;
+/// let slow = &report.slow_communicators()[0];
+/// assert_eq!((slow.median_us(), slow.siblings_us()), (3000.0, 1000.0));
+/// assert_eq!(slow.hosts(), ["node-a", "node-b"]);
+/// # Ok::<(), inspector_log::Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct SlowCommunicator {
     pub(super) comm: String,
@@ -91,38 +109,41 @@ pub struct SlowCommunicator {
 
 impl SlowCommunicator {
     getters! {
-        /// The communicator's id.
+        /// Returns the communicator's id.
         comm: &str,
-        /// The communicator's name, if it was given one.
+        /// Returns the communicator's name, if it was given one.
         comm_name: Option<&str>,
-        /// The operation.
+        /// Returns the operation.
         op: &str,
-        /// The message size in bytes.
+        /// Returns the message size in bytes.
         size: u64,
-        /// Its time over its siblings'.
+        /// Returns [`median_us`](Self::median_us) divided by [`siblings_us`](Self::siblings_us).
         ratio: f64,
-        /// The hosts of its processes, sorted. The slow link is within or between them.
+        /// Returns the hosts of its processes, sorted. The slow link is within or between them.
         hosts: &[String],
-        /// The median of its instances' shortest times, in microseconds.
+        /// Returns the median time of its transfers, in microseconds.
         median_us: f64,
-        /// The median of the same over its siblings or, for an episode, the lower quartile of its
-        /// own shortest times.
+        /// Returns the time that a transfer should take, in microseconds. This is the median over
+        /// its siblings or, for an episode, the lower quartile of its own transfers.
         siblings_us: f64,
-        /// The number of instances that all its ranks logged.
+        /// Returns the number of transfers behind the median. Only collectives that all ranks
+        /// logged count.
         instances: u64,
     }
 
-    /// The share of the run, from 0 to 1, by which these transfers take longer than they should.
+    /// Returns the share of the run, from 0 to 1, by which these transfers take longer than they
+    /// should.
     pub fn waiting_share(&self) -> f64 {
         self.waiting_share
     }
 
-    /// Whether it was slow for only part of the run. The other figures then describe that part.
+    /// Returns whether it was slow for only part of the run. The other figures then describe that
+    /// part.
     pub fn is_episode(&self) -> bool {
         self.is_episode
     }
 
-    /// When it was slow.
+    /// Returns when it was slow.
     pub fn period(&self) -> Period {
         self.period
     }
@@ -163,15 +184,15 @@ pub struct Unjudged {
 
 impl Unjudged {
     getters! {
-        /// The communicator's id.
+        /// Returns the communicator's id.
         comm: &str,
-        /// The communicator's name, if it was given one.
+        /// Returns the communicator's name, if it was given one.
         comm_name: Option<&str>,
-        /// Its number of ranks.
+        /// Returns its number of ranks.
         n_ranks: u64,
-        /// How many of them had enough instances to be judged.
+        /// Returns how many of its ranks took part in enough collectives to be judged.
         judged_ranks: u64,
-        /// Whether its transfers could be compared with a sibling's.
+        /// Returns whether its transfers could be compared with a sibling's.
         link_compared: bool,
     }
 }

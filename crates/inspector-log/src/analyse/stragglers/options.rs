@@ -4,18 +4,22 @@ use core_tensor::{Error, Result};
 
 use crate::error::check_setting;
 
-/// The thresholds of [`Job::stragglers`](crate::Job::stragglers). The defaults have been tried
-/// only on simulated jobs.
+/// The thresholds of [`Job::stragglers`](crate::Job::stragglers). The defaults have been tried only
+/// on simulated jobs.
 ///
-/// A rank is *late* if it reaches the least score, the least lateness and both numbers of standard
-/// errors. A process is a straggler if it is late and the others wait for it for at least
-/// [`min_share`](Self::min_share) of the run, or for four times that share of an episode.
+/// A rank is *late* if it reaches [`min_score`](Self::min_score),
+/// [`min_lateness_us`](Self::min_lateness_us) and [`late_sigma`](Self::late_sigma). A process is a
+/// *straggler* if it is late and the others wait for it for at least [`min_share`](Self::min_share)
+/// of the run, or for four times that share of an [episode](crate::Episode).
 ///
 /// ```
-/// use inspector_log::StragglersOptions;
+/// use inspector_log::{Job, Logs, ReadOptions, StragglersOptions};
 ///
-/// // Name only a process for which the others wait a tenth of the run.
-/// let options = StragglersOptions::new().min_share(0.1);
+/// // In this job, the others wait a tenth of the run for one process.
+/// let job = Job::read(&Logs::open("tests/fixtures/jobs/straggler")?, &ReadOptions::new())?;
+/// assert!(!job.stragglers(&StragglersOptions::new())?.passed());
+/// assert!(job.stragglers(&StragglersOptions::new().min_share(0.2))?.passed());
+/// # Ok::<(), inspector_log::Error>(())
 /// ```
 #[derive(Clone, Debug)]
 pub struct StragglersOptions {
@@ -45,7 +49,8 @@ impl Default for StragglersOptions {
 }
 
 impl StragglersOptions {
-    /// The defaults.
+    /// Creates options that name a process if the others wait 4% of the run for it, and a link if
+    /// it costs 1% of the run.
     pub fn new() -> Self {
         Self::default()
     }
@@ -62,20 +67,24 @@ impl StragglersOptions {
     }
 
     setters! {
-        /// The instances needed to judge a rank or a link: 2 or more. The default is 20.
+        /// Sets in how many collectives a rank or a link must take part to be judged. It must be 2
+        /// or more, and the default is 20.
         min_instances: u64,
-        /// The least [score](crate::LateRank::score) of a late rank. The default is 0.1.
+        /// Sets the lowest [score](crate::LateRank::score) of a late rank. The default is 0.1.
         min_score: f64,
-        /// The least mean lateness of a late rank, in microseconds. The default is 50.
+        /// Sets the lowest mean lateness of a late rank, in microseconds. The default is 50.
         min_lateness_us: f64,
-        /// A second bound on the score of a late rank, in standard errors. The higher of this
-        /// and [`late_sigma`](Self::late_sigma) holds. The default is 3.
+        /// Sets a second bound like [`late_sigma`](Self::late_sigma). The higher of the two
+        /// applies, so this matters only if you raise it above that one or lower that one below it.
+        /// The default is 3.
         suspect_sigma: f64,
-        /// The least score of a late rank, in standard errors. The default is 5.
+        /// Sets by how many standard errors a late rank's score must lie above 0. The default is 5.
         late_sigma: f64,
-        /// The least ratio of a slow communicator's time to its siblings'. The default is 1.25.
+        /// Sets how many times as long as those of its [siblings](crate::SlowCommunicator) a slow
+        /// communicator's transfers must take. The default is 1.25.
         slow_ratio: f64,
-        /// The least excess of that time, in microseconds. The default is 50.
+        /// Sets how many microseconds longer than its siblings' a slow communicator's transfers
+        /// must take. The default is 50.
         min_slowdown_us: f64,
     }
 

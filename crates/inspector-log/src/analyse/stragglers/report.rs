@@ -9,8 +9,28 @@ use super::observations::{LateRank, SlowCommunicator, Unjudged};
 use crate::model::{Losses, Process};
 use crate::words;
 
-/// What [`Job::stragglers`](crate::Job::stragglers) found. It prints as a verdict of one line, and
-/// [`findings`](Self::findings) puts all of it into words.
+/// The verdict of [`Job::stragglers`](crate::Job::stragglers), with the evidence for it.
+///
+/// It prints as one line. [`findings`](Self::findings) describes everything that was found in
+/// sentences, and the other methods give the figures.
+///
+/// ```
+/// use inspector_log::{Job, Logs, ReadOptions, StragglersOptions};
+///
+/// let job = Job::read(&Logs::open("tests/fixtures/jobs/straggler")?, &ReadOptions::new())?;
+/// let report = job.stragglers(&StragglersOptions::new())?;
+/// assert!(!report.passed() && report.warnings().is_empty());
+///
+/// let straggler = &report.straggler_details()[0];
+/// assert_eq!(straggler.process().to_string(), "node-b pid 4202");
+/// assert_eq!(straggler.waiting_share(), 0.1);
+/// assert_eq!(straggler.period().end_us(), 1_780_000_000_300_000);
+///
+/// // The other three on its host arrive late too, but only because they waited for it.
+/// let delayed: Vec<_> = report.delayed().iter().map(|process| process.pid()).collect();
+/// assert_eq!(delayed, [4200, 4201, 4203]);
+/// # Ok::<(), inspector_log::Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct StragglersReport {
     pub(super) passed: bool,
@@ -34,54 +54,64 @@ pub struct StragglersReport {
 
 impl StragglersReport {
     getters! {
-        /// Whether there is no straggler, and no communicator or pipeline stage is slow.
+        /// Returns whether there is no straggler, and no communicator or pipeline stage is slow.
         passed: bool,
-        /// The processes that the others wait for, by host and pid.
+        /// Returns the processes that the others wait for, by host and pid.
         stragglers: &[Process],
-        /// If the job has not passed, the processes that are late because they were held up
-        /// elsewhere.
+        /// Returns the processes that arrive late only because they waited elsewhere. It is empty
+        /// if the job has passed.
         delayed: &[Process],
-        /// The hosts all of whose processes are stragglers. The processes of another attempt,
-        /// which no communicator connects with them, do not count.
+        /// Returns the hosts on which every process is a straggler. If the logs hold several
+        /// attempts of a restarted job, each attempt is judged by itself.
         hosts: &[String],
-        /// Each rank that is late, by communicator and rank, whether or not its process is to
-        /// blame and the delay matters.
+        /// Returns every rank that arrives late, sorted by communicator and rank. This includes
+        /// those that are not to blame, and those whose delay is too small to fail the job.
         late: &[LateRank],
-        /// The communicators that transfer slowly, by id, operation and size.
+        /// Returns the communicators that transfer slowly, by id, operation and size.
         slow_communicators: &[SlowCommunicator],
-        /// The number of ranks that were judged, over all communicators.
+        /// Returns the number of ranks that were judged, over all communicators.
         judged_ranks: u64,
-        /// The number of communicators whose transfers could be compared with a sibling's.
+        /// Returns the number of communicators whose transfers could be compared with a sibling's.
         compared_communicators: u64,
-        /// The communicators whose collectives could not be judged in full.
+        /// Returns the communicators whose collectives could not be judged in full.
         unjudged: &[Unjudged],
-        /// What was skipped, cut off or dropped.
+        /// Returns the counts of skipped lines, truncated files and dropped records.
         losses: Losses,
     }
 
-    /// For each of the [`stragglers`](Self::stragglers), in the same order, how much the others
-    /// wait for it and when.
+    /// Returns how much and when the others wait for each of the [`stragglers`](Self::stragglers),
+    /// in the same order.
     pub fn straggler_details(&self) -> &[Straggler] {
         &self.straggler_details
     }
 
-    /// The processes to which a slow link could be traced, by host and pid. That needs point-to-
-    /// point records between hosts.
+    /// Returns the processes to which a slow link could be traced, sorted by host and pid. Tracing
+    /// needs point-to-point records between hosts.
     pub fn slow_links(&self) -> &[SlowLink] {
         &self.slow_links
     }
 
-    /// The slow stages of a pipeline, by rank.
+    /// Returns the slow stages of a pipeline, by rank.
     pub fn slow_stages(&self) -> &[SlowStage] {
         &self.slow_stages
     }
 
-    /// A sentence for each thing about the logs that weakens the verdict.
+    /// Returns a sentence for each thing about the logs that weakens the verdict.
     pub fn warnings(&self) -> &[String] {
         &self.warnings
     }
 
-    /// The evidence against one process.
+    /// Returns the entries of [`late`](Self::late) that concern one process.
+    ///
+    /// ```
+    /// use inspector_log::{Job, Logs, ReadOptions, StragglersOptions};
+    ///
+    /// let job = Job::read(&Logs::open("tests/fixtures/jobs/straggler")?, &ReadOptions::new())?;
+    /// let report = job.stragglers(&StragglersOptions::new())?;
+    /// let late = report.evidence(&report.stragglers()[0]).next().expect("evidence");
+    /// assert_eq!((late.comm_name(), late.rank(), late.lateness_us()), (Some("tp-1"), 2, 1000.0));
+    /// # Ok::<(), inspector_log::Error>(())
+    /// ```
     pub fn evidence<'a>(&'a self, process: &'a Process) -> impl Iterator<Item = &'a LateRank> {
         self.late
             .iter()

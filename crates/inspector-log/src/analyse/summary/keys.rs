@@ -8,7 +8,14 @@ use serde::{Serialize, Serializer};
 
 use crate::model::{Origin, Series, SizeBand};
 
-/// A property of a record by which a summary can group. Its text form is in snake case.
+/// A property of a record by which a summary can group. It prints and parses in snake case.
+///
+/// ```
+/// use inspector_log::GroupKey;
+///
+/// assert_eq!("comm_name".parse::<GroupKey>()?, GroupKey::CommName);
+/// # Ok::<(), inspector_log::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum GroupKey {
@@ -64,7 +71,7 @@ const NAMES: [(GroupKey, &str); 15] = [
 ];
 
 impl GroupKey {
-    /// The name, such as `n_ranks`.
+    /// Returns the name, such as `n_ranks`.
     pub fn as_str(self) -> &'static str {
         NAMES[self as usize].1
     }
@@ -133,7 +140,7 @@ pub enum KeyValue {
 }
 
 impl KeyValue {
-    /// The number, if it is one.
+    /// Returns the value if it is a number.
     pub fn as_u64(&self) -> Option<u64> {
         match self {
             Self::Number(number) => Some(*number),
@@ -141,7 +148,7 @@ impl KeyValue {
         }
     }
 
-    /// The text, if it is one.
+    /// Returns the value if it is text.
     pub fn as_str(&self) -> Option<&str> {
         match self {
             Self::Text(text) => Some(text),

@@ -5,7 +5,22 @@ use core_tensor::{Error, Result};
 use super::keys::GroupKey;
 use crate::error::check_setting;
 
-/// How [`Job::summary`](crate::Job::summary) groups records.
+/// The grouping and the minimum bandwidth of [`Job::summary`](crate::Job::summary).
+///
+/// ```
+/// use inspector_log::{GroupKey, Job, KeyValue, Logs, ReadOptions, SummaryOptions};
+///
+/// // Which communicators stay below 30 GB/s?
+/// let options = SummaryOptions::new().by([GroupKey::CommName]).min_busbw_gbs(30.0);
+/// let job = Job::read(&Logs::open("tests/fixtures/jobs/slow-link")?, &ReadOptions::new())?;
+/// let report = job.summary(&options)?;
+/// assert!(!report.passed());
+///
+/// let slow = report.groups().iter().filter(|group| group.too_slow() == Some(true));
+/// let names: Vec<_> = slow.filter_map(|group| group.key(GroupKey::CommName)).collect();
+/// assert_eq!(names, [&KeyValue::Text("dp-1".into())]);
+/// # Ok::<(), inspector_log::Error>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct SummaryOptions {
     pub(super) by: Vec<GroupKey>,
@@ -27,12 +42,15 @@ impl Default for SummaryOptions {
 }
 
 impl SummaryOptions {
-    /// All measured records, by operation, size, ranks, nodes and type of communicator.
+    /// Creates options that use all measured records, group them by the [default keys](Self::by),
+    /// and demand no bandwidth.
     pub fn new() -> Self {
         Self::default()
     }
 
-    /// The keys to group and sort by. With none, the whole job is one group.
+    /// Sets the keys to group and sort by. With none, the whole job is one group.
+    ///
+    /// The default is `Op`, `Size`, `NRanks`, `Nnodes` and `CommType`.
     #[must_use]
     pub fn by(mut self, keys: impl IntoIterator<Item = GroupKey>) -> Self {
         self.by = keys.into_iter().collect();
@@ -40,8 +58,11 @@ impl SummaryOptions {
     }
 
     setters! {
-        /// Keeps only the shortest record of each instance of a collective: the transfer without
-        /// the waiting. Point-to-point records and repeated sequence numbers are left out.
+        /// Sets whether to keep only the shortest record of each collective among its ranks. The
+        /// default is `false`.
+        ///
+        /// That rank arrived last, so its time is the transfer without the waiting. Point-to-point
+        /// records and repeated sequence numbers are then left out.
         min_over_ranks: bool,
     }
 
@@ -55,12 +76,14 @@ impl SummaryOptions {
         self
     }
 
-    /// Fails the summary if a group's median bus bandwidth is below this many GB/s. That finds a
-    /// job that is slow from its start. It implies [`min_over_ranks`](Self::min_over_ranks), since
-    /// waiting is no fault of the network.
+    /// Fails the summary if a group's median bus bandwidth is below this many GB/s. By default
+    /// there is no minimum.
     ///
-    /// Groups without a bus bandwidth are not judged. Nor are those whose messages average under
-    /// 1 MiB, unless there are no others, because latency limits them.
+    /// This finds a job that is slow from its start. It implies
+    /// [`min_over_ranks`](Self::min_over_ranks), since waiting is no fault of the network.
+    ///
+    /// Groups without a bus bandwidth are not judged. Nor are those whose messages average under 1
+    /// MiB, because latency limits them, unless there are no others.
     #[must_use]
     pub fn min_busbw_gbs(mut self, min_busbw_gbs: f64) -> Self {
         self.min_busbw_gbs = Some(min_busbw_gbs);

@@ -8,7 +8,22 @@ use super::{GroupKey, KeyValue};
 use crate::model::SizeBand;
 use crate::{Losses, Statistics, words};
 
-/// What [`Job::summary`](crate::Job::summary) found.
+/// The statistics that [`Job::summary`](crate::Job::summary) computed, in one [`Group`] for each
+/// combination of keys.
+///
+/// ```
+/// use inspector_log::{GroupKey, Job, KeyValue, Logs, ReadOptions, SummaryOptions};
+///
+/// let job = Job::read(&Logs::open("tests/fixtures/jobs/healthy")?, &ReadOptions::new())?;
+/// let report = job.summary(&SummaryOptions::new().by([GroupKey::Size]))?;
+/// assert_eq!((report.records(), report.groups().len()), (480, 2));
+///
+/// let large = &report.groups()[1];
+/// assert_eq!(large.key(GroupKey::Size), Some(&KeyValue::Number(40_000_000)));
+/// assert_eq!((large.count(), large.exec_time_us().p99()), (240, 1000.0));
+/// assert!(large.time_share() > 0.8);
+/// # Ok::<(), inspector_log::Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct SummaryReport {
     pub(super) passed: bool,
@@ -23,22 +38,24 @@ pub struct SummaryReport {
 
 impl SummaryReport {
     getters! {
-        /// The number of the job's records, whether or not they are in a group.
+        /// Returns the number of the job's records, whether or not they are in a group.
         records: u64,
-        /// Records with a time of 0, which are in no group.
+        /// Returns the number of records with a time of 0, which are in no group.
         unmeasured: u64,
-        /// With [`min_over_ranks`](crate::SummaryOptions::min_over_ranks), the measured records
-        /// that were left out because they belong to no instance. Otherwise 0.
+        /// Returns the number of measured records that
+        /// [`min_over_ranks`](crate::SummaryOptions::min_over_ranks) left out because they cannot
+        /// be matched across ranks. It is 0 without that option.
         unmatched: u64,
-        /// What was skipped, cut off or dropped.
+        /// Returns the counts of skipped lines, truncated files and dropped records.
         losses: Losses,
-        /// The keys of the groups.
+        /// Returns the keys of the groups.
         by: &[GroupKey],
-        /// The groups, sorted by their keys: none first, numbers by value, text by bytes.
+        /// Returns the groups, sorted by their keys. An absent value comes first, numbers are
+        /// sorted by value, and text by its bytes.
         groups: &[Group],
     }
 
-    /// Whether no group is [too slow](Group::too_slow).
+    /// Returns whether no group is [too slow](Group::too_slow).
     pub fn passed(&self) -> bool {
         self.passed
     }
@@ -65,7 +82,7 @@ impl Display for SummaryReport {
     }
 }
 
-/// The records that agree in all keys.
+/// The statistics of the records that have the same value for each key of a [`SummaryReport`].
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Group {
     #[serde(flatten, serialize_with = "serialize_keys")]
@@ -83,35 +100,35 @@ pub struct Group {
 }
 
 impl Group {
-    /// The value of one key, if the summary is grouped by it.
+    /// Returns the value of one key, if the summary is grouped by it.
     pub fn key(&self, key: GroupKey) -> Option<&KeyValue> {
         let pair = self.keys.iter().find(|pair| pair.0 == key)?;
         Some(&pair.1)
     }
 
     getters! {
-        /// The keys with their values, in the order that was asked for.
+        /// Returns the keys with their values, in the order that was asked for.
         keys: &[(GroupKey, KeyValue)],
-        /// The number of records.
+        /// Returns the number of records.
         count: u64,
-        /// The sum of their sizes.
+        /// Returns the sum of the records' message sizes.
         total_bytes: u128,
-        /// The sum of their times, in microseconds.
+        /// Returns the sum of the records' times, in microseconds.
         total_time_us: u128,
-        /// Its part of all groups' bytes, from 0 to 1.
+        /// Returns this group's share of all groups' bytes, from 0 to 1.
         bytes_share: f64,
-        /// Its part of all groups' time, from 0 to 1.
+        /// Returns this group's share of all groups' time, from 0 to 1.
         time_share: f64,
-        /// The times, in microseconds.
+        /// Returns the statistics of the times, in microseconds.
         exec_time_us: &Statistics,
-        /// The algorithm bandwidths as logged, in GB/s.
+        /// Returns the statistics of the logged algorithm bandwidths, in GB/s.
         algobw_gbs: &Statistics,
-        /// The bus bandwidths as logged, in GB/s.
+        /// Returns the statistics of the logged bus bandwidths, in GB/s.
         busbw_gbs: &Statistics,
     }
 
-    /// Whether its median bus bandwidth is below the [least](crate::SummaryOptions::min_busbw_gbs)
-    /// that was asked for, if the group was judged.
+    /// Returns whether the median bus bandwidth is below the
+    /// [minimum](crate::SummaryOptions::min_busbw_gbs), or `None` if the group was not judged.
     pub fn too_slow(&self) -> Option<bool> {
         self.too_slow
     }

@@ -9,7 +9,23 @@ use serde::{Serialize, Serializer};
 
 use crate::words;
 
-/// What [`validate`](crate::validate) found.
+/// The verdict of [`validate`](crate::validate), with the invalid lines that it found.
+///
+/// ```
+/// use std::io::Cursor;
+///
+/// use inspector_log::{Logs, ValidateOptions, validate};
+///
+/// let text = std::fs::read_to_string("tests/fixtures/v1/v4.0.log")? + "{\"header\": {}}\n";
+/// let report = validate(&Logs::from_reader(Cursor::new(text)), &ValidateOptions::new())?;
+/// assert!(!report.passed());
+/// assert_eq!((report.records(), report.error_count()), (3, 1));
+///
+/// let error = &report.errors()[0];
+/// assert_eq!(error.line(), Some(4));
+/// assert_eq!(error.message(), "Missing top-level section: 'metadata'");
+/// # Ok::<(), inspector_log::Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct ValidateReport {
     pub(super) passed: bool,
@@ -28,21 +44,24 @@ pub struct ValidateReport {
 
 impl ValidateReport {
     getters! {
-        /// Whether there is no error and, if [strict](crate::ValidateOptions::strict), no warning.
+        /// Returns whether there is no error and, if [strict](crate::ValidateOptions::strict), no
+        /// warning.
         passed: bool,
-        /// The number of files.
+        /// Returns the number of files.
         files: u64,
-        /// The number of valid collective and point-to-point lines.
+        /// Returns the number of valid collective and point-to-point lines.
         records: u64,
-        /// The first 1000 errors, by file and line.
+        /// Returns the first 1000 errors, sorted by file and line.
         errors: &[LineError],
-        /// The number of all errors.
+        /// Returns the number of all errors.
         error_count: u64,
-        /// Files that end in mid-line or mid-batch, whether or not that is forgiven.
+        /// Returns the number of files that end in the middle of a line or of a batch, whether or
+        /// not that is [allowed](crate::ValidateOptions::live).
         truncated_files: u64,
-        /// A warning: records that the plugin says it dropped.
+        /// Returns the number of records that the plugin says it dropped. This is a warning.
         dropped_records: u64,
-        /// A warning: records whose bandwidths do not follow from their size and time.
+        /// Returns the number of records whose bandwidths do not follow from their size and time.
+        /// This is a warning.
         bandwidth_mismatches: u64,
     }
 
@@ -111,11 +130,12 @@ pub struct LineError {
 
 impl LineError {
     getters! {
-        /// The file.
+        /// Returns the path of the log.
         file: &Path,
-        /// The line, counted from 1, or `None` if the fault is the whole file's.
+        /// Returns the line, counted from 1, or `None` if the fault is the whole file's.
         line: Option<u64>,
-        /// The cause, in the Python script's words where it has some.
+        /// Returns the cause. It is worded as by the Python validator, where that has the same
+        /// check.
         message: &str,
     }
 }

@@ -21,13 +21,27 @@ pub enum ExportFormat {
     /// Chrome's trace format, for Perfetto: one track for each process, and in it one row for each
     /// communicator and rank, or several where its operations overlap.
     Trace,
-    /// Not the records but the verdicts of [`Job::stragglers`](crate::Job::stragglers) and
-    /// [`Job::ranks`](crate::Job::ranks) and the bandwidths, as gauges for the textfile collector
-    /// of Prometheus. It holds the records in memory.
+    /// Gauges for the textfile collector of Prometheus. They give the verdicts of
+    /// [`Job::stragglers`](crate::Job::stragglers) and [`Job::ranks`](crate::Job::ranks) and the
+    /// median bandwidths, in place of the records.
     Prometheus,
 }
 
-/// What [`export`](crate::export) writes. The default is every record, as CSV.
+/// The format and the content of an [`export`](crate::export).
+///
+/// ```
+/// use inspector_log::{ExportFormat, ExportOptions, Logs, ReadOptions, export};
+///
+/// // The state of a running job in its last ten minutes, for Prometheus.
+/// let options = ExportOptions::new()
+///     .format(ExportFormat::Prometheus)
+///     .read(ReadOptions::new().last(600.0));
+/// let mut text = Vec::new();
+/// export(&Logs::open("tests/fixtures/jobs/straggler")?, &options, &mut text)?;
+/// let gauge = r#"inspector_log_straggler_waiting_ratio{host="node-b",pid="4202"} 0.1"#;
+/// assert!(String::from_utf8_lossy(&text).contains(gauge));
+/// # Ok::<(), inspector_log::Error>(())
+/// ```
 #[derive(Clone, Debug, Default)]
 pub struct ExportOptions {
     pub(super) format: ExportFormat,
@@ -39,32 +53,40 @@ pub struct ExportOptions {
 }
 
 impl ExportOptions {
-    /// The defaults.
+    /// Creates options that write every record as CSV.
     pub fn new() -> Self {
         Self::default()
     }
 
     setters! {
-        /// The format.
+        /// Sets the format. The default is [`ExportFormat::Csv`].
         format: ExportFormat,
-        /// Writes one row for each instance of a collective and each size in it, sorted, and not
-        /// one for each record. It goes with neither a trace nor a shard.
+        /// Sets whether to write one row for each *instance*, which is one collective across all
+        /// its ranks. By default there is one row for each record.
+        ///
+        /// The rows are sorted, and an instance whose ranks passed different sizes gets a row for
+        /// each size. This needs CSV or Parquet, and cannot be combined with a shard.
         instances: bool,
-        /// Exports only file i of the sorted list where i mod N is K. Duplicates are still looked
-        /// for among all files, and one of several shards may be empty.
+        /// Exports only one shard of the files: shard K of N gets file i of the sorted list if i
+        /// mod N is K. By default all files are exported.
+        ///
+        /// Duplicates are still looked for among all files, and one of several shards may be empty.
         shard: Shard,
-        /// The filters, the handling of invalid lines, and the monitor.
+        /// Sets the filters, the handling of invalid lines and the monitor. The default is
+        /// [`ReadOptions::new`].
         read: ReadOptions,
     }
 
-    /// Sets the thresholds for stragglers and slow links in [`ExportFormat::Prometheus`].
+    /// Sets the thresholds for stragglers and slow links in [`ExportFormat::Prometheus`]. The
+    /// default is [`StragglersOptions::new`].
     #[must_use]
     pub fn stragglers(mut self, stragglers: StragglersOptions) -> Self {
         self.stragglers = stragglers;
         self
     }
 
-    /// Sets the thresholds for missing and silent ranks in [`ExportFormat::Prometheus`].
+    /// Sets the thresholds for missing and silent ranks in [`ExportFormat::Prometheus`]. The
+    /// default is [`RanksOptions::new`].
     #[must_use]
     pub fn ranks(mut self, ranks: RanksOptions) -> Self {
         self.ranks = ranks;
@@ -89,7 +111,17 @@ impl ExportOptions {
     }
 }
 
-/// What an [`export`](crate::export) wrote.
+/// The counts of what an [`export`](crate::export) read, wrote and left out.
+///
+/// ```
+/// use inspector_log::{ExportOptions, Logs, export};
+///
+/// // The log holds two collectives and a `Send`, which is part of no instance.
+/// let logs = Logs::open("tests/fixtures/v1/v4.0.log")?;
+/// let report = export(&logs, &ExportOptions::new().instances(true), std::io::sink())?;
+/// assert_eq!((report.records(), report.rows(), report.left_out()), (3, 2, 1));
+/// # Ok::<(), inspector_log::Error>(())
+/// ```
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
 pub struct ExportReport {
     pub(super) records: u64,
@@ -102,17 +134,18 @@ pub struct ExportReport {
 
 impl ExportReport {
     getters! {
-        /// The number of records that passed the filters.
+        /// Returns the number of records that passed the filters.
         records: u64,
-        /// The number of rows, of a trace's events without those that name its tracks, or of
-        /// Prometheus samples.
+        /// Returns the number of rows that were written. For a trace these are the operations, and
+        /// for Prometheus the samples.
         rows: u64,
-        /// Records that are in no row of instances: point-to-point ones, unmeasured ones, and those
-        /// with a repeated sequence number.
+        /// Returns how many records an export of instances left out, because they are
+        /// point-to-point, have no time, or repeat a sequence number.
         left_out: u64,
-        /// Events of a trace that are placed by the time of logging, for lack of kernel times.
+        /// Returns how many events of a trace were placed by the time of logging, because the log
+        /// has no kernel times.
         approximate: u64,
-        /// What was skipped, cut off or dropped.
+        /// Returns the counts of skipped lines, truncated files and dropped records.
         losses: Losses,
     }
 }

@@ -55,7 +55,7 @@ pub enum FieldValue {
     Size([u64; 3]),
 }
 
-/// The first field in which two partners differ.
+/// The first field in which the two records of one dispatch differ, with both values.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Mismatch {
     field: Field,
@@ -145,17 +145,17 @@ fn is_renamed(renamed: &Dispatch, other: &Dispatch) -> bool {
 }
 
 impl Mismatch {
-    /// The field that differs.
+    /// Returns the field that differs.
     pub fn field(&self) -> Field {
         self.field
     }
 
-    /// Its value on the left side.
+    /// Returns its value on the left side.
     pub fn left(&self) -> &FieldValue {
         &self.left
     }
 
-    /// Its value on the right side.
+    /// Returns its value on the right side.
     pub fn right(&self) -> &FieldValue {
         &self.right
     }

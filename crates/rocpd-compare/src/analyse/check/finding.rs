@@ -12,19 +12,19 @@ use super::field::Mismatch;
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum FindingKind {
-    /// A dispatch id of the left side has no partner.
+    /// Only the left side has this dispatch id.
     OnlyLeft,
-    /// A dispatch id of the right side has no partner.
+    /// Only the right side has this dispatch id.
     OnlyRight,
-    /// A record repeats the id of an earlier one. It takes no further part.
+    /// A record repeats the id of an earlier one. Only the first is compared.
     Duplicate,
-    /// A dispatch or copy has a [`Flaw`](crate::Flaw). It still pairs.
+    /// A dispatch or copy has a [`Flaw`](crate::Flaw). Its other fields are still compared.
     Invalid,
-    /// A dispatch [refers to something absent](crate::Dispatch::is_dangling). It still pairs.
+    /// A dispatch [refers to something absent](crate::Dispatch::is_dangling). It is still compared.
     Dangling,
-    /// Two valid partners differ in start or end.
+    /// The two sides give a dispatch different starts or ends.
     TimeMismatch,
-    /// Two partners differ in another field.
+    /// The two sides differ in another field of a dispatch.
     FieldMismatch,
     /// A copy of the left side has no equal on the right.
     CopiesOnlyLeft,
@@ -37,9 +37,9 @@ pub enum FindingKind {
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Side {
-    /// The first.
+    /// The first argument of [`check`](crate::check).
     Left,
-    /// The second.
+    /// The second argument of [`check`](crate::check).
     Right,
 }
 
@@ -74,32 +74,32 @@ impl FindingKind {
 }
 
 impl Finding {
-    /// What is wrong.
+    /// Returns what is wrong.
     pub fn kind(&self) -> FindingKind {
         self.kind
     }
 
-    /// The process's machine, if either side names it.
+    /// Returns the process's machine, if either side names it.
     pub fn host(&self) -> Option<&str> {
         self.host.as_deref()
     }
 
-    /// The process's id, if either side gives it.
+    /// Returns the process's id, if either side gives it.
     pub fn pid(&self) -> Option<u64> {
         self.pid
     }
 
-    /// The dispatch's id, or `None` for a copy.
+    /// Returns the dispatch's id, or `None` for a copy.
     pub fn dispatch_id(&self) -> Option<u64> {
         self.dispatch_id
     }
 
-    /// The side that has the record, or `None` for a mismatch.
+    /// Returns the side that has the record, or `None` for a mismatch.
     pub fn side(&self) -> Option<Side> {
         self.side
     }
 
-    /// The field and its two values, for a time or field mismatch.
+    /// Returns the field and its two values, for a time or field mismatch.
     pub fn mismatch(&self) -> Option<&Mismatch> {
         self.mismatch.as_ref()
     }

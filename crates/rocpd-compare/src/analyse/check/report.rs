@@ -11,7 +11,21 @@ use crate::{Finding, FindingKind, Process, Profile};
 /// How many findings of each kind are listed.
 const LISTED: u64 = 10;
 
-/// Whether two outputs of one run agree, as [`check`](crate::check) finds it.
+/// The verdict of [`check`](crate::check), with the faults that it found.
+///
+/// ```
+/// use rocpd_compare::{CheckOptions, Dispatch, FieldValue, FindingKind, Process, Profile, check};
+///
+/// let run = |end| Profile::from_processes([Process::new([Dispatch::new(7, "gemm", 100, end)])]);
+/// let report = check(&run(900)?, &run(901)?, &CheckOptions::new())?;
+/// assert!(!report.passed());
+/// assert_eq!((report.matched(), report.count(FindingKind::TimeMismatch)), (1, 1));
+///
+/// let finding = &report.findings()[0];
+/// assert_eq!(finding.dispatch_id(), Some(7));
+/// assert_eq!(finding.mismatch().expect("a mismatch").right(), &FieldValue::Integer(901));
+/// # Ok::<(), rocpd_compare::Error>(())
+/// ```
 #[derive(Clone, Debug, Serialize)]
 pub struct CheckReport {
     passed: bool,
@@ -23,7 +37,7 @@ pub struct CheckReport {
     findings: Vec<Finding>,
 }
 
-/// What one side of a check holds, with invalid and repeated records.
+/// The numbers of records on one side of a check, including invalid and repeated ones.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 pub struct RecordCounts {
     processes: u64,
@@ -87,37 +101,38 @@ impl CheckReport {
         }
     }
 
-    /// Both sides have dispatches, and nothing was found.
+    /// Returns whether both sides have dispatches and no fault was found.
     pub fn passed(&self) -> bool {
         self.passed
     }
 
-    /// What the left side holds.
+    /// Returns the numbers of processes, dispatches and copies on the left side.
     pub fn left(&self) -> RecordCounts {
         self.left
     }
 
-    /// What the right side holds.
+    /// Returns the numbers of processes, dispatches and copies on the right side.
     pub fn right(&self) -> RecordCounts {
         self.right
     }
 
-    /// How many pairs of dispatches there are, whether they agree or not.
+    /// Returns how many pairs of dispatches there are, whether they agree or not.
     pub fn matched(&self) -> u64 {
         self.matched
     }
 
-    /// How many faults of this kind there are in all.
+    /// Returns how many faults of this kind there are in all.
     pub fn count(&self, kind: FindingKind) -> u64 {
         self.counts.get(&kind).copied().unwrap_or(0)
     }
 
-    /// The first 10 faults of each kind: by kind, then by host and pid, then by dispatch id.
+    /// Returns the first 10 faults of each kind, sorted by kind, host, pid and dispatch id.
     pub fn findings(&self) -> &[Finding] {
         &self.findings
     }
 
-    /// No dispatch has the same times on both sides. [`diff`](crate::diff) compares two runs.
+    /// Returns whether no dispatch has the same times on both sides. The profiles are then probably
+    /// of two runs, which [`diff`](crate::diff) compares.
     pub fn looks_like_different_runs(&self) -> bool {
         self.looks_like_different_runs
     }
@@ -134,17 +149,17 @@ impl RecordCounts {
         }
     }
 
-    /// The number of processes.
+    /// Returns the number of processes.
     pub fn processes(&self) -> u64 {
         self.processes
     }
 
-    /// The number of dispatch records.
+    /// Returns the number of dispatch records.
     pub fn dispatches(&self) -> u64 {
         self.dispatches
     }
 
-    /// The number of memory copies.
+    /// Returns the number of memory copies.
     pub fn copies(&self) -> u64 {
         self.copies
     }

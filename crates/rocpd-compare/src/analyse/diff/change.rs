@@ -9,7 +9,8 @@ use crate::Statistics;
 /// How many standard errors a change must exceed.
 pub(in crate::analyse) const SIGNIFICANCE: f64 = 3.0;
 
-/// How far a kernel's mean or median moved, and how far it may.
+/// How far one statistic of a kernel's time, such as its mean, moved between two runs, and how far
+/// it may move.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct Change {
     #[serde(skip)]
@@ -118,22 +119,22 @@ impl Change {
         -self.difference_ns > self.limit_ns
     }
 
-    /// The value in the base run.
+    /// Returns the value in the base run.
     pub fn base_ns(&self) -> f64 {
         self.base_ns
     }
 
-    /// The value in the new run.
+    /// Returns the value in the new run.
     pub fn new_ns(&self) -> f64 {
         self.new_ns
     }
 
-    /// The new value minus the base value.
+    /// Returns the new value minus the base value.
     pub fn difference_ns(&self) -> f64 {
         self.difference_ns
     }
 
-    /// The standard error of the difference: √(base error² + new error²).
+    /// Returns the standard error of the difference: √(base error² + new error²).
     ///
     /// A mean's error is stddev / √n, and a median's is 1.858 · median(|x − median|) / √n. In a
     /// gate with repeats, the error between the runs takes its place if that is larger.
@@ -141,7 +142,7 @@ impl Change {
         self.error_ns
     }
 
-    /// The largest difference, up or down, that counts as no change.
+    /// Returns the largest difference, up or down, that counts as no change.
     pub fn limit_ns(&self) -> f64 {
         self.limit_ns
     }

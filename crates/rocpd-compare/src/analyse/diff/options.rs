@@ -4,7 +4,20 @@ use core_tensor::{Error, Result};
 
 use crate::GroupBy;
 
-/// Settings of [`diff`](crate::diff).
+/// The limits and the grouping of [`diff`](crate::diff).
+///
+/// ```
+/// use rocpd_compare::{DiffOptions, Dispatch, Process, Profile, diff};
+///
+/// let run = |ns: u64| {
+///     let calls = (1..=5).map(|id| Dispatch::new(id, "gemm", id * 90_000, id * 90_000 + ns));
+///     Profile::from_processes([Process::new(calls)])
+/// };
+/// let (base, new) = (run(50_000)?, run(54_000)?); // 8% slower
+/// assert!(!diff(&base, &new, &DiffOptions::new())?.passed());
+/// assert!(diff(&base, &new, &DiffOptions::new().threshold(0.1))?.passed());
+/// # Ok::<(), rocpd_compare::Error>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct DiffOptions {
     pub(in crate::analyse) threshold: f64,
@@ -44,43 +57,48 @@ impl DiffOptions {
         Self::default()
     }
 
-    /// The fraction of its base value by which a mean or median may move. Default 0.05.
+    /// Sets the fraction of its base value by which a mean or median may move. The default is 0.05.
     #[must_use]
     pub fn threshold(mut self, fraction: f64) -> Self {
         self.threshold = fraction;
         self
     }
 
-    /// The nanoseconds by which a mean or median may move, however short the kernel. Default 1000.
+    /// Sets the nanoseconds by which a mean or median may move, however short the kernel is. The
+    /// default is 1000.
     #[must_use]
     pub fn min_ns(mut self, nanoseconds: f64) -> Self {
         self.min_ns = nanoseconds;
         self
     }
 
-    /// With fewer calls on either side, a change is inconclusive. Default 3.
+    /// Sets how many calls a kernel needs in each run. With fewer, a change is
+    /// [inconclusive](crate::Verdict::Inconclusive). The default is 3.
     #[must_use]
     pub fn min_calls(mut self, calls: u64) -> Self {
         self.min_calls = calls;
         self
     }
 
-    /// Also fails if the total time grew by more than this fraction, which catches a kernel that
-    /// was replaced by a slower one or is called more often. Off by default.
+    /// Also fails the diff if the total time grew by more than this fraction. That catches a kernel
+    /// that was replaced by a slower one, or is called more often. By default the total is not
+    /// judged.
     #[must_use]
     pub fn total_threshold(mut self, fraction: f64) -> Self {
         self.total_threshold = Some(fraction);
         self
     }
 
-    /// Whether rows go by name (the default) or by launch.
+    /// Sets whether kernels are told apart by name, or also by launch size. The default is
+    /// [`GroupBy::Name`].
     #[must_use]
     pub fn group_by(mut self, group_by: GroupBy) -> Self {
         self.group_by = group_by;
         self
     }
 
-    /// Leaves out and counts dispatches that are invalid or have no name, instead of failing.
+    /// Sets whether to leave out and count the dispatches that are invalid or have no name. By
+    /// default they are an error.
     #[must_use]
     pub fn skip_invalid(mut self, skip_invalid: bool) -> Self {
         self.skip_invalid = skip_invalid;

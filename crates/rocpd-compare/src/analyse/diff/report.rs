@@ -11,7 +11,25 @@ use super::row::DiffRow;
 use super::verdict::Verdict;
 use crate::GroupBy;
 
-/// What became of each kernel between two runs, as [`diff`](crate::diff) finds it.
+/// The verdict of [`diff`](crate::diff), with a row for each kernel of the two runs.
+///
+/// ```
+/// use rocpd_compare::{DiffOptions, Dispatch, Process, Profile, Verdict, diff};
+///
+/// let run = |ns: u64| {
+///     let calls = (1..=5).map(|id| Dispatch::new(id, "gemm", id * 90_000, id * 90_000 + ns));
+///     Profile::from_processes([Process::new(calls)])
+/// };
+/// let report = diff(&run(50_000)?, &run(40_000)?, &DiffOptions::new())?;
+/// assert!(report.passed());
+/// assert_eq!((report.base_total_ns(), report.new_total_ns()), (250_000, 200_000));
+///
+/// let row = &report.kernels()[0];
+/// assert_eq!((row.group().name(), row.verdict()), ("gemm", Verdict::Faster));
+/// let mean = row.mean_change().expect("both runs have the kernel");
+/// assert_eq!((mean.difference_ns(), mean.limit_ns()), (-10_000.0, 2500.0));
+/// # Ok::<(), rocpd_compare::Error>(())
+/// ```
 #[derive(Clone, Debug, Serialize)]
 pub struct DiffReport {
     pub(in crate::analyse) passed: bool,
@@ -58,54 +76,59 @@ impl DiffReport {
         report
     }
 
-    /// No row is slower, the runs have a kernel in common, and the total is within its threshold.
-    /// In a gate's [comparison](crate::GateReport::comparison), it is the gate's verdict.
+    /// Returns whether no kernel is slower, the runs have a kernel in common, and the total is
+    /// within its threshold.
+    ///
+    /// In a gate's [comparison](crate::GateReport::comparison), it returns the gate's verdict
+    /// instead.
     pub fn passed(&self) -> bool {
         self.passed
     }
 
-    /// How many rows have this verdict.
+    /// Returns how many rows have this verdict.
     pub fn count(&self, verdict: Verdict) -> u64 {
         self.counts.get(&verdict).copied().unwrap_or(0)
     }
 
-    /// Whether any row is in both runs. If none is, nothing was compared.
+    /// Returns whether any row is in both runs. If none is, nothing was compared.
     pub fn has_common_kernel(&self) -> bool {
         self.kernels.iter().any(|row| row.mean_change().is_some())
     }
 
-    /// Whether the total grew by more than the [total threshold](DiffOptions::total_threshold).
+    /// Returns whether the total grew by more than the [total
+    /// threshold](DiffOptions::total_threshold).
     pub fn exceeds_total_threshold(&self) -> bool {
         self.exceeds_total_threshold
     }
 
-    /// The sum of the base run's durations.
+    /// Returns the sum of the base run's durations.
     pub fn base_total_ns(&self) -> u128 {
         self.total.base_ns
     }
 
-    /// The sum of the new run's durations.
+    /// Returns the sum of the new run's durations.
     pub fn new_total_ns(&self) -> u128 {
         self.total.new_ns
     }
 
-    /// How many dispatches of both runs were left out as invalid or nameless.
+    /// Returns how many dispatches of both runs were left out as invalid or nameless.
     pub fn skipped(&self) -> u64 {
         self.skipped
     }
 
-    /// What makes the comparison doubtful, such as different GPUs or missing work. This includes
-    /// the [warnings of both profiles](crate::Profile::warnings).
+    /// Returns a sentence for each thing that makes the comparison doubtful, such as different GPUs
+    /// or missing work. The [warnings of both profiles](crate::Profile::warnings) are among them.
     pub fn warnings(&self) -> &[String] {
         &self.warnings
     }
 
-    /// The rows, by growth in total time descending, then by name.
+    /// Returns the rows, starting with the kernel whose total time grew most. Equal ones are sorted
+    /// by name.
     pub fn kernels(&self) -> &[DiffRow] {
         &self.kernels
     }
 
-    /// What sets the rows apart.
+    /// Returns how dispatches were grouped into rows.
     pub fn group_by(&self) -> GroupBy {
         self.group_by
     }

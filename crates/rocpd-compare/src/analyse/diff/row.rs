@@ -8,7 +8,7 @@ use super::verdict::Verdict;
 use crate::analyse::calls::Calls;
 use crate::{KernelGroup, ResourceChange, Statistics};
 
-/// One row of a [`DiffReport`](crate::DiffReport).
+/// One kernel of a [`DiffReport`](crate::DiffReport), with its times in both runs and its verdict.
 #[derive(Clone, Debug, Serialize)]
 pub struct DiffRow {
     #[serde(flatten)]
@@ -76,32 +76,32 @@ impl DiffRow {
         }
     }
 
-    /// The kernel, and the launch size if rows are split by it.
+    /// Returns the kernel, and the launch size if rows are split by it.
     pub fn group(&self) -> &KernelGroup {
         &self.group
     }
 
-    /// What became of it.
+    /// Returns whether the kernel got slower or faster, stayed the same, or is in only one run.
     pub fn verdict(&self) -> Verdict {
         self.verdict
     }
 
-    /// Its durations in the base run, unless it was added.
+    /// Returns the statistics of its durations in the base run, or `None` if it was added.
     pub fn base_statistics(&self) -> Option<&Statistics> {
         self.base.as_ref()
     }
 
-    /// Its durations in the new run, unless it was removed.
+    /// Returns the statistics of its durations in the new run, or `None` if it was removed.
     pub fn new_statistics(&self) -> Option<&Statistics> {
         self.new.as_ref()
     }
 
-    /// How its mean moved, if both runs have it.
+    /// Returns how its mean moved, if both runs have it.
     pub fn mean_change(&self) -> Option<&Change> {
         self.mean_change.as_ref()
     }
 
-    /// How its median moved, if both runs have it. A `kernel_stats.csv` has no median.
+    /// Returns how its median moved, if both runs have it. A `kernel_stats.csv` has no median.
     pub fn median_change(&self) -> Option<&Change> {
         self.median_change.as_ref()
     }
@@ -138,8 +138,8 @@ impl DiffRow {
         [0, 1].map(|side| sides[side].map_or(0, |s| s.calls()) as f64 / self.runs[side] as f64)
     }
 
-    /// Its total time in the new run minus that in the base run. With repeats, these are means over
-    /// the runs.
+    /// Returns its total time in the new run minus that in the base run. With repeats, these are
+    /// means over the runs.
     pub fn growth_ns(&self) -> i128 {
         let total = |side: Option<Statistics>, runs| {
             side.map_or(0, |s| (s.total_ns() / runs as u128).cast_signed())
@@ -147,13 +147,13 @@ impl DiffRow {
         total(self.new, self.runs[1]) - total(self.base, self.runs[0])
     }
 
-    /// The registers, scratch memory and local data share that differ between the runs.
+    /// Returns the registers, scratch memory and local data share that differ between the runs.
     pub fn resource_changes(&self) -> &[ResourceChange] {
         &self.resource_changes
     }
 
-    /// Whether the row is a reason why a [`gate`](crate::gate) failed. A slower row that adds too
-    /// little time is none.
+    /// Returns whether this kernel is a reason why a [`gate`](crate::gate) failed. It is `false`
+    /// for a slower kernel that adds too little time, and in a diff.
     pub fn fails_gate(&self) -> bool {
         self.fails_gate == Some(true)
     }

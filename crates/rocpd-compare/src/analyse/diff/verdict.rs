@@ -12,14 +12,15 @@ use super::options::DiffOptions;
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Verdict {
-    /// Its mean or its median rose by more than the limit.
+    /// Its mean or its median rose by more than the limit. A gate also looks at paired calls and at
+    /// the slowest rank.
     Slower,
-    /// Neither did, and one of them fell by more than the limit.
+    /// Nothing rose by more than its limit, and something fell by more.
     Faster,
-    /// Both stayed within their limits.
+    /// Everything stayed within its limit.
     Same,
-    /// It would be slower or faster, but a side has too few calls. In a gate, also: only some of
-    /// its calls got slower, and a collective ran beside them.
+    /// It would be slower or faster, but a run has too few calls of it. A gate also gives this
+    /// verdict if only some calls got slower and a collective ran beside them.
     Inconclusive,
     /// Only the new run has it.
     Added,

@@ -2,7 +2,23 @@
 
 use crate::{DiffOptions, GroupBy};
 
-/// Settings of [`gate`](crate::gate).
+/// The limits and the grouping of [`gate`](crate::gate).
+///
+/// ```
+/// use rocpd_compare::{Dispatch, GateOptions, Process, Profile, gate};
+///
+/// let run = |ns: u64| {
+///     let calls = (1..=5).map(|id| Dispatch::new(id, "gemm", id * 90_000, id * 90_000 + ns));
+///     Profile::from_processes([Process::new(calls)])
+/// };
+/// let (base, new) = (run(50_000)?, run(54_000)?); // 8% slower
+/// assert!(!gate(&base, &new, &GateOptions::new())?.passed());
+///
+/// // On a noisy machine, allow each kernel 10%, and the total 15%.
+/// let lenient = GateOptions::new().threshold(0.1).total_threshold(0.15);
+/// assert!(gate(&base, &new, &lenient)?.passed());
+/// # Ok::<(), rocpd_compare::Error>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct GateOptions {
     pub(super) diff: DiffOptions,
@@ -33,59 +49,63 @@ impl GateOptions {
         Self::default()
     }
 
-    /// The fraction of its base value by which a kernel's time may move. Default 0.05.
+    /// Sets the fraction of its base value by which a kernel's time may move. The default is 0.05.
     #[must_use]
     pub fn threshold(mut self, fraction: f64) -> Self {
         self.diff.threshold = fraction;
         self
     }
 
-    /// The nanoseconds by which a kernel's time may move, however short it is. Default 0.
+    /// Sets the nanoseconds by which a kernel's time may move, however short it is. The default is
+    /// 0.
     #[must_use]
     pub fn min_ns(mut self, nanoseconds: f64) -> Self {
         self.diff.min_ns = nanoseconds;
         self
     }
 
-    /// With fewer calls on either side, a kernel's change is inconclusive, and counts only in the
-    /// total. Default 3.
+    /// Sets how many calls a kernel needs on each side. With fewer, its change is inconclusive and
+    /// counts only in the total. The default is 3.
     #[must_use]
     pub fn min_calls(mut self, calls: u64) -> Self {
         self.diff.min_calls = calls;
         self
     }
 
-    /// The fraction by which the total time may grow. The default is twice the threshold.
+    /// Sets the fraction by which the total time may grow. The default is twice the
+    /// [threshold](Self::threshold).
     #[must_use]
     pub fn total_threshold(mut self, fraction: f64) -> Self {
         self.diff.total_threshold = Some(fraction);
         self
     }
 
-    /// A slower kernel fails the gate only if it adds this fraction of the base's total time.
-    /// Default 0.01.
+    /// Sets the fraction of the base's total time that a slower kernel must add to fail the gate.
+    /// The default is 0.01.
     #[must_use]
     pub fn min_share(mut self, fraction: f64) -> Self {
         self.min_share = fraction;
         self
     }
 
-    /// Judges collectives like any other kernel, although their time includes waiting for other
-    /// ranks.
+    /// Sets whether to judge collectives like any other kernel. The default is `false`, since their
+    /// time includes waiting for other ranks.
     #[must_use]
     pub fn judge_collectives(mut self, judge_collectives: bool) -> Self {
         self.judge_collectives = judge_collectives;
         self
     }
 
-    /// Whether rows go by name (the default) or by launch.
+    /// Sets whether kernels are told apart by name, or also by launch size. The default is
+    /// [`GroupBy::Name`].
     #[must_use]
     pub fn group_by(mut self, group_by: GroupBy) -> Self {
         self.diff.group_by = group_by;
         self
     }
 
-    /// Leaves out and counts dispatches that are invalid or have no name, instead of failing.
+    /// Sets whether to leave out and count the dispatches that are invalid or have no name. By
+    /// default they are an error.
     #[must_use]
     pub fn skip_invalid(mut self, skip_invalid: bool) -> Self {
         self.diff.skip_invalid = skip_invalid;

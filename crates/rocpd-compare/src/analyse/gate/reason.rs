@@ -48,17 +48,18 @@ impl Reason {
         }
     }
 
-    /// The rule that failed.
+    /// Returns the rule that failed.
     pub fn kind(&self) -> ReasonKind {
         self.kind
     }
 
-    /// What happened and how much it matters, without any text from the profiles.
+    /// Returns a sentence on what happened and how much it matters. It holds no text from the
+    /// profiles, so it needs no escaping.
     pub fn message(&self) -> &str {
         &self.message
     }
 
-    /// The kernel's whole name, for [`ReasonKind::SlowerKernel`].
+    /// Returns the kernel's whole name if the kind is [`ReasonKind::SlowerKernel`].
     pub fn kernel(&self) -> Option<&str> {
         self.kernel.as_deref()
     }

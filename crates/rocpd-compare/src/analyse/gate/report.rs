@@ -9,9 +9,26 @@ use serde::Serialize;
 use super::reason::Reason;
 use crate::{DiffReport, DiffRow};
 
-/// Whether a change may be merged, and why not, as [`gate`](crate::gate) finds it.
+/// The verdict of [`gate`](crate::gate), with the reasons why it failed.
 ///
 /// It serialises with the fields of a [`DiffReport`] beside its own.
+///
+/// ```
+/// use rocpd_compare::{Dispatch, GateOptions, Process, Profile, ReasonKind, gate};
+///
+/// // The new code calls the kernel half as often again, and each call is as fast as before.
+/// let run = |count: u64| {
+///     let calls = (1..=count).map(|id| Dispatch::new(id, "gemm", id * 9000, id * 9000 + 5000));
+///     Profile::from_processes([Process::new(calls)])
+/// };
+/// let report = gate(&run(20)?, &run(30)?, &GateOptions::new())?;
+/// assert!(!report.passed());
+/// assert_eq!(report.reasons()[0].kind(), ReasonKind::Total);
+///
+/// let row = &report.comparison().kernels()[0];
+/// assert_eq!((row.growth_ns(), row.fails_gate()), (50_000, false));
+/// # Ok::<(), rocpd_compare::Error>(())
+/// ```
 #[derive(Clone, Debug, Serialize)]
 pub struct GateReport {
     #[serde(flatten)]
@@ -30,13 +47,16 @@ pub(super) struct RunCounts {
 }
 
 impl GateReport {
-    /// Whether there is no reason to fail.
+    /// Returns whether the change may be merged, which is so if there are no
+    /// [`reasons`](Self::reasons).
     pub fn passed(&self) -> bool {
         self.reasons.is_empty()
     }
 
-    /// Why it failed: first what spoils the comparison, then the totals, then the kernels by the
-    /// time that they add.
+    /// Returns why the gate failed.
+    ///
+    /// Reasons that make the runs incomparable come first, then those about the totals, and then
+    /// the slower kernels in order of the time that they add.
     pub fn reasons(&self) -> &[Reason] {
         &self.reasons
     }
@@ -47,29 +67,29 @@ impl GateReport {
         self.comparison.warnings()
     }
 
-    /// The judged kernels, their totals and the warnings. The rows that fail the gate come first,
+    /// Returns the rows and totals of the judged kernels. The rows that fail the gate come first,
     /// and with repeats the totals are those of one run.
     pub fn comparison(&self) -> &DiffReport {
         &self.comparison
     }
 
-    /// The collectives, which are not judged and count in no total. This is empty if they were
-    /// [to be judged](crate::GateOptions::judge_collectives).
+    /// Returns the collectives, which are not judged and count in no total. This is empty if they
+    /// were [to be judged](crate::GateOptions::judge_collectives).
     pub fn collectives(&self) -> &[DiffRow] {
         &self.collectives
     }
 
-    /// The fraction by which the total may grow. Noise between repeats can raise it.
+    /// Returns the fraction by which the total may grow. Noise between repeats can raise it.
     pub fn total_limit(&self) -> f64 {
         self.total_limit
     }
 
-    /// How many runs of the base side were compared.
+    /// Returns how many runs of the base side were compared.
     pub fn base_runs(&self) -> u64 {
         self.runs.base
     }
 
-    /// How many runs of the new side were compared.
+    /// Returns how many runs of the new side were compared.
     pub fn new_runs(&self) -> u64 {
         self.runs.new
     }

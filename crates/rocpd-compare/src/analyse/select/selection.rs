@@ -5,8 +5,18 @@ use regex::Regex;
 use super::bound::TimeBound;
 use crate::Result;
 
-/// Which of a profile's dispatches [`Profile::select`](crate::Profile::select) keeps, and what they
-/// are called.
+/// The filters by name, warm-up and time that [`Profile::select`](crate::Profile::select) applies.
+///
+/// ```
+/// use rocpd_compare::{Profile, Selection, TimeBound};
+///
+/// // Of the three matrix products, only one lies wholly in the second half of the run.
+/// let selection = Selection::new().include("^gemm")?.start(TimeBound::Fraction(0.5));
+/// let profile = Profile::open("tests/fixtures/results.db")?.select(&selection)?;
+/// assert_eq!(profile.dispatches().count(), 1);
+/// assert_eq!(profile.warnings(), ["the selection leaves out 14 of 15 dispatches"]);
+/// # Ok::<(), rocpd_compare::Error>(())
+/// ```
 #[derive(Clone, Debug, Default)]
 pub struct Selection {
     include: Vec<Regex>,
@@ -23,49 +33,55 @@ impl Selection {
         Self::default()
     }
 
-    /// Keeps only the kernels in whose name this regular expression, or another included one,
-    /// finds a match.
+    /// Keeps only the kernels whose name contains a match of this regular expression. Call it again
+    /// to keep further kernels. By default all are kept.
     ///
     /// # Errors
-    /// [`InvalidArgument`](crate::ErrorKind::InvalidArgument) if it is no regular expression.
+    /// Fails with [`InvalidArgument`](crate::ErrorKind::InvalidArgument) if `pattern` is not a
+    /// valid regular expression.
     pub fn include(mut self, pattern: &str) -> Result<Self> {
         self.include.push(regex(pattern)?);
         Ok(self)
     }
 
-    /// Leaves out the kernels in whose name this regular expression finds a match, even if they are
-    /// included.
+    /// Leaves out the kernels whose name contains a match of this regular expression, even if they
+    /// are [included](Self::include). By default none is left out.
     ///
     /// # Errors
-    /// [`InvalidArgument`](crate::ErrorKind::InvalidArgument) if it is no regular expression.
+    /// Fails with [`InvalidArgument`](crate::ErrorKind::InvalidArgument) if `pattern` is not a
+    /// valid regular expression.
     pub fn exclude(mut self, pattern: &str) -> Result<Self> {
         self.exclude.push(regex(pattern)?);
         Ok(self)
     }
 
-    /// Leaves out each kernel's first calls in each process, as warm-up.
+    /// Leaves out this many of each kernel's first calls in each process, as warm-up. The default
+    /// is 0.
     #[must_use]
     pub fn skip_first(mut self, calls: u64) -> Self {
         self.skip_first = calls;
         self
     }
 
-    /// Leaves out the dispatches and copies that start before this time.
+    /// Leaves out the dispatches and copies that start before this time. By default there is no
+    /// start time.
     #[must_use]
     pub fn start(mut self, bound: TimeBound) -> Self {
         self.start = Some(bound);
         self
     }
 
-    /// Leaves out the dispatches and copies that end after this time.
+    /// Leaves out the dispatches and copies that end after this time. By default there is no end
+    /// time.
     #[must_use]
     pub fn end(mut self, bound: TimeBound) -> Self {
         self.end = Some(bound);
         self
     }
 
-    /// Names each dispatch after its ROCTx range, where it has one, as `rocprofv3 --kernel-rename`
-    /// does in its CSV. The other settings see the new names.
+    /// Sets whether to name each dispatch after its ROCTx range, where it has one, as `rocprofv3
+    /// --kernel-rename` does in its CSV. The other filters then see the new names. The default is
+    /// `false`.
     #[must_use]
     pub fn kernel_rename(mut self, kernel_rename: bool) -> Self {
         self.kernel_rename = kernel_rename;

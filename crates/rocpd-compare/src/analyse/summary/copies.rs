@@ -71,22 +71,22 @@ fn direction_name<S: Serializer>(
 }
 
 impl CopySummary {
-    /// The direction, if the file gives one.
+    /// Returns the direction, if the file gives one.
     pub fn direction(&self) -> Option<&CopyDirection> {
         self.direction.as_ref()
     }
 
-    /// How many copies there were.
+    /// Returns how many copies there were.
     pub fn copies(&self) -> u64 {
         self.copies
     }
 
-    /// The sum of their sizes, if all are known. A CSV file has none.
+    /// Returns the sum of their sizes, or `None` if a size is unknown, as all are in a CSV file.
     pub fn bytes(&self) -> Option<u128> {
         self.bytes
     }
 
-    /// The sum of their durations.
+    /// Returns the sum of their durations.
     pub fn total_ns(&self) -> u128 {
         self.total_ns
     }

@@ -8,8 +8,20 @@ use serde::Serialize;
 use crate::Profile;
 use crate::analyse::calls::Calls;
 
-/// One hardware counter over the calls of a kernel. A call's value is the sum over the counter's
-/// instances, as in rocprofv3's CSV.
+/// The statistics of one hardware counter over the calls of a kernel.
+///
+/// A call's value is the sum over the counter's instances, as in rocprofv3's CSV.
+///
+/// ```
+/// use rocpd_compare::{Profile, ReadOptions, SummaryOptions, summary};
+///
+/// let options = ReadOptions::new().counters(true);
+/// let profile = Profile::open_all(["tests/fixtures/counter_collection.csv"], &options)?;
+/// let report = summary(&profile, &SummaryOptions::new())?;
+/// let waves = &report.kernels()[0].counters()[0];
+/// assert_eq!((waves.name(), waves.calls(), waves.mean()), ("SQ_WAVES", 2, 1536.0));
+/// # Ok::<(), rocpd_compare::Error>(())
+/// ```
 #[derive(Clone, Debug, Serialize)]
 pub struct CounterSummary {
     name: String,
@@ -50,32 +62,33 @@ pub(super) fn summarise(profile: &Profile, lists: &[Calls<'_>]) -> Vec<CounterSu
 }
 
 impl CounterSummary {
-    /// The counter's name, such as `SQ_WAVES`.
+    /// Returns the counter's name, such as `SQ_WAVES`.
     pub fn name(&self) -> &str {
         &self.name
     }
 
-    /// How many of the kernel's calls have a value. Each pass of a run collects other counters.
+    /// Returns how many of the kernel's calls have a value. That can be fewer than all, since each
+    /// pass of a run collects different counters.
     pub fn calls(&self) -> u64 {
         self.calls
     }
 
-    /// The sum of those values. It means nothing for a counter that is a ratio.
+    /// Returns the sum of the calls' values. It means nothing for a counter that is a ratio.
     pub fn total(&self) -> f64 {
         self.total
     }
 
-    /// The total divided by the calls.
+    /// Returns the mean of the calls' values.
     pub fn mean(&self) -> f64 {
         self.mean
     }
 
-    /// The least value of a call.
+    /// Returns the least value of a call.
     pub fn min(&self) -> f64 {
         self.min
     }
 
-    /// The greatest value of a call.
+    /// Returns the greatest value of a call.
     pub fn max(&self) -> f64 {
         self.max
     }

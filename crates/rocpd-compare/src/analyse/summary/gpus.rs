@@ -15,7 +15,8 @@ use crate::{Dispatch, Process, Profile};
 /// How many gaps of a GPU are listed.
 const LISTED_GAPS: usize = 5;
 
-/// How one process used one GPU. Only kernels make it busy: a copy engine's work does not.
+/// The busy and idle time of one GPU in one process. It counts as busy only while one of that
+/// process's kernels runs, and not during copies.
 #[derive(Clone, Debug, Serialize)]
 pub struct GpuSummary {
     #[serde(skip)]
@@ -133,42 +134,42 @@ fn idle_time([before, after]: [&Dispatch; 2]) -> u64 {
 }
 
 impl GpuSummary {
-    /// The process's index in [`Profile::processes`], which has its host, pid and file.
+    /// Returns the process's index in [`Profile::processes`], which has its host, pid and file.
     pub fn process_index(&self) -> usize {
         self.process_index
     }
 
-    /// The GPU's number as in `Agent 2`, if the file gives it.
+    /// Returns the GPU's number as in `Agent 2`, if the file gives it.
     pub fn agent(&self) -> Option<u64> {
         self.agent
     }
 
-    /// The GPU's architecture, such as `gfx942`, if the file gives it.
+    /// Returns the GPU's architecture, such as `gfx942`, if the file gives it.
     pub fn name(&self) -> Option<&str> {
         self.name.as_deref()
     }
 
-    /// How many dispatches ran on it.
+    /// Returns how many dispatches ran on it.
     pub fn dispatches(&self) -> u64 {
         self.dispatches
     }
 
-    /// The time from the first start to the last end.
+    /// Returns the time from the first start to the last end.
     pub fn span_ns(&self) -> u64 {
         self.span_ns
     }
 
-    /// The part of the span in which at least one kernel ran.
+    /// Returns the part of the span in which at least one kernel ran.
     pub fn busy_ns(&self) -> u64 {
         self.busy_ns
     }
 
-    /// The part of the span in which no kernel ran.
+    /// Returns the part of the span in which no kernel ran.
     pub fn idle_ns(&self) -> u64 {
         self.idle_ns
     }
 
-    /// The five longest idle times, longest first.
+    /// Returns the five longest idle times, longest first.
     pub fn gaps(&self) -> &[Gap] {
         &self.gaps
     }
@@ -187,27 +188,27 @@ impl Gap {
         }
     }
 
-    /// When it began, in nanoseconds since boot.
+    /// Returns when it began, in nanoseconds since boot.
     pub fn start(&self) -> u64 {
         self.start
     }
 
-    /// When it began, in nanoseconds after the start of the process's first dispatch.
+    /// Returns when it began, in nanoseconds after the start of the process's first dispatch.
     pub fn elapsed_ns(&self) -> u64 {
         self.elapsed_ns
     }
 
-    /// How long it lasted.
+    /// Returns how long it lasted.
     pub fn duration_ns(&self) -> u64 {
         self.duration_ns
     }
 
-    /// The name of the kernel whose end began it.
+    /// Returns the name of the last kernel to end before the gap.
     pub fn before(&self) -> &str {
         &self.before
     }
 
-    /// The name of the kernel whose start ended it.
+    /// Returns the name of the first kernel to start after the gap.
     pub fn after(&self) -> &str {
         &self.after
     }

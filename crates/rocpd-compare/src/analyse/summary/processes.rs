@@ -5,7 +5,7 @@ use serde::Serialize;
 use crate::Profile;
 use crate::analyse::calls::Calls;
 
-/// The kernels of one process, added up.
+/// The number and total time of one process's dispatches.
 #[derive(Clone, Debug, Serialize)]
 pub struct ProcessSummary {
     #[serde(skip)]
@@ -46,17 +46,17 @@ pub(super) fn summarise<'a>(
 }
 
 impl ProcessSummary {
-    /// The process's index in [`Profile::processes`], which has its host, pid and file.
+    /// Returns the process's index in [`Profile::processes`], which has its host, pid and file.
     pub fn process_index(&self) -> usize {
         self.process_index
     }
 
-    /// How many dispatches were added up.
+    /// Returns how many dispatches were added up.
     pub fn dispatches(&self) -> u64 {
         self.dispatches
     }
 
-    /// The sum of their durations.
+    /// Returns the sum of their durations.
     pub fn total_ns(&self) -> u128 {
         self.total_ns
     }

@@ -12,7 +12,29 @@ use super::processes::ProcessSummary;
 use crate::analyse::usable::skipped_clause;
 use crate::{GroupBy, KernelGroup, Statistics};
 
-/// Where a run's time went, as [`summary`](crate::summary) finds it.
+/// The totals that [`summary`](crate::summary) computed for each kernel, process, GPU and direction
+/// of copying.
+///
+/// ```
+/// use rocpd_compare::{CopyDirection, Profile, SummaryOptions, summary};
+///
+/// let profile = Profile::open("tests/fixtures/merged.db")?;
+/// let report = summary(&profile, &SummaryOptions::new())?;
+///
+/// let top = &report.kernels()[0];
+/// assert_eq!((top.group().name(), top.statistics().calls()), ("gemm_bf16_256x128", 9));
+/// assert_eq!(top.percent().round(), 60.0);
+///
+/// let gpu = &report.gpus()[0];
+/// assert_eq!(profile.processes()[gpu.process_index()].pid(), Some(100));
+/// assert!(gpu.idle_ns() < gpu.span_ns() / 20);
+/// assert_eq!(report.by_process()[0].dispatches(), 15);
+///
+/// let uploads = &report.copies()[0];
+/// assert_eq!(uploads.direction(), Some(&CopyDirection::HostToDevice));
+/// assert_eq!(uploads.bytes(), Some(3 << 20));
+/// # Ok::<(), rocpd_compare::Error>(())
+/// ```
 #[derive(Clone, Debug, Serialize)]
 pub struct SummaryReport {
     pub(super) processes: u64,
@@ -28,7 +50,7 @@ pub struct SummaryReport {
     pub(super) group_by: GroupBy,
 }
 
-/// One row of a [`SummaryReport`].
+/// One kernel of a [`SummaryReport`], with the statistics of its calls.
 #[derive(Clone, Debug, Serialize)]
 pub struct SummaryRow {
     #[serde(flatten)]
@@ -41,76 +63,78 @@ pub struct SummaryRow {
 }
 
 impl SummaryReport {
-    /// How many processes the profile has.
+    /// Returns how many processes the profile has.
     pub fn processes(&self) -> u64 {
         self.processes
     }
 
-    /// How many dispatches were added up.
+    /// Returns how many dispatches were added up.
     pub fn dispatches(&self) -> u64 {
         self.dispatches
     }
 
-    /// The sum of their durations. Kernels overlap, so it can exceed the run's wall time.
+    /// Returns the sum of the dispatches' durations. Kernels overlap, so it can exceed the run's
+    /// wall time.
     pub fn total_ns(&self) -> u128 {
         self.total_ns
     }
 
-    /// How many dispatches were left out as invalid or nameless.
+    /// Returns how many dispatches were left out as invalid or nameless.
     pub fn skipped(&self) -> u64 {
         self.skipped
     }
 
-    /// The rows, by total time descending, then by name.
+    /// Returns the rows, starting with the kernel that took the most time. Equal ones are sorted by
+    /// name.
     pub fn kernels(&self) -> &[SummaryRow] {
         &self.kernels
     }
 
-    /// The busy and idle time of each GPU in each process, by process and then by GPU. A
+    /// Returns the busy and idle time of each GPU in each process, by process and then by GPU. A
     /// `kernel_stats.csv` gives none.
     pub fn gpus(&self) -> &[GpuSummary] {
         &self.gpus
     }
 
-    /// The memory copies of each direction, by total time descending.
+    /// Returns the memory copies of each direction, by total time descending.
     pub fn copies(&self) -> &[CopySummary] {
         &self.copies
     }
 
-    /// The totals of each process, by host, pid and the start of its first dispatch.
+    /// Returns the totals of each process, by host, pid and the start of its first dispatch.
     pub fn by_process(&self) -> &[ProcessSummary] {
         &self.by_process
     }
 
-    /// What was left out or is doubtful. This includes the
-    /// [profile's warnings](crate::Profile::warnings).
+    /// Returns a sentence for each thing that was left out or is doubtful. The [profile's
+    /// warnings](crate::Profile::warnings) are among them.
     pub fn warnings(&self) -> &[String] {
         &self.warnings
     }
 
-    /// What sets the rows apart.
+    /// Returns how dispatches were grouped into rows.
     pub fn group_by(&self) -> GroupBy {
         self.group_by
     }
 }
 
 impl SummaryRow {
-    /// The kernel, and the launch size or process if rows are split by those.
+    /// Returns the kernel, and the launch size or process if rows are split by those.
     pub fn group(&self) -> &KernelGroup {
         &self.group
     }
 
-    /// The durations of its calls.
+    /// Returns the statistics of the durations of its calls.
     pub fn statistics(&self) -> &Statistics {
         &self.statistics
     }
 
-    /// Its share of the report's total time, from 0 to 100.
+    /// Returns its share of the report's total time, from 0 to 100.
     pub fn percent(&self) -> f64 {
         self.percent
     }
 
-    /// Its hardware counters by name, if the profile was read with its
+    /// Returns its hardware counters by name, if the profile was read with its
     /// [`counters`](crate::ReadOptions::counters).
     pub fn counters(&self) -> &[CounterSummary] {
         &self.counters
