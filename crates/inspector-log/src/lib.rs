@@ -1,3 +1,5 @@
+//! [guide]: crate::guide
+//!
 #![doc = include_str!("../README.md")]
 
 #[macro_use]
@@ -5,6 +7,8 @@ mod accessors;
 
 mod analyse;
 mod error;
+#[cfg(all(doc, not(doctest)))]
+pub mod guide;
 mod model;
 mod read;
 mod words;

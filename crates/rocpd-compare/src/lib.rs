@@ -1,7 +1,11 @@
+//! [guide]: crate::guide
+//!
 #![doc = include_str!("../README.md")]
 
 mod analyse;
 mod error;
+#[cfg(all(doc, not(doctest)))]
+pub mod guide;
 mod memory;
 mod model;
 mod read;
