@@ -14,7 +14,7 @@ pub(crate) use decimal::{Decimal, Fixed};
 pub(crate) use frame::{Frame, Motion, shows_rotation};
 pub(crate) use labels::Labels;
 pub use problem::Problem;
-pub(crate) use problem::require_all_read;
+pub(crate) use problem::require_readable;
 pub use scene::Scene;
 pub(crate) use scene::wrong_array;
 pub(crate) use soundness::{require_finite_results, require_static_width};

@@ -6,7 +6,7 @@ use std::fmt::{self, Display};
 use core_tensor::support::words;
 use serde::Serialize;
 
-use crate::model::{FORMAT_VERSION, require_all_read};
+use crate::model::{FORMAT_VERSION, require_readable};
 use crate::{CacheProfile, Problem, ProblemKind};
 
 /// The problems of a dataset, and its profile.
@@ -76,8 +76,8 @@ impl CheckReport {
     ///
     /// # Errors
     /// A problem is of the kind [`ProblemKind::Unreadable`]. The message names the files.
-    pub fn require_all_read(&self) -> crate::Result<()> {
-        Ok(require_all_read(&self.problems)?)
+    pub fn require_readable(&self) -> crate::Result<()> {
+        Ok(require_readable(&self.problems)?)
     }
 
     /// A sentence for each thing that does not stop an epoch but may spoil it: data that would ruin

@@ -50,7 +50,7 @@ impl Problem {
 }
 
 /// Refuses a verdict on files that were never read.
-pub(crate) fn require_all_read(problems: &[Problem]) -> Result<()> {
+pub(crate) fn require_readable(problems: &[Problem]) -> Result<()> {
     let is_unreadable = |problem: &&Problem| problem.kind == ProblemKind::Unreadable;
     let files = problems.iter().filter(is_unreadable).map(Problem::file);
     match files.clone().count() {

@@ -49,13 +49,17 @@ impl Loader {
         options: &LoaderOptions,
     ) -> crate::Result<Self> {
         let collator = Collator::new(tokenizer, statistics, pad_id, options)?;
-        Ok(Self(Arc::new(Source { dataset, collator })))
+        Ok(Self(Arc::new(Source {
+            dataset,
+            collator,
+            warnings: options.warnings(),
+        })))
     }
 
     /// A sentence for each setting that may not do what is meant, such as padding that can make a row
     /// longer than the token budget.
-    pub fn warnings(&self) -> Vec<String> {
-        self.0.options().warnings()
+    pub fn warnings(&self) -> &[String] {
+        &self.0.warnings
     }
 
     /// The scenes that samples are drawn from.

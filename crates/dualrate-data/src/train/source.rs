@@ -17,6 +17,7 @@ const SAMPLE_STREAM: u64 = 1;
 pub(super) struct Source {
     pub(super) dataset: Dataset,
     pub(super) collator: Collator,
+    pub(super) warnings: Vec<String>,
 }
 
 impl Source {

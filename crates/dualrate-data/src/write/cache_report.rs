@@ -6,7 +6,7 @@ use core_tensor::support::words;
 use serde::Serialize;
 
 use crate::Problem;
-use crate::model::require_all_read;
+use crate::model::require_readable;
 
 /// What [`build_cache`](crate::build_cache) wrote, and what it left out.
 ///
@@ -60,8 +60,8 @@ impl CacheReport {
     ///
     /// # Errors
     /// A failure is of the kind [`Unreadable`](crate::ProblemKind::Unreadable).
-    pub fn require_all_read(&self) -> crate::Result<()> {
-        Ok(require_all_read(self.failures())?)
+    pub fn require_readable(&self) -> crate::Result<()> {
+        Ok(require_readable(self.failures())?)
     }
 
     /// A sentence for each thing that the user should look into: inputs of both the training and the

@@ -210,7 +210,7 @@ fn keeping_going_converts_the_rest_and_names_each_failure() {
     let misnumbered = fixture_text("scene.jsonl").replace(r#""frame": 2"#, r#""frame": 3"#);
     workspace.write("c.jsonl", misnumbered);
     let unfit = workspace.build(&options).unwrap();
-    assert!(!unfit.passed() && unfit.require_all_read().is_ok());
+    assert!(!unfit.passed() && unfit.require_readable().is_ok());
 
     workspace.write("a.jsonl", "");
     let report = workspace.build(&options).unwrap();
@@ -224,7 +224,7 @@ fn keeping_going_converts_the_rest_and_names_each_failure() {
         .map(|failure| failure.kind().to_string())
         .collect();
     assert_eq!(kinds, ["unreadable", "schema"]);
-    assert_fails(report.require_all_read(), ErrorKind::Malformed, "a.jsonl");
+    assert_fails(report.require_readable(), ErrorKind::Malformed, "a.jsonl");
     assert_eq!(workspace.outputs(), ["b.npz", "d.npz"]);
 }
 

@@ -169,7 +169,11 @@ fn only_annotated_batches_store_the_count_and_the_types() {
 
 #[test]
 fn padding_past_the_budget_is_told() {
-    let warnings = |multiple| loader(dataset(), &options().pad_to_multiple_of(multiple)).warnings();
+    let warnings = |multiple| {
+        loader(dataset(), &options().pad_to_multiple_of(multiple))
+            .warnings()
+            .to_vec()
+    };
     assert!(warnings(64).concat().ends_with("a row 704 ids long"));
     assert!(warnings(35).is_empty());
 }

@@ -80,7 +80,7 @@ pub fn describe(dataset: &Dataset, options: &DescribeOptions) -> crate::Result<D
         splits: overview.splits,
         sizes: overview.sizes.summaries(),
         attributes: overview.attributes.summaries(),
-        warnings: dataset.warnings(),
+        warnings: dataset.warnings().to_vec(),
         unreadable,
     })
 }

@@ -94,7 +94,7 @@ impl Dataset {
     }
 
     /// What was found beside the graphs and is no part of the dataset, in words for people.
-    pub fn warnings(&self) -> Vec<String> {
+    pub fn warnings(&self) -> &[String] {
         self.source.warnings()
     }
 

@@ -156,8 +156,8 @@ impl Source for GraphFiles {
         Some(name_of(self.files.get(index)?).into_owned())
     }
 
-    fn warnings(&self) -> Vec<String> {
-        self.warnings.clone()
+    fn warnings(&self) -> &[String] {
+        &self.warnings
     }
 }
 
@@ -170,7 +170,7 @@ fn open(path: &Path) -> Result<PtFile> {
 fn warnings_of(path: &Path, file: &PtFile) -> impl Iterator<Item = String> {
     let name = name_of(path);
     file.warnings()
-        .into_iter()
+        .iter()
         .map(move |warning| format!("{name}: {warning}"))
 }
 

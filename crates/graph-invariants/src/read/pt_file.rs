@@ -98,7 +98,7 @@ impl Source for PtFile {
         self.checkpoint.fingerprint()
     }
 
-    fn warnings(&self) -> Vec<String> {
-        self.warnings.clone()
+    fn warnings(&self) -> &[String] {
+        &self.warnings
     }
 }

@@ -56,8 +56,8 @@ pub(super) trait Source: Debug + Send + Sync + RefUnwindSafe {
     }
 
     /// What the files hold besides graphs.
-    fn warnings(&self) -> Vec<String> {
-        Vec::new()
+    fn warnings(&self) -> &[String] {
+        &[]
     }
 
     fn cutoff(&self) -> Option<f64> {

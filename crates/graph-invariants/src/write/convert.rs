@@ -48,7 +48,7 @@ pub fn convert(
 
     let mut report = writer.finish()?;
     report.num_excluded = num_excluded;
-    report.warnings.splice(..0, source.warnings());
+    report.warnings.splice(..0, source.warnings().to_vec());
     Ok(report)
 }
 

@@ -69,7 +69,7 @@ impl Args {
         for failure in report.failures() {
             note(format_args!("error: {failure}"));
         }
-        report.require_all_read()?;
+        report.require_readable()?;
         Ok(report.passed().into())
     }
 }

@@ -48,7 +48,7 @@ impl Args {
 
         common.show(&report, || describe(&self, &report))?;
         warn(report.warnings());
-        report.require_all_read()?;
+        report.require_readable()?;
         Ok(report.passed().into())
     }
 }

@@ -62,7 +62,7 @@ impl Seen {
         report.num_without_tensors += digests.num_without_tensors;
         report.compared.extend(digests.compared);
         report.labels.extend(digests.labels);
-        report.warnings.extend(dataset.warnings());
+        report.warnings.extend_from_slice(dataset.warnings());
         report
             .unreadable
             .extend(unreadable.num_unreadable, unreadable.unreadable);

@@ -115,7 +115,7 @@ impl Document {
             settings: run.settings,
             rss_mib_before_samples: run.memory_mib[0],
             rss_mib_after_samples: run.memory_mib[1],
-            warnings: run.dataset.warnings(),
+            warnings: run.dataset.warnings().to_vec(),
             ..Self::default()
         };
         Ok(report.with_tally(tally, Some(fingerprint)))

@@ -109,7 +109,7 @@ impl Source for SplitFiles {
         splits.chain(&self.others).cloned().collect()
     }
 
-    fn warnings(&self) -> Vec<String> {
-        self.warnings.clone()
+    fn warnings(&self) -> &[String] {
+        &self.warnings
     }
 }
