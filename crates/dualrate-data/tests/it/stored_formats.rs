@@ -1,7 +1,9 @@
-//! Files that release 0.1 wrote, which every later release must open. Never regenerate them.
+//! Stored files, which every later release must open. Never regenerate them.
 
 use core_tensor::TensorFile;
-use dualrate_data::{EpochOptions, ResumePoint, Scene, Statistics, read_scene_names};
+use dualrate_data::{
+    BatchStream, EpochOptions, LoaderOptions, ResumePoint, Scene, Statistics, read_scene_names,
+};
 
 use crate::support::{dataset, fixture, fixture_json, loader, options};
 
@@ -45,4 +47,38 @@ fn resume_point_and_the_batch_that_follows_it() {
     for (name, tensor) in batch.tensors() {
         assert!(stored.read(name).unwrap().is_identical(tensor), "{name}");
     }
+}
+
+/// The stream holds the last two of an epoch's five batches. Its reader is in another process, so
+/// it is read here as the format describes it, and must be written with the same bytes.
+#[track_caller]
+fn assert_stored_stream(name: &str, options: &LoaderOptions) {
+    let stored = std::fs::read(fixture(name)).unwrap();
+    let epoch = loader(dataset(), options).epoch(&EpochOptions::new().start_batch(3));
+
+    let (mut unread, mut stream) = (&stored[..], BatchStream::new(Vec::new()));
+    for batch in epoch.unwrap() {
+        let batch = batch.unwrap();
+        let (length, rest) = unread.split_first_chunk().unwrap();
+        let (file, rest) = rest.split_at(u64::from_le_bytes(*length) as usize);
+        let file = TensorFile::from_bytes(file.to_vec()).unwrap();
+        for (name, tensor) in batch.tensors() {
+            assert!(file.read(name).unwrap().is_identical(tensor), "{name}");
+        }
+        stream.write(&batch).unwrap();
+        unread = rest;
+    }
+    assert_eq!(unread, [0; 8]);
+    assert!(stream.finish().unwrap() == stored);
+}
+
+#[test]
+fn stream_of_batches() {
+    assert_stored_stream("stream_v1.bin", &options().seed(7));
+}
+
+#[test]
+fn stream_of_batches_with_every_optional_tensor_and_key() {
+    let options = options().seed(7).position_ids(true).tick_targets(true);
+    assert_stored_stream("stream_v1_annotated.bin", &options.annotate(true));
 }
