@@ -2,6 +2,8 @@
 
 mod analyse;
 mod error;
+#[cfg(all(doc, not(doctest)))]
+pub mod guide;
 mod memory;
 mod model;
 mod read;

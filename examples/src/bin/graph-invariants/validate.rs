@@ -71,7 +71,7 @@ struct Checks {
     /// The columns of x in the docking schema
     #[arg(long, value_name = "F", default_value_t = Schema::DEFAULT_NODE_FEATURES)]
     node_features: usize,
-    /// More checks: no_self_edges, legacy_edge_order, edges_are_bidirectional,
+    /// More checks: edge_bounds, no_self_edges, legacy_edge_order, edges_are_bidirectional,
     /// edges_within_cutoff, edges_complete, batchable, has_nodes, index_bounds, masks,
     /// edge_attr_symmetric, no_isolated_nodes, no_duplicate_edges, all_finite
     #[arg(long, value_name = "A,B", value_delimiter = ',')]
