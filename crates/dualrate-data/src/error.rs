@@ -11,7 +11,7 @@ core_tensor::support::error_type! {
 }
 
 impl Error {
-    /// What makes the scene unfit for training, if that is the cause.
+    /// Returns what makes the scene unfit for training, if that is the cause.
     pub fn problem(&self) -> Option<ProblemKind> {
         ProblemKind::of(&self.0)
     }

@@ -3,5 +3,5 @@
 core_tensor::support::error_type! {
     /// Why some work could not be done. It prints as `file: place: cause`.
     ///
-    /// A graph that fails a check is no error: it is a finding in a report.
+    /// A graph that fails a check is not an error, but a finding in a report.
 }

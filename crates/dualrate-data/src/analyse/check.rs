@@ -11,7 +11,18 @@ use super::profile::{Profiler, SceneProfile};
 use super::tokenize::Budget;
 use crate::{ContextOptions, Dataset, Problem, ProblemKind, Scene, Tokenizer};
 
-/// What [`check`] asks of each scene. Give it the settings that the loader will have.
+/// The settings of [`check`]. Give it those that the loader will have.
+///
+/// ```
+/// use dualrate_data::{CheckOptions, Dataset, Tokenizer, check};
+///
+/// let dataset = Dataset::open("tests/fixtures/cache")?;
+/// let tokenizer = Tokenizer::open("tests/fixtures/tokenizers/qwen.json")?;
+/// let options = CheckOptions::new().min_ctx_frames(3).tokenizer(tokenizer);
+/// assert!(check(&dataset, &options)?.passed());
+/// assert!(!check(&dataset, &options.max_ctx_tokens(200))?.passed());
+/// # Ok::<(), dualrate_data::Error>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct CheckOptions {
     min_ctx_frames: usize,
@@ -21,7 +32,8 @@ pub struct CheckOptions {
 }
 
 impl CheckOptions {
-    /// The defaults, which leave token budgets unchecked.
+    /// Creates options for a loader with the default settings. Token budgets are not checked until
+    /// you set a [tokenizer](Self::tokenizer).
     pub fn new() -> Self {
         Self {
             min_ctx_frames: ContextOptions::DEFAULT_MIN_CTX_FRAMES,
@@ -31,28 +43,32 @@ impl CheckOptions {
         }
     }
 
-    /// A scene needs two frames more than this. The default is 4.
+    /// Sets the loader's [`min_ctx_frames`](crate::LoaderOptions::min_ctx_frames). A scene needs
+    /// two frames more than this. The default is 4.
     #[must_use]
     pub fn min_ctx_frames(mut self, frames: usize) -> Self {
         self.min_ctx_frames = frames;
         self
     }
 
-    /// Checks the token budget too, with this tokenizer.
+    /// Checks with this tokenizer that every context fits the token budget. By default that is not
+    /// checked.
     #[must_use]
     pub fn tokenizer(mut self, tokenizer: Tokenizer) -> Self {
         self.tokenizer = Some(tokenizer);
         self
     }
 
-    /// The token budget of a context. The default is 4096.
+    /// Sets the token budget, which is the greatest number of tokens in a context. The default is
+    /// 4096.
     #[must_use]
     pub fn max_ctx_tokens(mut self, tokens: usize) -> Self {
         self.max_ctx_tokens = tokens;
         self
     }
 
-    /// Receives the number of scenes done, and can cancel.
+    /// Sets a callback that receives the number of scenes checked, and can cancel. By default there
+    /// is none.
     #[must_use]
     pub fn monitor(mut self, monitor: Monitor) -> Self {
         self.monitor = monitor;
@@ -88,7 +104,8 @@ struct Findings {
 /// ```
 ///
 /// # Errors
-/// `min_ctx_frames` is 0, the tokenizer fails, or the work is cancelled. Bad data is no error.
+/// `min_ctx_frames` is 0, the tokenizer fails, or the monitor cancels. A damaged or unfit scene is
+/// not an error, but a problem in the report.
 pub fn check(dataset: &Dataset, options: &CheckOptions) -> crate::Result<CheckReport> {
     require_positive("min_ctx_frames", options.min_ctx_frames)?;
     let examine = |index| match dataset.scene(index) {

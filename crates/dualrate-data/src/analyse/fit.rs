@@ -12,19 +12,31 @@ use crate::{Dataset, FitReport, Statistics};
 /// One step needs two frames.
 const MIN_FRAMES: usize = 2;
 
-/// How [`fit`] runs.
+/// The settings of [`fit`] and [`fit_with_report`].
+///
+/// ```
+/// use std::ops::ControlFlow;
+/// use dualrate_data::{Dataset, ErrorKind, FitOptions, Monitor, fit};
+///
+/// let cancel = Monitor::new(|_progress| ControlFlow::Break(()));
+/// let options = FitOptions::new().monitor(cancel);
+/// let error = fit(&Dataset::open("tests/fixtures/cache")?, &options).unwrap_err();
+/// assert_eq!(error.kind(), ErrorKind::Cancelled);
+/// # Ok::<(), dualrate_data::Error>(())
+/// ```
 #[derive(Clone, Debug, Default)]
 pub struct FitOptions {
     monitor: Monitor,
 }
 
 impl FitOptions {
-    /// Options with no monitor.
+    /// Creates options that report no progress.
     pub fn new() -> Self {
         Self::default()
     }
 
-    /// Receives the number of scenes done, and can cancel.
+    /// Sets a callback that receives the number of scenes read, and can cancel. By default there is
+    /// none.
     #[must_use]
     pub fn monitor(mut self, monitor: Monitor) -> Self {
         self.monitor = monitor;
@@ -32,35 +44,43 @@ impl FitOptions {
     }
 }
 
-/// The mean and population standard deviation of every object's state and step, over every frame
-/// that has a successor. A standard deviation below 1e-6 becomes 1.
+/// Computes the statistics that normalise a dataset: the mean and the population standard deviation
+/// of the objects' states, and of their steps to the next frame. Every frame but a scene's last
+/// counts. A standard deviation below 1e-6 becomes 1.
 ///
 /// The result is the same, bit for bit, on any number of threads. [`fit_with_report`] gives the same
 /// numbers, and also warns of scenes that ruin them.
 ///
+/// ```
+/// use dualrate_data::{Dataset, FitOptions, fit};
+///
+/// let statistics = fit(&Dataset::open("tests/fixtures/cache")?, &FitOptions::new())?;
+/// let [mean_x, mean_y, ..] = statistics.state_mean();
+/// assert_eq!((mean_x.round(), mean_y.round()), (405.0, 286.0));
+/// # Ok::<(), dualrate_data::Error>(())
+/// ```
+///
 /// # Errors
-/// The first scene that cannot be read or has a [`ProblemKind`](crate::ProblemKind), or
-/// cancellation.
+/// A scene cannot be read or has a [problem](crate::ProblemKind), or the monitor cancels. The error
+/// names the first such scene.
 pub fn fit(dataset: &Dataset, options: &FitOptions) -> crate::Result<Statistics> {
     Ok(fit_with_report(dataset, options)?.statistics)
 }
 
-/// Does what [`fit`] does, and warns of data that would ruin the scaling.
+/// Computes the same statistics as [`fit`], and also warns of data that would ruin the scaling,
+/// such as a simulation that has exploded.
 ///
 /// ```
 /// use dualrate_data::{Dataset, FitOptions, fit_with_report};
 ///
 /// let report = fit_with_report(&Dataset::open("tests/fixtures/cache")?, &FitOptions::new())?;
-/// for warning in report.warnings() {
-///     eprintln!("warning: {warning}");
-/// }
-/// println!("{report}: {:?}", report.statistics().delta_std());
+/// assert!(report.warnings().is_empty());
 /// # Ok::<(), dualrate_data::Error>(())
 /// ```
 ///
 /// # Errors
-/// The first scene that cannot be read or has a [`ProblemKind`](crate::ProblemKind), or
-/// cancellation.
+/// A scene cannot be read or has a [problem](crate::ProblemKind), or the monitor cancels. The error
+/// names the first such scene.
 pub fn fit_with_report(dataset: &Dataset, options: &FitOptions) -> crate::Result<FitReport> {
     let measure = |index| -> Result<_> {
         let scene = dataset.scene(index)?;

@@ -7,9 +7,22 @@ use serde::Serialize;
 
 use crate::Statistics;
 
-/// The statistics that [`fit_with_report`](crate::fit_with_report) found, and any doubts about them.
+/// The statistics that [`fit_with_report`](crate::fit_with_report) computed, and its warnings about
+/// the data.
 ///
 /// It serialises as the statistics file, with `warnings` if there are any.
+///
+/// ```
+/// use dualrate_data::{Dataset, FitOptions, fit_with_report};
+///
+/// let report = fit_with_report(&Dataset::open("tests/fixtures/cache")?, &FitOptions::new())?;
+/// for warning in report.warnings() {
+///     eprintln!("warning: {warning}");
+/// }
+/// assert_eq!(report.to_string(), "Fitted to 130 rows of 5 scenes");
+/// assert_eq!(report.statistics().count(), Some(130));
+/// # Ok::<(), dualrate_data::Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct FitReport {
     #[serde(flatten)]
@@ -21,13 +34,13 @@ pub struct FitReport {
 }
 
 impl FitReport {
-    /// The normaliser. The warnings change none of its numbers.
+    /// Returns the statistics. The warnings change none of their numbers.
     pub fn statistics(&self) -> &Statistics {
         &self.statistics
     }
 
-    /// A sentence for each thing that would ruin the scaling: a few scenes that hold nearly all the
-    /// variance of a column, or a column that varies by little more than rounding.
+    /// Returns a sentence for each thing that would ruin the scaling: a few scenes that hold nearly
+    /// all the variance of a column, or a column that varies by little more than rounding.
     pub fn warnings(&self) -> &[String] {
         &self.warnings
     }

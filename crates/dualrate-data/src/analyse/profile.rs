@@ -18,12 +18,12 @@ const USUAL_SHARE: f64 = 0.75;
 /// use dualrate_data::{CheckOptions, Dataset, check};
 ///
 /// let report = check(&Dataset::open("tests/fixtures/cache")?, &CheckOptions::new())?;
-/// if let Some(frames) = report.profile().frames_per_scene() {
-///     println!("{} to {} frames", frames.min(), frames.max());
-/// }
-/// for extreme in report.profile().extremes() {
-///     println!("{}: {} is scaled to {:.1}", extreme.file(), extreme.column(), extreme.z());
-/// }
+/// let frames = report.profile().frames_per_scene().unwrap();
+/// assert_eq!((frames.min(), frames.median(), frames.max()), (5, 9, 14));
+///
+/// let furthest = &report.profile().extremes()[0];
+/// assert_eq!((furthest.file(), furthest.column()), ("c.npz", "vy"));
+/// assert!(furthest.z() < 4.0);
 /// # Ok::<(), dualrate_data::Error>(())
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -37,7 +37,8 @@ pub struct CacheProfile {
     extremes: Vec<Extreme>,
 }
 
-/// The range and the middle of some counts.
+/// The minimum, median and maximum of a count, such as the frames in each scene. [`CacheProfile`]
+/// has an example.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 pub struct Distribution {
     count: u64,
@@ -47,65 +48,69 @@ pub struct Distribution {
 }
 
 impl CacheProfile {
-    /// The scenes' numbers of frames, unless none could be read.
+    /// Returns the distribution of the number of frames in a scene, or `None` if no scene could be
+    /// read.
     pub fn frames_per_scene(&self) -> Option<Distribution> {
         self.frames_per_scene
     }
 
-    /// The scenes' numbers of objects, unless none could be read.
+    /// Returns the distribution of the number of objects in a scene, or `None` if no scene could be
+    /// read.
     pub fn objects_per_scene(&self) -> Option<Distribution> {
         self.objects_per_scene
     }
 
-    /// How many frames fit each context that a loader can draw. It takes a tokenizer to know.
+    /// Returns the distribution of the number of frames in a context, over every context that a
+    /// loader can draw. It is `None` if the check had no tokenizer.
     pub fn frames_per_context(&self) -> Option<Distribution> {
         self.frames_per_context
     }
 
-    /// How many of those contexts hold fewer than `min_ctx_frames` frames. That setting only says
-    /// how early a context may end, and the token budget can leave it shorter.
+    /// Returns how many contexts hold fewer than `min_ctx_frames` frames, or `None` if the check
+    /// had no tokenizer. That setting only says how early a context may end, and the token budget
+    /// can leave it shorter.
     pub fn short_contexts(&self) -> Option<u64> {
         self.short_contexts
     }
 
-    /// Each scenario type with its number of scenes, in the order of the names. Scenes that have no
-    /// type are not counted.
+    /// Returns each scenario type with its number of scenes, in the order of the names. Scenes that
+    /// have no type are not counted.
     pub fn scenario_types(&self) -> impl Iterator<Item = (&str, u64)> {
         self.scenario_types
             .iter()
             .map(|(name, &count)| (&**name, count))
     }
 
-    /// Each difficulty with its number of scenes, the lowest first.
+    /// Returns each difficulty with its number of scenes, the lowest first.
     pub fn difficulties(&self) -> impl Iterator<Item = (u32, u64)> {
         self.difficulties
             .iter()
             .map(|(&stage, &count)| (stage, count))
     }
 
-    /// The ten scenes with the values furthest from the mean, the furthest first.
+    /// Returns the ten scenes with the values furthest from the mean, the furthest first.
     pub fn extremes(&self) -> &[Extreme] {
         &self.extremes
     }
 }
 
 impl Distribution {
-    /// How many scenes or contexts were counted.
+    /// Returns how many scenes or contexts were counted.
     pub fn count(self) -> u64 {
         self.count
     }
 
-    /// The least.
+    /// Returns the smallest value.
     pub fn min(self) -> usize {
         self.min
     }
 
-    /// The middle one, or the lower of the two in the middle.
+    /// Returns the median. Of an even number of values, it is the lower of the two in the middle.
     pub fn median(self) -> usize {
         self.median
     }
 
-    /// The greatest.
+    /// Returns the largest value.
     pub fn max(self) -> usize {
         self.max
     }

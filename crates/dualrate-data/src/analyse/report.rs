@@ -9,9 +9,24 @@ use serde::Serialize;
 use crate::model::{FORMAT_VERSION, require_readable};
 use crate::{CacheProfile, Problem, ProblemKind};
 
-/// The problems of a dataset, and its profile.
+/// The problems that [`check`](crate::check) found in a dataset, and the dataset's profile.
 ///
-/// It lists all the problems, since it is also the list of scenes to leave out.
+/// It lists every problem, so it also serves as the list of scenes to leave out. It prints as one
+/// line, and serialises as the JSON of `dualrate-data check`.
+///
+/// ```
+/// use dualrate_data::{CheckOptions, Dataset, ProblemKind, check};
+///
+/// let report = check(&Dataset::open("tests/fixtures/cache")?, &CheckOptions::new())?;
+/// report.require_readable()?;
+/// assert_eq!((report.passed(), report.scenes()), (false, 5));
+/// assert!(report.counts().eq([(ProblemKind::TooShort, 1)]));
+///
+/// let problem = &report.problems()[0];
+/// assert_eq!(problem.file(), "a10.npz");
+/// assert_eq!(problem.message(), "too short: it has 5 of the 6 frames needed");
+/// # Ok::<(), dualrate_data::Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct CheckReport {
     version: u8,
@@ -45,34 +60,35 @@ impl CheckReport {
         }
     }
 
-    /// Whether no scene has a problem.
+    /// Returns whether no scene has a problem.
     pub fn passed(&self) -> bool {
         self.passed
     }
 
-    /// The number of scenes checked.
+    /// Returns the number of scenes checked.
     pub fn scenes(&self) -> usize {
         self.scenes
     }
 
-    /// One problem for each scene and kind, in the order of the scenes.
+    /// Returns one problem for each scene and kind, in the order of the scenes.
     pub fn problems(&self) -> &[Problem] {
         &self.problems
     }
 
-    /// Each kind of problem that occurs, with its number of scenes.
+    /// Returns each kind of problem that occurs, with its number of scenes.
     pub fn counts(&self) -> impl Iterator<Item = (ProblemKind, usize)> {
         self.counts.iter().map(|(&kind, &count)| (kind, count))
     }
 
-    /// The names of the scenes that have a problem, for [`Dataset::without`](crate::Dataset::without).
+    /// Returns the names of the scenes that have a problem, for
+    /// [`Dataset::without`](crate::Dataset::without).
     pub fn failed_scenes(&self) -> impl Iterator<Item = &str> {
         let by_scene = self.problems.chunk_by(|a, b| a.file() == b.file());
         by_scene.map(|problems| problems[0].file())
     }
 
-    /// Makes sure that every scene was read. A damaged file was never checked, so the report is
-    /// then no verdict on the whole dataset.
+    /// Fails if a scene could not be read. A damaged file was never checked, so the report then
+    /// does not cover the whole dataset.
     ///
     /// # Errors
     /// A problem is of the kind [`ProblemKind::Unreadable`]. The message names the files.
@@ -80,13 +96,14 @@ impl CheckReport {
         Ok(require_readable(&self.problems)?)
     }
 
-    /// A sentence for each thing that does not stop an epoch but may spoil it: data that would ruin
-    /// the scaling, and scenes that are shorter than most. Warnings do not fail the check.
+    /// Returns a sentence for each thing that does not stop an epoch but may spoil it: data that
+    /// would ruin the scaling, and scenes that are shorter than most. Warnings do not fail the
+    /// check.
     pub fn warnings(&self) -> &[String] {
         &self.warnings
     }
 
-    /// What the scenes hold.
+    /// Returns the sizes, types and extreme values of the scenes that could be read.
     pub fn profile(&self) -> &CacheProfile {
         &self.profile
     }

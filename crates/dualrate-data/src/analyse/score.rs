@@ -10,20 +10,31 @@ use crate::model::State;
 /// The place of the mass among the simulator's static features.
 const MASS: usize = 4;
 
-/// Which frames [`score`] compares.
+/// The settings of [`score`], which choose the frames to compare.
+///
+/// ```
+/// use dualrate_data::{Scene, ScoreOptions, score};
+///
+/// let scene = Scene::open("tests/fixtures/scene.jsonl")?;
+/// let report = score(&scene, &scene, &ScoreOptions::new().start_frame(1))?;
+/// assert_eq!((scene.frame_count(), report.frames().len()), (2, 1));
+/// # Ok::<(), dualrate_data::Error>(())
+/// ```
 #[derive(Clone, Debug, Default)]
 pub struct ScoreOptions {
     start_frame: Option<usize>,
 }
 
 impl ScoreOptions {
-    /// Options that score every frame which both scenes have.
+    /// Creates options that score every frame that both scenes have.
     pub fn new() -> Self {
         Self::default()
     }
 
-    /// The index of the first frame to score. Give the length of the prefix that the model was
-    /// prompted with, since those frames would count as perfect.
+    /// Sets the index of the first frame to score. The default is 0.
+    ///
+    /// Give the number of frames that the model was prompted with, since those would count as
+    /// perfect.
     #[must_use]
     pub fn start_frame(mut self, index: usize) -> Self {
         self.start_frame = Some(index);
@@ -33,8 +44,8 @@ impl ScoreOptions {
 
 /// Scores each frame of `rollout` against the same frame of `truth`.
 ///
-/// The masses are the fifth static feature of `truth`. A rollout that is not finite is no error,
-/// but a report that has not [passed](ScoreReport::passed).
+/// The masses are the fifth static feature of `truth`. If the rollout has a number that is not
+/// finite, the report does not [pass](ScoreReport::passed).
 ///
 /// ```
 /// use dualrate_data::{Scene, ScoreOptions, score};
@@ -49,7 +60,7 @@ impl ScoreOptions {
 /// ```
 ///
 /// # Errors
-/// The scenes have other objects, there is no frame to score, or `truth` has no masses or is
+/// The scenes have different objects, there is no frame to score, or `truth` has no masses or is
 /// [unfit](Scene::check).
 pub fn score(rollout: &Scene, truth: &Scene, options: &ScoreOptions) -> crate::Result<ScoreReport> {
     truth

@@ -22,6 +22,7 @@ const NOISE: f64 = 1e-4;
 const MAX_EXTREMES: usize = 10;
 
 /// The value of a scene that lies furthest from its column's mean.
+/// [`CacheProfile`](crate::CacheProfile) has an example.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Extreme {
     file: String,
@@ -34,22 +35,23 @@ pub struct Extreme {
 impl Eq for Extreme {}
 
 impl Extreme {
-    /// The scene's name in its dataset.
+    /// Returns the scene's name in its dataset.
     pub fn file(&self) -> &str {
         &self.file
     }
 
-    /// The column of a state, such as `vy`, or of a step, such as `delta vy`.
+    /// Returns the column of a state, such as `vy`, or of a step, such as `delta vy`.
     pub fn column(&self) -> &str {
         &self.column
     }
 
-    /// The value before scaling.
+    /// Returns the value before scaling.
     pub fn value(&self) -> f64 {
         self.value
     }
 
-    /// The value as a model would get it, with statistics that are fitted to these scenes.
+    /// Returns the value's z-score, which is what a model would get with statistics that are fitted
+    /// to these scenes.
     pub fn z(&self) -> f64 {
         self.z
     }

@@ -27,13 +27,13 @@ impl<'a> Labels<'a> {
 }
 
 impl Scene {
-    /// The kind of scenario, such as `billiards`, if the header text has a line `Type: `.
+    /// Returns the kind of scenario, such as `billiards`, if the header text has a line `Type: `.
     pub fn scenario_type(&self) -> Option<&str> {
         Labels(&self.header_text).scenario_type()
     }
 
-    /// The simulator's stage of difficulty, if the header text has a line `Difficulty: ` with a
-    /// whole number.
+    /// Returns the simulator's stage of difficulty, if the header text has a line `Difficulty: `
+    /// with a whole number.
     pub fn difficulty(&self) -> Option<u32> {
         Labels(&self.header_text).difficulty()
     }

@@ -8,7 +8,9 @@ use serde::Serialize;
 
 use crate::ProblemKind;
 
-/// One kind of fault in one scene.
+/// One kind of fault in one scene. It prints as `file: kind: message`.
+///
+/// [`CheckReport`](crate::CheckReport) has an example.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Problem {
     file: String,
@@ -33,17 +35,18 @@ impl Problem {
         }
     }
 
-    /// The scene's name in its dataset, or the path of an input of a cache.
+    /// Returns the scene's name in its dataset. In a [`CacheReport`](crate::CacheReport), it is the
+    /// path of the input.
     pub fn file(&self) -> &str {
         &self.file
     }
 
-    /// The kind of fault.
+    /// Returns the kind of fault.
     pub fn kind(&self) -> ProblemKind {
         self.kind
     }
 
-    /// The first place where the fault occurs, and the values found there.
+    /// Returns the first place where the fault occurs, and the values found there.
     pub fn message(&self) -> &str {
         &self.message
     }

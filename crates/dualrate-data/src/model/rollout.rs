@@ -5,9 +5,18 @@ use core_tensor::Error;
 use super::{Frame, Scene, States, Statistics};
 
 impl Scene {
-    /// A copy with only the first `frames` frames, as the start of a rollout.
+    /// Returns a copy with only the first `frames` frames, as the start of a rollout.
     ///
     /// The copy holds its states in float64, so that the frames which are added keep every digit.
+    ///
+    /// ```
+    /// use dualrate_data::Scene;
+    ///
+    /// let truth = Scene::open("tests/fixtures/scene.jsonl")?;
+    /// let rollout = truth.prefix(1)?;
+    /// assert_eq!((rollout.frame_count(), rollout.states(0)?), (1, truth.states(0)?));
+    /// # Ok::<(), dualrate_data::Error>(())
+    /// ```
     ///
     /// # Errors
     /// The scene has fewer frames.
@@ -29,8 +38,9 @@ impl Scene {
         })
     }
 
-    /// Appends the frame that follows from a model's prediction of `target_delta`, a row for each
-    /// object. The step is taken in float64.
+    /// Appends the frame that follows from a model's prediction. `prediction` has a row of
+    /// `target_delta` for each object. Each row is denormalised, and added to the object's newest
+    /// state in float64.
     ///
     /// ```
     /// use dualrate_data::{ProblemKind, Scene, Statistics};

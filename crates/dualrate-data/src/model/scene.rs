@@ -13,12 +13,11 @@ use crate::{ProblemKind, limits};
 const GRAVITY_SCALE: f64 = 981.0;
 const FRAMES_PER_SECOND: f64 = 60.0;
 
-/// A header, some objects, and the state of each object in each frame.
+/// One simulation: a header text, some objects, and the state of each object in each frame.
 ///
-/// A state is `[x, y, vx, vy, angle, angular velocity]`. Frames are indexed from 0, although
-/// their text numbers them from 1. A scene's shapes always agree, but its values may be unfit for
-/// training: [`check`](crate::check), [`fit`](crate::fit) and the [`Loader`](crate::Loader) look
-/// at those.
+/// A state is `[x, y, vx, vy, angle, angular velocity]`. Frames are indexed from 0, although their
+/// text numbers them from 1. A scene may hold values that are unfit for training, such as NaN.
+/// [`check`](crate::check), [`fit`](crate::fit) and the [`Loader`](crate::Loader) refuse those.
 ///
 /// ```
 /// use dualrate_data::{Scene, Tensor};
@@ -58,11 +57,14 @@ impl PartialEq for HeaderRecord {
 }
 
 impl Scene {
-    /// A scene with no frames yet. `static_features` has a row of real numbers for each id.
+    /// Creates a scene with no frames yet, as the example of [`Scene`] shows.
+    ///
+    /// `header_text` opens every context. `static_features` has a row of real numbers for each id.
+    /// `gravity` is the acceleration along x and y, and `dt` the seconds between frames.
     ///
     /// # Errors
-    /// [`ProblemKind::Schema`] if `static_features` has another shape or type, or a limit of size
-    /// is exceeded.
+    /// `static_features` has another shape or type, which gives [`ProblemKind::Schema`], or the
+    /// scene exceeds a limit of size.
     pub fn new(
         header_text: impl Into<String>,
         ids: &[i64],
@@ -114,9 +116,18 @@ impl Scene {
     ///
     /// The scene keeps float64 as it is, and narrower floats as float32.
     ///
+    /// ```
+    /// use dualrate_data::{Scene, Tensor};
+    ///
+    /// let states = Tensor::from_vec([10, 2, 6], vec![0.0_f32; 120])?;
+    /// let scene = Scene::open("tests/fixtures/scene.jsonl")?.with_states(&states)?;
+    /// assert_eq!((scene.frame_count(), scene.object_count()), (10, 2));
+    /// # Ok::<(), dualrate_data::Error>(())
+    /// ```
+    ///
     /// # Errors
-    /// [`ProblemKind::Schema`] if `states` has another shape or type, or a limit of size is
-    /// exceeded.
+    /// `states` has another shape or type, which gives [`ProblemKind::Schema`], or it exceeds a
+    /// limit of size.
     pub fn with_states(mut self, states: &Tensor) -> crate::Result<Self> {
         self.frame_count = self.frames_in(states.dtype(), states.shape())?;
         self.states = match states.dtype() {
@@ -141,10 +152,11 @@ impl Scene {
         }
     }
 
-    /// Appends a frame. A scene of float32 states rounds it to float32.
+    /// Appends a frame with one state for each object. A scene of float32 states rounds it to
+    /// float32.
     ///
-    /// Any values are kept, so that they can be looked at; [`check`](Self::check) refuses the unfit.
-    /// A rollout should use [`push_prediction`](Self::push_prediction).
+    /// Any values are kept, even NaN; [`check`](Self::check) finds those that are unfit. For a
+    /// model's output, use [`push_prediction`](Self::push_prediction).
     ///
     /// # Errors
     /// There is not one state for each object, or a limit of size is exceeded.
@@ -160,53 +172,53 @@ impl Scene {
         Ok(())
     }
 
-    /// The text that opens every context.
+    /// Returns the text that opens every context.
     pub fn header_text(&self) -> &str {
         &self.header_text
     }
 
-    /// The objects' ids, in a type that holds those of any cache.
+    /// Returns the objects' ids. They are `i128` because a cache may hold int64 or uint64 ids.
     pub fn ids(&self) -> &[i128] {
         &self.ids
     }
 
-    /// N, the number of objects.
+    /// Returns N, the number of objects.
     pub fn object_count(&self) -> usize {
         self.ids.len()
     }
 
-    /// T, the number of frames.
+    /// Returns T, the number of frames.
     pub fn frame_count(&self) -> usize {
         self.frame_count
     }
 
-    /// The features that never change, row after row: N × F numbers.
+    /// Returns the features that never change, row after row: N × F numbers.
     pub fn static_features(&self) -> &[f32] {
         &self.static_features
     }
 
-    /// F, the number of static features of an object.
+    /// Returns F, the number of static features of an object.
     pub fn static_width(&self) -> usize {
         self.static_width
     }
 
-    /// The acceleration along x and y.
+    /// Returns the acceleration along x and y.
     pub fn gravity(&self) -> [f64; 2] {
         self.gravity
     }
 
-    /// The time between frames, in seconds.
+    /// Returns the time between frames, in seconds.
     pub fn dt(&self) -> f64 {
         self.dt
     }
 
-    /// The scene's row of the tensor `gravity_dt`: `[gx / 981, gy / 981, dt · 60]`.
+    /// Returns the scene's row of the tensor `gravity_dt`: `[gx / 981, gy / 981, dt · 60]`.
     pub fn gravity_dt(&self) -> [f32; 3] {
         let [x, y] = self.gravity.map(|pull| pull / GRAVITY_SCALE);
         [x, y, self.dt * FRAMES_PER_SECOND].map(|value| value as f32)
     }
 
-    /// The state of each object in one frame.
+    /// Returns the state of each object in one frame.
     ///
     /// # Errors
     /// There is no such frame.
@@ -215,7 +227,7 @@ impl Scene {
         Ok(self.frame(frame).states.into_owned())
     }
 
-    /// The text of one frame, ending in a newline.
+    /// Returns the text of one frame, ending in a newline.
     ///
     /// # Errors
     /// There is no such frame.

@@ -7,8 +7,18 @@ use super::{COLUMNS, Frame, Scene, delta_features};
 use crate::ProblemKind;
 
 impl Scene {
-    /// Makes sure that the scene's values are fit for a model, as [`check`](crate::check) does for a
-    /// whole dataset. It asks for no number of frames.
+    /// Fails if the scene's values are unfit for a model. Unlike [`check`](crate::check) on a
+    /// dataset, it accepts any number of frames.
+    ///
+    /// ```
+    /// use dualrate_data::{ProblemKind, Scene};
+    ///
+    /// let mut scene = Scene::open("tests/fixtures/scene.jsonl")?;
+    /// scene.check()?;
+    /// scene.push_frame(&[[f64::NAN; 6]; 2])?;
+    /// assert_eq!(scene.check().unwrap_err().problem(), Some(ProblemKind::NonFinite));
+    /// # Ok::<(), dualrate_data::Error>(())
+    /// ```
     ///
     /// # Errors
     /// The scene has no objects, a number that is not finite as float32, an id twice, or a time step

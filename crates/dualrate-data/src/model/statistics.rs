@@ -38,10 +38,13 @@ pub(crate) struct Scale {
 }
 
 impl Statistics {
-    /// Statistics from elsewhere, such as another normaliser's.
+    /// Creates statistics from numbers that you have already, such as those of another normaliser.
+    /// Use [`fit`](crate::fit) to compute them from a dataset.
+    ///
+    /// Each array has the columns of a state. The example of [`Statistics`] shows a call.
     ///
     /// # Errors
-    /// As float32, a number is not finite or a standard deviation is not positive.
+    /// A number is not finite as float32, or a standard deviation is not positive as float32.
     pub fn new(
         state_mean: [f64; 6],
         state_std: [f64; 6],
@@ -63,59 +66,81 @@ impl Statistics {
         })
     }
 
-    /// How many rows were fitted, if that is known.
+    /// Returns how many rows were fitted, if that is known.
     pub fn count(&self) -> Option<u64> {
         self.count
     }
 
-    /// The mean of each column of the states.
+    /// Returns the mean of each column of the states.
     pub fn state_mean(&self) -> [f64; 6] {
         self.state.mean
     }
 
-    /// The standard deviation of each column of the states.
+    /// Returns the standard deviation of each column of the states.
     pub fn state_std(&self) -> [f64; 6] {
         self.state.std
     }
 
-    /// The mean of each column of the steps.
+    /// Returns the mean of each column of the steps.
     pub fn delta_mean(&self) -> [f64; 6] {
         self.delta.mean
     }
 
-    /// The standard deviation of each column of the steps.
+    /// Returns the standard deviation of each column of the steps.
     pub fn delta_std(&self) -> [f64; 6] {
         self.delta.std
     }
 
-    /// A row of `cur_state`: the state with its angle wrapped into -π..=π, standardised.
+    /// Turns a state into a row of `cur_state`. It wraps the angle into -π..=π, subtracts the mean
+    /// and divides by the standard deviation.
+    ///
+    /// ```
+    /// use dualrate_data::Statistics;
+    ///
+    /// let statistics = Statistics::new([0.0; 6], [100.0; 6], [0.0; 6], [2.0; 6])?;
+    /// let state = [400.0, 300.0, 50.0, 0.0, 0.0, 0.0];
+    /// let row = statistics.normalize_state(state);
+    /// assert_eq!(row, [4.0, 3.0, 0.5, 0.0, 0.0, 0.0]);
+    /// assert_eq!(statistics.denormalize_state(row), state);
+    /// # Ok::<(), dualrate_data::Error>(())
+    /// ```
     pub fn normalize_state(&self, state: [f32; 6]) -> [f32; 6] {
         self.state.apply(state_features(state))
     }
 
-    /// A row of `target_delta`: `next - current` with its angle wrapped, standardised.
+    /// Turns two consecutive states into a row of `target_delta`. It takes `next - current`, wraps
+    /// the angle, subtracts the mean and divides by the standard deviation.
     pub fn normalize_delta(&self, current: [f32; 6], next: [f32; 6]) -> [f32; 6] {
         self.delta.apply(delta_features(current, next))
     }
 
-    /// The state behind a row of `cur_state`, up to rounding and whole turns of the angle.
+    /// Turns a row of `cur_state` back into a state, up to rounding and whole turns of the angle.
     pub fn denormalize_state(&self, row: [f32; 6]) -> [f32; 6] {
         self.state.invert(row)
     }
 
-    /// The step behind a row of `target_delta`, up to rounding and whole turns of the angle.
+    /// Turns a row of `target_delta` back into a step, up to rounding and whole turns of the angle.
     pub fn denormalize_delta(&self, row: [f32; 6]) -> [f32; 6] {
         self.delta.invert(row)
     }
 
-    /// The state that follows `current`, given a model's prediction of its `target_delta`.
+    /// Returns the state that follows `current`, given a model's prediction of its `target_delta`.
     pub fn next_state(&self, current: [f32; 6], prediction: [f32; 6]) -> [f32; 6] {
         let step = self.denormalize_delta(prediction);
         array::from_fn(|column| current[column] + step[column])
     }
 
-    /// The state that follows `current`, in float64. Use this for a rollout: from 1024 up, float32
-    /// cannot hold the four decimals that a frame's text shows.
+    /// Returns the state that follows `current`, in float64. Use this for a rollout: from 1024 up,
+    /// float32 cannot hold the four decimals that a frame's text shows.
+    ///
+    /// ```
+    /// use dualrate_data::Statistics;
+    ///
+    /// let statistics = Statistics::new([0.0; 6], [100.0; 6], [0.0; 6], [2.0; 6])?;
+    /// let [x, ..] = statistics.next_state_f64([4096.0001, 0.0, 0.0, 0.0, 0.0, 0.0], [0.5; 6]);
+    /// assert_eq!(format!("{x:.4}"), "4097.0001");
+    /// # Ok::<(), dualrate_data::Error>(())
+    /// ```
     pub fn next_state_f64(&self, current: [f64; 6], prediction: [f64; 6]) -> [f64; 6] {
         // The targets were scaled with these numbers as float32.
         let [mean, std] =

@@ -19,6 +19,8 @@ use crate::Scene;
 /// Named scenes, numbered from 0: the files of a cache folder, or scenes in memory.
 ///
 /// It is never empty, and cheap to clone. No file is opened until its scene is asked for.
+///
+/// Get one from [`open`](Self::open) or [`from_scenes`](Self::from_scenes), which have examples.
 #[derive(Clone, Debug)]
 pub struct Dataset {
     folder: PathBuf,
@@ -32,8 +34,16 @@ struct Entry {
 }
 
 impl Dataset {
-    /// Lists the `.npz` files of a folder, in the byte order of their names. Subfolders and
-    /// macOS metadata (`._*`) are skipped.
+    /// Opens a cache folder. It lists the `.npz` files in the byte order of their names, and skips
+    /// subfolders and macOS metadata (`._*`).
+    ///
+    /// ```
+    /// use dualrate_data::Dataset;
+    ///
+    /// let dataset = Dataset::open("tests/fixtures/cache")?;
+    /// assert!(dataset.names().eq(["Z.npz", "a10.npz", "a9.npz", "b.npz", "c.npz"]));
+    /// # Ok::<(), dualrate_data::Error>(())
+    /// ```
     ///
     /// # Errors
     /// The folder cannot be listed, or holds no such file.
@@ -56,7 +66,17 @@ impl Dataset {
         })
     }
 
-    /// Takes scenes from memory, in the given order. Their names stand where file names would.
+    /// Creates a dataset of scenes in memory, in the given order. Reports and errors use each name
+    /// in place of a file name.
+    ///
+    /// ```
+    /// use dualrate_data::{Dataset, Scene};
+    ///
+    /// let scene = Scene::open("tests/fixtures/scene.jsonl")?;
+    /// let dataset = Dataset::from_scenes([("start", scene.prefix(1)?), ("whole", scene)])?;
+    /// assert_eq!(dataset.scene(1)?.frame_count(), 2);
+    /// # Ok::<(), dualrate_data::Error>(())
+    /// ```
     ///
     /// # Errors
     /// There are no scenes.
@@ -71,8 +91,16 @@ impl Dataset {
         Ok(dataset?)
     }
 
-    /// Leaves out the named scenes and renumbers the rest. A name that matches none is ignored. Of
-    /// a path, only the file's name counts.
+    /// Leaves out the named scenes and renumbers the rest. A name that matches no scene is ignored.
+    /// If you give a path, only its file name is compared.
+    ///
+    /// ```
+    /// use dualrate_data::Dataset;
+    ///
+    /// let dataset = Dataset::open("tests/fixtures/cache")?.without(["a10.npz", "old/b.npz"])?;
+    /// assert!(dataset.names().eq(["Z.npz", "a9.npz", "c.npz"]));
+    /// # Ok::<(), dualrate_data::Error>(())
+    /// ```
     ///
     /// # Errors
     /// No scene is left.
@@ -82,7 +110,15 @@ impl Dataset {
     }
 
     /// Keeps only the named scenes, in the dataset's order, and renumbers them. A name that matches
-    /// none is ignored. Of a path, only the file's name counts.
+    /// no scene is ignored. If you give a path, only its file name is compared.
+    ///
+    /// ```
+    /// use dualrate_data::Dataset;
+    ///
+    /// let dataset = Dataset::open("tests/fixtures/cache")?.only(["c.npz", "b.npz"])?;
+    /// assert!(dataset.names().eq(["b.npz", "c.npz"]));
+    /// # Ok::<(), dualrate_data::Error>(())
+    /// ```
     ///
     /// # Errors
     /// No scene is left.
@@ -91,8 +127,15 @@ impl Dataset {
         Ok(self.retain(|_, name| names.contains(name))?)
     }
 
-    /// Keeps at most `max_scenes` scenes, in their order: those that come first in NumPy's
-    /// `default_rng(seed).permutation`.
+    /// Keeps a random choice of at most `max_scenes` scenes, in the dataset's order. They are those
+    /// that come first in NumPy's `default_rng(seed).permutation`.
+    ///
+    /// ```
+    /// use dualrate_data::Dataset;
+    ///
+    /// assert_eq!(Dataset::open("tests/fixtures/cache")?.subset(2, 7)?.len(), 2);
+    /// # Ok::<(), dualrate_data::Error>(())
+    /// ```
     ///
     /// # Errors
     /// `max_scenes` is 0.
@@ -108,13 +151,13 @@ impl Dataset {
         })
     }
 
-    /// The number of scenes, which is at least 1.
+    /// Returns the number of scenes, which is at least 1.
     #[expect(clippy::len_without_is_empty, reason = "a dataset is never empty")]
     pub fn len(&self) -> usize {
         self.entries.len()
     }
 
-    /// The same as [`len`](Self::len).
+    /// Returns the number of scenes, as [`len`](Self::len) does.
     pub fn scene_count(&self) -> usize {
         self.len()
     }
@@ -123,25 +166,28 @@ impl Dataset {
     /// cannot be read gives an error, and the others still follow.
     ///
     /// ```
-    /// let dataset = dualrate_data::Dataset::open("tests/fixtures/cache")?;
-    /// for (name, scene) in dataset.names().zip(dataset.iter()) {
-    ///     println!("{name} has {} frames", scene?.frame_count());
+    /// use dualrate_data::Dataset;
+    ///
+    /// let mut objects = Vec::new();
+    /// for scene in Dataset::open("tests/fixtures/cache")?.iter() {
+    ///     objects.push(scene?.object_count());
     /// }
+    /// assert_eq!(objects, [3, 1, 4, 2, 5]);
     /// # Ok::<(), dualrate_data::Error>(())
     /// ```
     pub fn iter(&self) -> impl ExactSizeIterator<Item = crate::Result<Arc<Scene>>> {
         (0..self.len()).map(|index| self.scene(index))
     }
 
-    /// The scenes' names, in order.
+    /// Returns the scenes' names, in order.
     pub fn names(&self) -> impl ExactSizeIterator<Item = Cow<'_, str>> {
         (0..self.len()).map(|index| self.name(index))
     }
 
-    /// Reads one scene.
+    /// Reads the scene at `index`, counted from 0.
     ///
     /// # Errors
-    /// The index is out of range, or [`Scene::open`] would refuse the file.
+    /// The index is out of range, or the file cannot be read, is damaged or has the wrong arrays.
     pub fn scene(&self, index: usize) -> crate::Result<Arc<Scene>> {
         let entry = self.entries.get(index).ok_or_else(|| {
             Error::invalid_argument(format_args!(
@@ -157,7 +203,15 @@ impl Dataset {
         Ok(Arc::new(scene))
     }
 
-    /// Makes sure that writing to `output` would not replace one of the scenes.
+    /// Fails if writing to `output` would replace one of the scenes' files.
+    ///
+    /// ```
+    /// use dualrate_data::Dataset;
+    ///
+    /// let dataset = Dataset::open("tests/fixtures/cache")?;
+    /// assert!(dataset.check_output("tests/fixtures/cache/b.npz").is_err());
+    /// # Ok::<(), dualrate_data::Error>(())
+    /// ```
     ///
     /// # Errors
     /// `output` is a scene's file, under any name.

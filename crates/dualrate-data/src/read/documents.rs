@@ -44,6 +44,14 @@ impl Statistics {
     /// Reads a statistics file: a JSON object with `state_mean`, `state_std`, `delta_mean` and
     /// `delta_std`, of six numbers each.
     ///
+    /// ```
+    /// use dualrate_data::Statistics;
+    ///
+    /// let statistics = Statistics::open("tests/fixtures/stats.json")?;
+    /// assert_eq!(statistics.state_mean()[..2], [400.0, 300.0]);
+    /// # Ok::<(), dualrate_data::Error>(())
+    /// ```
+    ///
     /// # Errors
     /// The file cannot be read, is not of that form, or holds numbers that [`new`](Self::new)
     /// refuses.
@@ -55,8 +63,20 @@ impl Statistics {
 
     /// Reads a statistics file from any source.
     ///
+    /// ```
+    /// use dualrate_data::Statistics;
+    ///
+    /// let json = r#"{
+    ///     "state_mean": [0, 0, 0, 0, 0, 0], "state_std": [9, 9, 9, 9, 9, 9],
+    ///     "delta_mean": [0, 0, 0, 0, 0, 0], "delta_std": [2, 2, 2, 2, 2, 2]
+    /// }"#;
+    /// assert_eq!(Statistics::from_reader(json.as_bytes())?.delta_std(), [2.0; 6]);
+    /// # Ok::<(), dualrate_data::Error>(())
+    /// ```
+    ///
     /// # Errors
-    /// Reading fails, or [`open`](Self::open) would refuse the text.
+    /// Reading fails, the text is not a statistics file, or it holds numbers that
+    /// [`new`](Self::new) refuses.
     pub fn from_reader(reader: impl Read) -> crate::Result<Self> {
         let text = read_text(reader, limits::DOCUMENT_BYTES)?;
         let text = replace_bare_words(&text);
@@ -74,9 +94,20 @@ impl Statistics {
     }
 }
 
-/// Reads names for [`Dataset::without`](crate::Dataset::without) or
-/// [`Dataset::only`](crate::Dataset::only): from a
-/// [`CheckReport`](crate::CheckReport) saved as JSON, or from a text with one name on each line.
+/// Reads a list of scene names, for [`Dataset::without`](crate::Dataset::without) or
+/// [`Dataset::only`](crate::Dataset::only).
+///
+/// The file is either text with one name on each line, or a saved
+/// [`CheckReport`](crate::CheckReport), whose failed scenes it then returns.
+///
+/// ```
+/// use dualrate_data::{Dataset, read_scene_names};
+///
+/// let failed = read_scene_names("tests/fixtures/v1/check.json")?;
+/// assert_eq!(failed, ["a10.npz"]);
+/// assert_eq!(Dataset::open("tests/fixtures/cache")?.without(failed)?.len(), 4);
+/// # Ok::<(), dualrate_data::Error>(())
+/// ```
 ///
 /// # Errors
 /// The file cannot be read, or starts with `{` and is not such a report.

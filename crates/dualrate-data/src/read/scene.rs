@@ -14,9 +14,18 @@ use crate::{Precision, Scene, limits};
 const ZIP_MAGIC: &[u8] = b"PK";
 
 impl Scene {
-    /// Reads a cache file (`.npz`) or the simulator's JSON Lines, telling them by their content.
+    /// Reads a cache file (`.npz`) or the simulator's JSON Lines. The content decides which it is.
     ///
-    /// Values that are unfit for training, such as NaN, are kept, so that they can be looked at.
+    /// Values that are unfit for training, such as NaN, are kept, so that you can inspect them.
+    ///
+    /// ```
+    /// use dualrate_data::Scene;
+    ///
+    /// let scene = Scene::open("tests/fixtures/scene.jsonl")?;
+    /// assert_eq!((scene.frame_count(), scene.ids()), (2, &[3, 10][..]));
+    /// assert_eq!(scene.scenario_type(), Some("drop"));
+    /// # Ok::<(), dualrate_data::Error>(())
+    /// ```
     ///
     /// # Errors
     /// The file cannot be read, is damaged or exceeds a limit of size. Arrays of the wrong shape,
@@ -27,10 +36,19 @@ impl Scene {
         Ok(in_file(path, || read_either(&mut File::open(path)?))?)
     }
 
-    /// Reads a scene of either format from any source.
+    /// Reads a cache file or JSON Lines from any source, gzipped or not.
+    ///
+    /// ```
+    /// use dualrate_data::Scene;
+    ///
+    /// let bytes = std::fs::read("tests/fixtures/scene.jsonl.gz")?;
+    /// assert_eq!(Scene::from_reader(bytes.as_slice())?.object_count(), 2);
+    /// # Ok::<(), dualrate_data::Error>(())
+    /// ```
     ///
     /// # Errors
-    /// Reading fails, or [`open`](Self::open) would refuse the bytes.
+    /// Reading fails, or the bytes are damaged, exceed a limit of size or have the wrong arrays or
+    /// frames.
     pub fn from_reader(mut reader: impl Read) -> crate::Result<Self> {
         Ok(read_either(&mut reader)?)
     }

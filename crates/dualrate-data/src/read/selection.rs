@@ -15,11 +15,13 @@ use crate::model::Labels;
 /// ```
 /// use dualrate_data::{Dataset, Scene, Selection};
 ///
-/// let scene = Scene::open("tests/fixtures/scene.jsonl")?;
-/// let kind = scene.scenario_type().unwrap_or_default().to_owned();
-/// let all = Dataset::from_scenes([("first", scene)])?;
-/// let chosen = all.select(&Selection::new().scenario_types([kind]).objects(1..=10))?;
-/// assert_eq!(chosen.len(), 1);
+/// let dropping = Scene::open("tests/fixtures/scene.jsonl")?;
+/// let pair = Scene::open("tests/fixtures/rollout_v1.jsonl")?;
+/// let all = Dataset::from_scenes([("first", dropping), ("second", pair)])?;
+///
+/// let train = all.clone().select(&Selection::new().without_scenario_types(["drop"]))?;
+/// let held_out = all.select(&Selection::new().scenario_types(["drop"]))?;
+/// assert!(train.names().eq(["second"]) && held_out.names().eq(["first"]));
 /// # Ok::<(), dualrate_data::Error>(())
 /// ```
 #[derive(Clone, Debug, Default)]
@@ -32,20 +34,20 @@ pub struct Selection {
 }
 
 impl Selection {
-    /// A selection of every scene.
+    /// Creates a selection that keeps every scene.
     pub fn new() -> Self {
         Self::default()
     }
 
-    /// Keeps only the scenes of these [scenario types](crate::Scene::scenario_type), if any are
-    /// given.
+    /// Keeps only the scenes of these [scenario types](crate::Scene::scenario_type). By default, or
+    /// if the list is empty, every type is kept.
     #[must_use]
     pub fn scenario_types(mut self, types: impl IntoIterator<Item = impl Into<String>>) -> Self {
         self.types = types.into_iter().map(Into::into).collect();
         self
     }
 
-    /// Leaves out the scenes of these scenario types.
+    /// Leaves out the scenes of these scenario types. By default no type is left out.
     #[must_use]
     pub fn without_scenario_types(
         mut self,
@@ -55,21 +57,24 @@ impl Selection {
         self
     }
 
-    /// Keeps only the scenes that have a [difficulty](crate::Scene::difficulty) in this range.
+    /// Keeps only the scenes that have a [difficulty](crate::Scene::difficulty) in this range. By
+    /// default every scene is kept, with a difficulty or without.
     #[must_use]
     pub fn difficulty(mut self, range: RangeInclusive<u32>) -> Self {
         self.difficulty = Some(range);
         self
     }
 
-    /// Keeps only the scenes whose number of objects is in this range.
+    /// Keeps only the scenes whose number of objects is in this range. By default any number will
+    /// do.
     #[must_use]
     pub fn objects(mut self, range: RangeInclusive<usize>) -> Self {
         self.objects = Some(range);
         self
     }
 
-    /// Receives the number of headers read, and can cancel.
+    /// Sets a callback that receives the number of headers read, and can cancel. By default there
+    /// is none.
     #[must_use]
     pub fn monitor(mut self, monitor: Monitor) -> Self {
         self.monitor = monitor;
@@ -120,6 +125,14 @@ impl Dataset {
     ///
     /// If a condition is set, this reads the header of every file. For a large cache do it once,
     /// keep the [names](Self::names), and give them to [`only`](Self::only) from then on.
+    ///
+    /// ```
+    /// use dualrate_data::{Dataset, Selection};
+    ///
+    /// let small = Dataset::open("tests/fixtures/cache")?.select(&Selection::new().objects(2..=3))?;
+    /// assert!(small.names().eq(["Z.npz", "b.npz"]));
+    /// # Ok::<(), dualrate_data::Error>(())
+    /// ```
     ///
     /// # Errors
     /// A header cannot be read, no scene has one of the named types, no scene is left, or the work

@@ -6,9 +6,26 @@ use crate::{ResumePoint, SampleInfo};
 
 const TICK_NAMES: [&str; 3] = ["tick_state", "tick_delta", "tick_mask"];
 
-/// B samples, padded to the longest context (L ids) and the fullest scene (N objects).
+/// The tensors of one training step: B samples, padded to the longest context (L tokens) and to the
+/// scene with the most objects (N).
 ///
-/// Its tensors are row-major and cheap to clone.
+/// The tensors are row-major and cheap to clone.
+///
+/// ```
+/// # use dualrate_data::{Dataset, Loader, LoaderOptions, Statistics, Tokenizer};
+/// # let dataset = Dataset::open("tests/fixtures/cache")?;
+/// # let tokenizer = Tokenizer::open("tests/fixtures/tokenizers/qwen.json")?;
+/// # let statistics = Statistics::open("tests/fixtures/stats.json")?;
+/// # let options = LoaderOptions::new().min_ctx_frames(3);
+/// # let loader = Loader::new(dataset, tokenizer, statistics, 0, &options)?;
+/// let batch = loader.batch(0, &[0, 1])?; // scenes with 3 objects and with 1
+/// assert_eq!(batch.cur_state().shape(), [2, 3, 6]);
+/// assert_eq!(*batch.obj_mask().values::<bool>()?, [true, true, true, true, false, false]);
+///
+/// let longest = batch.samples()[0].tokens();
+/// assert_eq!(batch.input_ids().shape(), [2, longest]);
+/// # Ok::<(), dualrate_data::Error>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Batch {
     pub(super) input_ids: Tensor,
@@ -28,53 +45,70 @@ pub struct Batch {
 }
 
 impl Batch {
-    /// The contexts, padded with the pad id, by default on the left: int64, B × L.
+    /// Returns the contexts, padded with the pad id, by default on the left: int64, B × L.
     pub fn input_ids(&self) -> &Tensor {
         &self.input_ids
     }
 
-    /// 1 for a context's ids and 0 for padding: int64, B × L.
+    /// Returns a mask that is 1 for a context's tokens and 0 for padding: int64, B × L.
     pub fn attention_mask(&self) -> &Tensor {
         &self.attention_mask
     }
 
-    /// The normalised states at frame t, padded with zeros: float32, B × N × 6.
+    /// Returns the normalised states at frame t, padded with zeros: float32, B × N × 6.
     pub fn cur_state(&self) -> &Tensor {
         &self.cur_state
     }
 
-    /// The normalised steps from frame t to the next, padded with zeros: float32, B × N × 6.
+    /// Returns the normalised steps from frame t to the next, padded with zeros:
+    /// float32, B × N × 6.
     pub fn target_delta(&self) -> &Tensor {
         &self.target_delta
     }
 
-    /// The tensor `static`: each object's fixed features, padded with zeros: float32, B × N × F.
+    /// Returns the tensor `static`: each object's fixed features, padded with zeros:
+    /// float32, B × N × F.
     pub fn static_features(&self) -> &Tensor {
         &self.static_features
     }
 
-    /// True for an object and false for padding: bool, B × N.
+    /// Returns a mask that is true for an object and false for padding: bool, B × N.
     pub fn obj_mask(&self) -> &Tensor {
         &self.obj_mask
     }
 
-    /// Each scene's [`gravity_dt`](crate::Scene::gravity_dt): float32, B × 3.
+    /// Returns each scene's [`gravity_dt`](crate::Scene::gravity_dt): float32, B × 3.
     pub fn gravity_dt(&self) -> &Tensor {
         &self.gravity_dt
     }
 
-    /// Each id's place in its own context, and 0 for padding: int64, B × L. It is there if the
-    /// [options](crate::LoaderOptions::position_ids) ask for it.
+    /// Returns each token's position in its own context, and 0 for padding: int64, B × L. It is
+    /// `None` unless the [options](crate::LoaderOptions::position_ids) ask for it.
     pub fn position_ids(&self) -> Option<&Tensor> {
         self.position_ids.as_ref()
     }
 
-    /// All the tensors, under the Python script's names and in its order.
+    /// Returns every tensor with its name. The Python script's seven come first, in its order, and
+    /// then those that the options ask for.
     ///
-    /// Then come those that the options ask for. [`tick_targets`](crate::LoaderOptions::tick_targets)
-    /// adds three, for the K = `tick_k` frames from each context's newest on: `tick_state` and
-    /// `tick_delta` (float32, B × K × N × 6) are their `cur_state` and `target_delta`, and `tick_mask`
-    /// (bool, B × K) is false where the scene has ended.
+    /// [`tick_targets`](crate::LoaderOptions::tick_targets) adds three, for the K = `tick_k` frames
+    /// that begin with each context's newest. `tick_state` and `tick_delta` (float32, B × K × N ×
+    /// 6) are the `cur_state` and `target_delta` of those frames. `tick_mask` (bool, B × K) is
+    /// false where the scene has ended.
+    ///
+    /// ```
+    /// use dualrate_data::{Loader, LoaderOptions};
+    ///
+    /// # use dualrate_data::{Dataset, Statistics, Tokenizer};
+    /// # let dataset = Dataset::open("tests/fixtures/cache")?;
+    /// # let tokenizer = Tokenizer::open("tests/fixtures/tokenizers/qwen.json")?;
+    /// # let statistics = Statistics::open("tests/fixtures/stats.json")?;
+    /// let options = LoaderOptions::new().tick_k(4).tick_targets(true);
+    /// let batch = Loader::new(dataset, tokenizer, statistics, 0, &options)?.batch(0, &[0])?;
+    /// let (_, targets) = batch.tensors().find(|&(name, _)| name == "tick_delta").unwrap();
+    /// assert_eq!(targets.shape(), [1, 4, 3, 6]);
+    /// # Ok::<(), dualrate_data::Error>(())
+    /// ```
     pub fn tensors(&self) -> impl Iterator<Item = (&'static str, &Tensor)> {
         let optional = self.position_ids().map(|ids| ("position_ids", ids));
         let tick = TICK_NAMES.into_iter().zip(self.tick.iter().flatten());
@@ -96,17 +130,18 @@ impl Batch {
         ]
     }
 
-    /// Where each row came from.
+    /// Returns the scene and the frames that each row came from.
     pub fn samples(&self) -> &[SampleInfo] {
         &self.samples
     }
 
-    /// How many of the contexts have no frames, which the options must have allowed.
+    /// Returns how many of the contexts have no frames. That is 0 unless the
+    /// [options](crate::LoaderOptions::allow_empty_context) allow them.
     pub fn empty_contexts(&self) -> usize {
         self.samples.iter().filter(|s| s.frames() == 0).count()
     }
 
-    /// The place just after this batch, if it came from an [`Epoch`](crate::Epoch).
+    /// Returns the place just after this batch, if it came from an [`Epoch`](crate::Epoch).
     pub fn resume_point(&self) -> Option<&ResumePoint> {
         self.resume_point.as_ref()
     }

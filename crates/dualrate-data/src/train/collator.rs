@@ -33,11 +33,14 @@ pub struct Collator {
 }
 
 impl Collator {
-    /// A collator that pads contexts with `pad_id`. Give it the options that the model was trained
-    /// with; those about draws have no effect.
+    /// Creates a collator that pads contexts with `pad_id`.
+    ///
+    /// Give it the options that the model was trained with. Those that only concern the random
+    /// choice of samples, such as the seed, have no effect. The example of [`Collator`] shows a
+    /// call.
     ///
     /// # Errors
-    /// An option is 0 that must be positive, or the tokenizer has no such id.
+    /// An option that must be positive is 0, or `pad_id` is not an id of the tokenizer.
     pub fn new(
         tokenizer: Tokenizer,
         statistics: Statistics,
@@ -57,12 +60,14 @@ impl Collator {
         })
     }
 
-    /// The batch with a row for each moment, built on the caller's rayon pool. A scene's newest
-    /// frame has no successor, so its rows of `target_delta` are zeros.
+    /// Builds a batch with one row for each moment, on the current rayon pool.
+    ///
+    /// A scene's newest frame has no successor, so its rows of `target_delta` are zeros. Errors and
+    /// samples call the scenes `row 0`, `row 1` and so on. [`Moment`] has an example.
     ///
     /// # Errors
-    /// There are no moments, a scene lacks the frame, or it has a
-    /// [`ProblemKind`](crate::ProblemKind). Errors and samples name a scene `row 0`, `row 1` and so on.
+    /// There are no moments, a scene lacks the chosen frame, or a scene has a
+    /// [problem](crate::ProblemKind).
     pub fn batch(&self, moments: &[Moment<'_>]) -> crate::Result<Batch> {
         let samples = try_map(0..moments.len(), |index| {
             let name = format!("row {index}");

@@ -10,14 +10,31 @@ use super::prefetch::{Job, Prefetcher};
 use super::source::Source;
 use crate::{Batch, ResumePoint};
 
-/// One rank's batches of an epoch, in order, prepared ahead on threads of its own.
+/// An iterator over one rank's batches of an epoch, in order. It prepares them ahead on threads of
+/// its own.
 ///
 /// The threads start at the first call of `next`. Each holds at most three batches, and opens only
-/// their scenes. Dropping the iterator stops the threads and waits for them. If the process may not
-/// start as many threads, fewer do the work, or else `next` itself.
+/// their scenes. Dropping the iterator stops the threads and waits for them. If the system refuses
+/// to start some threads, the others do the work; if it refuses all, `next` does.
 ///
-/// The iterator ends after an error, and its [`resume_point`](Self::resume_point) is then the
-/// batch that failed.
+/// The iterator ends after an error, and its [`resume_point`](Self::resume_point) is then the batch
+/// that failed.
+///
+/// ```
+/// use dualrate_data::EpochOptions;
+///
+/// # use dualrate_data::{Dataset, Loader, LoaderOptions, Statistics, Tokenizer};
+/// # let dataset = Dataset::open("tests/fixtures/cache")?;
+/// # let tokenizer = Tokenizer::open("tests/fixtures/tokenizers/qwen.json")?;
+/// # let statistics = Statistics::open("tests/fixtures/stats.json")?;
+/// # let options = LoaderOptions::new().min_ctx_frames(3);
+/// # let loader = Loader::new(dataset, tokenizer, statistics, 0, &options)?;
+/// let mut epoch = loader.epoch(&EpochOptions::new().batch_size(2))?;
+/// assert_eq!(epoch.batch_count(), 3);
+/// let first = epoch.next().unwrap()?;
+/// assert_eq!((first.samples().len(), epoch.resume_point().next_batch()), (2, 1));
+/// # Ok::<(), dualrate_data::Error>(())
+/// ```
 #[derive(Debug)]
 pub struct Epoch {
     job: Arc<Job>,
@@ -48,12 +65,13 @@ impl Epoch {
         })
     }
 
-    /// The number of this rank's batches in the whole epoch, skipped ones included.
+    /// Returns the number of this rank's batches in the whole epoch, skipped ones included.
     pub fn batch_count(&self) -> usize {
         self.job.plan.batch_count()
     }
 
-    /// The place after the last batch that `next` returned, however far the threads have run ahead.
+    /// Returns the place after the last batch that `next` returned, however far the threads have
+    /// run ahead.
     pub fn resume_point(&self) -> ResumePoint {
         self.point.clone()
     }

@@ -23,13 +23,12 @@ use crate::{
 /// let dataset = Dataset::open("tests/fixtures/cache")?;
 /// let tokenizer = Tokenizer::open("tests/fixtures/tokenizers/qwen.json")?;
 /// let statistics = Statistics::open("tests/fixtures/stats.json")?;
-/// let options = LoaderOptions::new().min_ctx_frames(3).samples_per_scene(4);
+/// let options = LoaderOptions::new().min_ctx_frames(3);
 /// let loader = Loader::new(dataset, tokenizer, statistics, 0, &options)?;
 ///
-/// let epoch = loader.epoch(&EpochOptions::new().batch_size(8))?;
-/// assert_eq!(epoch.batch_count(), 3);
-/// for batch in epoch {
-///     println!("{}", batch?.input_ids().shape());
+/// for batch in loader.epoch(&EpochOptions::new().batch_size(2))? {
+///     let batch = batch?;
+///     assert_eq!(batch.cur_state().shape(), batch.target_delta().shape());
 /// }
 /// # Ok::<(), dualrate_data::Error>(())
 /// ```
@@ -37,10 +36,11 @@ use crate::{
 pub struct Loader(pub(super) Arc<Source>);
 
 impl Loader {
-    /// A loader that pads contexts with `pad_id`. It opens no scene.
+    /// Creates a loader that pads contexts with `pad_id`, as the example of [`Loader`] shows. It
+    /// reads no scene yet.
     ///
     /// # Errors
-    /// An option is 0 that must be positive, or the tokenizer has no such id.
+    /// An option that must be positive is 0, or `pad_id` is not an id of the tokenizer.
     pub fn new(
         dataset: Dataset,
         tokenizer: Tokenizer,
@@ -56,47 +56,95 @@ impl Loader {
         })))
     }
 
-    /// A sentence for each setting that may not do what is meant, such as padding that can make a row
-    /// longer than the token budget.
+    /// Returns a sentence for each setting that may not do what is meant, such as padding that can
+    /// make a row longer than the token budget.
     pub fn warnings(&self) -> &[String] {
         &self.0.warnings
     }
 
-    /// The scenes that samples are drawn from.
+    /// Returns the scenes that samples are drawn from.
     pub fn dataset(&self) -> &Dataset {
         &self.0.dataset
     }
 
-    /// The tokenizer.
+    /// Returns the tokenizer.
     pub fn tokenizer(&self) -> &Tokenizer {
         &self.0.collator.tokenizer
     }
 
-    /// The normaliser.
+    /// Returns the statistics that normalise the batches.
     pub fn statistics(&self) -> &Statistics {
         &self.0.collator.statistics
     }
 
-    /// The batch of the scenes at `indices` in an epoch, built on the caller's rayon pool.
+    /// Builds one batch from the scenes at `indices`, with the samples that they have in that
+    /// epoch. The work runs on the current rayon pool.
+    ///
+    /// ```
+    /// # use dualrate_data::{Dataset, Loader, LoaderOptions, Statistics, Tokenizer};
+    /// # let dataset = Dataset::open("tests/fixtures/cache")?;
+    /// # let tokenizer = Tokenizer::open("tests/fixtures/tokenizers/qwen.json")?;
+    /// # let statistics = Statistics::open("tests/fixtures/stats.json")?;
+    /// # let options = LoaderOptions::new().min_ctx_frames(3);
+    /// # let loader = Loader::new(dataset, tokenizer, statistics, 0, &options)?;
+    /// let batch = loader.batch(0, &[4, 0])?;
+    /// assert!(batch.samples().iter().map(|sample| sample.file()).eq(["c.npz", "Z.npz"]));
+    /// # Ok::<(), dualrate_data::Error>(())
+    /// ```
     ///
     /// # Errors
-    /// There are no indices or one is out of range, or a scene cannot be read or has a
-    /// [`ProblemKind`](crate::ProblemKind).
+    /// There are no indices, an index is out of range, or a scene cannot be read or has a
+    /// [problem](crate::ProblemKind).
     pub fn batch(&self, epoch: u64, indices: &[usize]) -> crate::Result<Batch> {
         let samples = try_map(indices, |&index| self.0.sample(epoch, index))?;
         Ok(self.0.collator.collate(samples)?)
     }
 
-    /// The scene indices of each of one rank's batches in an epoch, from its first batch.
+    /// Returns the scene indices of each batch that one rank has in an epoch, without reading a
+    /// scene. It lists them all, whatever the [`start_batch`](EpochOptions::start_batch).
+    ///
+    /// ```
+    /// use dualrate_data::EpochOptions;
+    ///
+    /// # use dualrate_data::{Dataset, Loader, LoaderOptions, Statistics, Tokenizer};
+    /// # let dataset = Dataset::open("tests/fixtures/cache")?;
+    /// # let tokenizer = Tokenizer::open("tests/fixtures/tokenizers/qwen.json")?;
+    /// # let statistics = Statistics::open("tests/fixtures/stats.json")?;
+    /// # let options = LoaderOptions::new().min_ctx_frames(3);
+    /// # let loader = Loader::new(dataset, tokenizer, statistics, 0, &options)?;
+    /// let plan = loader.plan(&EpochOptions::new().batch_size(2).shuffle(false))?;
+    /// assert_eq!(plan, [vec![0, 1], vec![2, 3], vec![4]]);
+    /// # Ok::<(), dualrate_data::Error>(())
+    /// ```
     ///
     /// # Errors
-    /// The batch size or world size is 0, or the rank is not below the world size.
+    /// The batch size, the world size or the number of threads is 0, or the rank is not below the
+    /// world size.
     pub fn plan(&self, options: &EpochOptions) -> crate::Result<Vec<Vec<usize>>> {
         let plan = Plan::new(&self.0, options)?;
         Ok((0..plan.batch_count()).map(|k| plan.batch(k)).collect())
     }
 
-    /// One rank's batches of an epoch, in order.
+    /// Returns an iterator over one rank's batches of an epoch, in order.
+    ///
+    /// ```
+    /// use dualrate_data::EpochOptions;
+    ///
+    /// # use dualrate_data::{Dataset, Loader, LoaderOptions, Statistics, Tokenizer};
+    /// # let dataset = Dataset::open("tests/fixtures/cache")?;
+    /// # let tokenizer = Tokenizer::open("tests/fixtures/tokenizers/qwen.json")?;
+    /// # let statistics = Statistics::open("tests/fixtures/stats.json")?;
+    /// # let options = LoaderOptions::new().min_ctx_frames(3);
+    /// # let loader = Loader::new(dataset, tokenizer, statistics, 0, &options)?;
+    /// for number in 0..2 {
+    ///     let mut samples = 0;
+    ///     for batch in loader.epoch(&EpochOptions::new().epoch(number).batch_size(2))? {
+    ///         samples += batch?.samples().len();
+    ///     }
+    ///     assert_eq!(samples, loader.dataset().len());
+    /// }
+    /// # Ok::<(), dualrate_data::Error>(())
+    /// ```
     ///
     /// # Errors
     /// [`plan`](Self::plan) would refuse the options, the first batch lies beyond the epoch's end,
@@ -109,14 +157,33 @@ impl Loader {
         Ok(Epoch::new(Arc::clone(&self.0), plan, start)?)
     }
 
-    /// The rest of the epoch in which `point` was taken. No earlier scene is read.
+    /// Returns an iterator over the rest of the epoch in which `point` was taken. No scene of an
+    /// earlier batch is read.
     ///
     /// The point gives the epoch and the first batch, and `options` all else. Rank, world size
     /// and batch size may change, as long as world size × batch size does not.
     ///
+    /// ```
+    /// use dualrate_data::EpochOptions;
+    ///
+    /// # use dualrate_data::{Dataset, Loader, LoaderOptions, Statistics, Tokenizer};
+    /// # let dataset = Dataset::open("tests/fixtures/cache")?;
+    /// # let tokenizer = Tokenizer::open("tests/fixtures/tokenizers/qwen.json")?;
+    /// # let statistics = Statistics::open("tests/fixtures/stats.json")?;
+    /// # let options = LoaderOptions::new().min_ctx_frames(3);
+    /// # let loader = Loader::new(dataset, tokenizer, statistics, 0, &options)?;
+    /// let plan = EpochOptions::new().epoch(3).batch_size(2);
+    /// let mut epoch = loader.epoch(&plan)?;
+    /// epoch.next().transpose()?;
+    ///
+    /// let mut resumed = loader.resume(&epoch.resume_point(), &plan)?;
+    /// assert_eq!(resumed.next().unwrap()?.samples(), epoch.next().unwrap()?.samples());
+    /// # Ok::<(), dualrate_data::Error>(())
+    /// ```
+    ///
     /// # Errors
-    /// [`epoch`](Self::epoch) would refuse the options, or the point was taken with other scene names, settings,
-    /// tokenizer or statistics.
+    /// [`epoch`](Self::epoch) would refuse the options, or the scene names, the settings, the
+    /// tokenizer or the statistics have changed since the point was taken.
     pub fn resume(&self, point: &ResumePoint, options: &EpochOptions) -> crate::Result<Epoch> {
         let plan = Plan::new(&self.0, &options.clone().epoch(point.epoch()))?;
         let fingerprint = Fingerprint::new(&self.0, options);

@@ -26,7 +26,24 @@ pub enum Tail {
     Uneven,
 }
 
-/// Which batches an [`Epoch`](crate::Epoch) yields, and how it prepares them.
+/// The settings of one [`Epoch`](crate::Epoch): its number, its batch size, and this process's
+/// share of it.
+///
+/// ```
+/// use dualrate_data::{EpochOptions, Tail};
+///
+/// # use dualrate_data::{Dataset, Loader, LoaderOptions, Statistics, Tokenizer};
+/// # let dataset = Dataset::open("tests/fixtures/cache")?;
+/// # let tokenizer = Tokenizer::open("tests/fixtures/tokenizers/qwen.json")?;
+/// # let statistics = Statistics::open("tests/fixtures/stats.json")?;
+/// # let options = LoaderOptions::new().min_ctx_frames(3);
+/// # let loader = Loader::new(dataset, tokenizer, statistics, 0, &options)?;
+/// // Two ranks share five scenes.
+/// let second = EpochOptions::new().batch_size(4).world_size(2).rank(1).shuffle(false);
+/// assert_eq!(loader.plan(&second)?, [[1, 3, 0]]);
+/// assert_eq!(loader.plan(&second.tail(Tail::Uneven))?, [[1, 3]]);
+/// # Ok::<(), dualrate_data::Error>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct EpochOptions {
     pub(super) epoch: u64,
@@ -41,7 +58,7 @@ pub struct EpochOptions {
 }
 
 impl EpochOptions {
-    /// The defaults: all of epoch 0, shuffled, for a single rank, in batches of one.
+    /// Creates options for all of epoch 0, shuffled, on a single rank and in batches of one.
     pub fn new() -> Self {
         Self {
             epoch: 0,
@@ -56,63 +73,67 @@ impl EpochOptions {
         }
     }
 
-    /// The epoch's number. Each has its own order and its own draws.
+    /// Sets the epoch's number. Each epoch has its own order and its own samples. The default is 0.
     #[must_use]
     pub fn epoch(mut self, epoch: u64) -> Self {
         self.epoch = epoch;
         self
     }
 
-    /// The number of samples in one rank's batch.
+    /// Sets the number of samples in one rank's batch. The default is 1.
     #[must_use]
     pub fn batch_size(mut self, samples: usize) -> Self {
         self.batch_size = samples;
         self
     }
 
-    /// This process's rank, from 0.
+    /// Sets this process's rank, counted from 0. The default is 0.
     #[must_use]
     pub fn rank(mut self, rank: usize) -> Self {
         self.rank = rank;
         self
     }
 
-    /// The number of ranks.
+    /// Sets the number of ranks that share the epoch. The default is 1.
     #[must_use]
     pub fn world_size(mut self, ranks: usize) -> Self {
         self.world_size = ranks;
         self
     }
 
-    /// Whether the scenes are shuffled, rather than taken in the dataset's order.
+    /// Sets whether the scenes are shuffled, rather than taken in the dataset's order. The default
+    /// is `true`.
     #[must_use]
     pub fn shuffle(mut self, shuffle: bool) -> Self {
         self.shuffle = shuffle;
         self
     }
 
-    /// What to do when the scenes do not divide evenly among the ranks.
+    /// Sets what happens when the scenes do not divide evenly among the ranks. The default is
+    /// [`Tail::Pad`].
     #[must_use]
     pub fn tail(mut self, tail: Tail) -> Self {
         self.tail = tail;
         self
     }
 
-    /// Whether a short last batch is left out.
+    /// Sets whether a last batch that is shorter than the others is left out. The default is
+    /// `false`.
     #[must_use]
     pub fn drop_last(mut self, drop: bool) -> Self {
         self.drop_last = drop;
         self
     }
 
-    /// Skips this many batches, without reading their scenes. It may be all of them.
+    /// Skips this many batches, without reading their scenes. It may skip all of them. The default
+    /// is 0.
     #[must_use]
     pub fn start_batch(mut self, batch: usize) -> Self {
         self.start_batch = batch;
         self
     }
 
-    /// How many threads prepare batches. The default is the size of the caller's rayon pool.
+    /// Sets how many threads prepare batches. The default is the size of the current rayon pool.
     #[must_use]
     pub fn threads(mut self, threads: usize) -> Self {
         self.threads = Some(threads);

@@ -8,7 +8,30 @@ use serde::{Serialize, Serializer};
 
 use crate::{Batch, Loader};
 
-/// A running summary of batches, with which two runs, or this crate and Python, can be compared.
+/// Totals and a checksum of the batches that you add to it. Use it to show that two runs, or this
+/// crate and Python, give the same batches.
+///
+/// ```
+/// use dualrate_data::{EpochOptions, EpochReport};
+///
+/// # use dualrate_data::{Dataset, Loader, LoaderOptions, Statistics, Tokenizer};
+/// # let dataset = Dataset::open("tests/fixtures/cache")?;
+/// # let tokenizer = Tokenizer::open("tests/fixtures/tokenizers/qwen.json")?;
+/// # let statistics = Statistics::open("tests/fixtures/stats.json")?;
+/// # let options = LoaderOptions::new().min_ctx_frames(3);
+/// # let loader = Loader::new(dataset, tokenizer, statistics, 0, &options)?;
+/// let run = |threads| -> dualrate_data::Result<EpochReport> {
+///     let mut report = EpochReport::new(&loader);
+///     for batch in loader.epoch(&EpochOptions::new().batch_size(2).threads(threads))? {
+///         report.add(&batch?);
+///     }
+///     Ok(report)
+/// };
+/// let report = run(1)?;
+/// assert_eq!((report.batches(), report.samples()), (3, 5));
+/// assert_eq!(report.crc32(), run(2)?.crc32());
+/// # Ok::<(), dualrate_data::Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct EpochReport {
     batches: u64,
@@ -22,7 +45,7 @@ pub struct EpochReport {
 }
 
 impl EpochReport {
-    /// A report on none of this loader's batches yet.
+    /// Creates an empty report for this loader's batches.
     pub fn new(loader: &Loader) -> Self {
         let slow_reason = loader.tokenizer().slow_reason();
         Self {
@@ -36,7 +59,7 @@ impl EpochReport {
         }
     }
 
-    /// Counts one more batch.
+    /// Adds a batch to the totals and to the checksum.
     pub fn add(&mut self, batch: &Batch) {
         let tokens = batch.samples().iter().map(|sample| sample.tokens() as u64);
         self.batches += 1;
@@ -51,33 +74,33 @@ impl EpochReport {
         self.crc32 = hasher.finalize();
     }
 
-    /// The number of batches.
+    /// Returns the number of batches.
     pub fn batches(&self) -> u64 {
         self.batches
     }
 
-    /// The number of samples.
+    /// Returns the number of samples.
     pub fn samples(&self) -> u64 {
         self.samples
     }
 
-    /// The number of ids, without padding.
+    /// Returns the number of tokens, without padding.
     pub fn tokens(&self) -> u64 {
         self.tokens
     }
 
-    /// The number of contexts that have no frames.
+    /// Returns the number of contexts that have no frames.
     pub fn empty_contexts(&self) -> u64 {
         self.empty_contexts
     }
 
-    /// Whether ids were assembled from cached pieces.
+    /// Returns whether the tokenizer's [fast path](crate::Tokenizer::slow_reason) is in use.
     pub fn fast_path(&self) -> bool {
         self.fast_path
     }
 
-    /// zlib's CRC-32 of the little-endian bytes of every batch's [tensors](Batch::tensors), in
-    /// order and without those that an option adds.
+    /// Returns zlib's CRC-32 of the little-endian bytes of each batch's first seven
+    /// [tensors](Batch::tensors), in order. Tensors that an option adds do not count.
     pub fn crc32(&self) -> u32 {
         self.crc32
     }

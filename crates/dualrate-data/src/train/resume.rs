@@ -20,6 +20,27 @@ use crate::{EpochOptions, limits};
 /// It is about a hundred bytes of JSON, and the same on every rank, so one copy in a checkpoint
 /// serves them all. It carries checksums of the scene names, the settings, the tokenizer and the
 /// statistics, but not of the scenes' contents.
+///
+/// ```
+/// use dualrate_data::{EpochOptions, ResumePoint};
+///
+/// # use dualrate_data::{Dataset, Loader, LoaderOptions, Statistics, Tokenizer};
+/// # let dataset = Dataset::open("tests/fixtures/cache")?;
+/// # let tokenizer = Tokenizer::open("tests/fixtures/tokenizers/qwen.json")?;
+/// # let statistics = Statistics::open("tests/fixtures/stats.json")?;
+/// # let options = LoaderOptions::new().min_ctx_frames(3);
+/// # let loader = Loader::new(dataset, tokenizer, statistics, 0, &options)?;
+/// # let scratch = tempfile::tempdir()?;
+/// # let path = scratch.path().join("resume.json");
+/// let plan = EpochOptions::new().epoch(3).batch_size(2);
+/// let mut epoch = loader.epoch(&plan)?;
+/// epoch.next().transpose()?;
+/// epoch.resume_point().save(&path)?;
+///
+/// // After a restart, two of the three batches are left.
+/// assert_eq!(loader.resume(&ResumePoint::open(&path)?, &plan)?.count(), 2);
+/// # Ok::<(), dualrate_data::Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct ResumePoint {
     version: u32,
@@ -50,7 +71,15 @@ impl ResumePoint {
         }
     }
 
-    /// Reads a point that was saved as JSON.
+    /// Reads a point that [`save`](Self::save) wrote.
+    ///
+    /// ```
+    /// use dualrate_data::ResumePoint;
+    ///
+    /// let point = ResumePoint::open("tests/fixtures/v1/resume.json")?;
+    /// assert_eq!((point.epoch(), point.next_batch()), (0, 2));
+    /// # Ok::<(), dualrate_data::Error>(())
+    /// ```
     ///
     /// # Errors
     /// The file cannot be read, is not such a point, or is of a later version.
@@ -60,21 +89,29 @@ impl ResumePoint {
         Ok(Self::from_reader(file).in_file(path)?)
     }
 
-    /// Reads a point's JSON from any source.
+    /// Reads a point's JSON from any source, such as an entry of your checkpoint.
+    ///
+    /// ```
+    /// use dualrate_data::ResumePoint;
+    ///
+    /// let json = std::fs::read("tests/fixtures/v1/resume.json")?;
+    /// assert_eq!(ResumePoint::from_reader(json.as_slice())?.next_batch(), 2);
+    /// # Ok::<(), dualrate_data::Error>(())
+    /// ```
     ///
     /// # Errors
-    /// Reading fails, or [`open`](Self::open) would refuse the text.
+    /// Reading fails, or the text is not such a point or is of a later version.
     pub fn from_reader(reader: impl Read) -> crate::Result<Self> {
         let text = read_text(reader, limits::DOCUMENT_BYTES)?;
         Ok(parse_versioned(&text, "resume point")?)
     }
 
-    /// The epoch's number.
+    /// Returns the epoch's number.
     pub fn epoch(&self) -> u64 {
         self.epoch
     }
 
-    /// The number of the batch that comes next, from 0.
+    /// Returns the number of the batch that comes next, from 0.
     pub fn next_batch(&self) -> usize {
         self.next_batch
     }

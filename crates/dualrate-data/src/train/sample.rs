@@ -9,6 +9,21 @@ use crate::model::require_finite_results;
 use crate::{Context, LoaderOptions, Scene, Statistics, Tokenizer};
 
 /// Where a row of a batch came from. Frames are given by their index, from 0.
+///
+/// ```
+/// # use dualrate_data::{Dataset, Loader, LoaderOptions, Statistics, Tokenizer};
+/// # let dataset = Dataset::open("tests/fixtures/cache")?;
+/// # let tokenizer = Tokenizer::open("tests/fixtures/tokenizers/qwen.json")?;
+/// # let statistics = Statistics::open("tests/fixtures/stats.json")?;
+/// # let options = LoaderOptions::new().min_ctx_frames(3);
+/// # let loader = Loader::new(dataset, tokenizer, statistics, 0, &options)?;
+/// let batch = loader.batch(0, &[0])?;
+/// let sample = &batch.samples()[0];
+/// assert_eq!((sample.file(), sample.objects()), ("Z.npz", 3));
+/// // The model predicts the step from frame 6, and has read the scene up to frame 4.
+/// assert_eq!((sample.t(), sample.ctx_end(), sample.staleness()), (6, 4, 2));
+/// # Ok::<(), dualrate_data::Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct SampleInfo {
     index: usize,
@@ -63,52 +78,54 @@ pub(super) struct Origin {
 }
 
 impl SampleInfo {
-    /// The scene's index in the dataset.
+    /// Returns the scene's index in the dataset.
     pub fn index(&self) -> usize {
         self.index
     }
 
-    /// The scene's name in the dataset.
+    /// Returns the scene's name in the dataset.
     pub fn file(&self) -> &str {
         &self.file
     }
 
-    /// The frame of `cur_state`. The target is the step from it to the next.
+    /// Returns the frame of `cur_state`. The target is the step from it to the next.
     pub fn t(&self) -> usize {
         self.t
     }
 
-    /// The staleness that was drawn. Early in a scene the true one is smaller.
+    /// Returns the staleness that was drawn. Early in a scene, the real
+    /// [`staleness`](Self::staleness) can be smaller.
     pub fn delta(&self) -> usize {
         self.delta
     }
 
-    /// The context's newest frame.
+    /// Returns the context's newest frame.
     pub fn ctx_end(&self) -> usize {
         self.ctx_end
     }
 
-    /// How many frames old the context truly is: `t - ctx_end`.
+    /// Returns how many frames old the context is: `t - ctx_end`.
     pub fn staleness(&self) -> usize {
         self.staleness
     }
 
-    /// The number of frames in the context.
+    /// Returns the number of frames in the context.
     pub fn frames(&self) -> usize {
         self.frames
     }
 
-    /// The number of ids in the context, without padding.
+    /// Returns the number of tokens in the context, without padding.
     pub fn tokens(&self) -> usize {
         self.tokens
     }
 
-    /// The number of objects, without padding.
+    /// Returns the number of objects, without padding.
     pub fn objects(&self) -> usize {
         self.objects
     }
 
-    /// The scene's [scenario type](Scene::scenario_type), by which a validation figure can be split.
+    /// Returns the scene's [scenario type](Scene::scenario_type), by which a validation figure can
+    /// be split.
     pub fn scenario_type(&self) -> Option<&str> {
         self.scenario_type.as_deref()
     }

@@ -33,6 +33,22 @@ impl Batch {
     ///
     /// Its metadata `dualrate` is JSON that holds the `samples` and the `resume_point`.
     ///
+    /// ```
+    /// # use dualrate_data::{Dataset, Loader, LoaderOptions, Statistics, Tokenizer};
+    /// # let dataset = Dataset::open("tests/fixtures/cache")?;
+    /// # let tokenizer = Tokenizer::open("tests/fixtures/tokenizers/qwen.json")?;
+    /// # let statistics = Statistics::open("tests/fixtures/stats.json")?;
+    /// # let options = LoaderOptions::new().min_ctx_frames(3);
+    /// # let loader = Loader::new(dataset, tokenizer, statistics, 0, &options)?;
+    /// # let scratch = tempfile::tempdir()?;
+    /// # let path = scratch.path().join("batch.safetensors");
+    /// let batch = loader.batch(0, &[0, 1])?;
+    /// batch.save(&path)?;
+    /// let stored = core_tensor::TensorFile::open(&path)?.read("input_ids")?;
+    /// assert!(stored.is_identical(batch.input_ids()));
+    /// # Ok::<(), dualrate_data::Error>(())
+    /// ```
+    ///
     /// # Errors
     /// The file cannot be written.
     pub fn save(&self, path: impl AsRef<Path>) -> crate::Result<()> {
@@ -63,13 +79,30 @@ impl Batch {
 ///
 /// Each batch is its length in bytes, as a little-endian `u64`, and then what [`Batch::save`]
 /// writes. A length of 0 ends the stream, so that a reader can tell a whole epoch from a cut one.
+///
+/// ```
+/// use dualrate_data::{BatchStream, EpochOptions};
+///
+/// # use dualrate_data::{Dataset, Loader, LoaderOptions, Statistics, Tokenizer};
+/// # let dataset = Dataset::open("tests/fixtures/cache")?;
+/// # let tokenizer = Tokenizer::open("tests/fixtures/tokenizers/qwen.json")?;
+/// # let statistics = Statistics::open("tests/fixtures/stats.json")?;
+/// # let options = LoaderOptions::new().min_ctx_frames(3);
+/// # let loader = Loader::new(dataset, tokenizer, statistics, 0, &options)?;
+/// let mut stream = BatchStream::new(Vec::new()); // or a child process's standard input
+/// for batch in loader.epoch(&EpochOptions::new().batch_size(2))? {
+///     stream.write(&batch?)?;
+/// }
+/// assert!(stream.finish()?.ends_with(&0_u64.to_le_bytes()));
+/// # Ok::<(), dualrate_data::Error>(())
+/// ```
 #[derive(Debug)]
 pub struct BatchStream<W> {
     writer: W,
 }
 
 impl<W: Write> BatchStream<W> {
-    /// Starts a stream.
+    /// Starts a stream on a writer. Nothing is written before the first batch.
     pub fn new(writer: W) -> Self {
         Self { writer }
     }

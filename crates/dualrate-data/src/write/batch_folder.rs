@@ -7,21 +7,28 @@ use core_tensor::{Error, escape_controls};
 
 use crate::{Batch, Epoch};
 
-/// Saves one rank's batches of an epoch as `epochE-rankR-batchK.safetensors`.
+/// Saves one rank's batches of an epoch in a folder, as files named
+/// `epochE-rankR-batchK.safetensors`.
 ///
 /// ```
-/// # use dualrate_data::{BatchFolder, EpochOptions, Loader, Result};
-/// fn save_epoch(loader: &Loader) -> Result<()> {
-///     let epoch = loader.epoch(&EpochOptions::new().batch_size(8))?;
-///     let folder = BatchFolder::open("batches", &epoch)?;
-///     for warning in folder.warnings() {
-///         eprintln!("warning: {warning}");
-///     }
-///     for batch in epoch {
-///         folder.write(&batch?)?;
-///     }
-///     Ok(())
+/// use dualrate_data::{BatchFolder, EpochOptions};
+///
+/// # use dualrate_data::{Dataset, Loader, LoaderOptions, Statistics, Tokenizer};
+/// # let dataset = Dataset::open("tests/fixtures/cache")?;
+/// # let tokenizer = Tokenizer::open("tests/fixtures/tokenizers/qwen.json")?;
+/// # let statistics = Statistics::open("tests/fixtures/stats.json")?;
+/// # let options = LoaderOptions::new().min_ctx_frames(3);
+/// # let loader = Loader::new(dataset, tokenizer, statistics, 0, &options)?;
+/// # let scratch = tempfile::tempdir()?;
+/// # let path = scratch.path().join("batches");
+/// let epoch = loader.epoch(&EpochOptions::new().batch_size(2))?;
+/// let folder = BatchFolder::open(&path, &epoch)?;
+/// assert!(folder.warnings().is_empty());
+/// for batch in epoch {
+///     folder.write(&batch?)?;
 /// }
+/// assert!(path.join("epoch0-rank0-batch000002.safetensors").exists());
+/// # Ok::<(), dualrate_data::Error>(())
 /// ```
 #[derive(Clone, Debug)]
 pub struct BatchFolder {
@@ -31,7 +38,8 @@ pub struct BatchFolder {
 }
 
 impl BatchFolder {
-    /// Prepares to write the batches of `epoch`. The folder is made with the first of them.
+    /// Prepares to write the batches of `epoch`. If the folder does not exist, it is created when
+    /// the first batch is written.
     ///
     /// # Errors
     /// The folder exists and cannot be listed.
@@ -66,8 +74,9 @@ impl BatchFolder {
         })
     }
 
-    /// Tells of the files that a reader of the folder would take for batches of this epoch, although
-    /// their number or their rank is beyond it. They are never removed.
+    /// Returns a warning if the folder holds batches of the same epoch that this run will not
+    /// replace, because an earlier run had more batches or more ranks. A reader of the folder would
+    /// take them for this run's. They are never removed.
     pub fn warnings(&self) -> &[String] {
         &self.warnings
     }

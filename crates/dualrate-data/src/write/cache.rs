@@ -14,7 +14,7 @@ use crate::{CacheOptions, CacheReport, Problem};
 const ROUND_SCENES: usize = 1024;
 const ROUND_BYTES: usize = 16 << 20;
 
-/// Writes `out/STEM.npz` for each scene file.
+/// Converts the simulator's scene files into a cache, by writing `out/STEM.npz` for each of them.
 ///
 /// A path is a scene file, a tar archive of them, or a folder that is searched at any depth for
 /// `.jsonl`, `.jsonl.gz`, `.tar.gz`, `.tgz` and `.tar`. Hidden folders are passed over. An archive

@@ -11,6 +11,22 @@ use crate::model::require_readable;
 /// What [`build_cache`](crate::build_cache) wrote, and what it left out.
 ///
 /// Its JSON has `skipped` and `failures` if the options allow them, and `warnings` if there are any.
+///
+/// ```
+/// use dualrate_data::{CacheOptions, ProblemKind, build_cache};
+///
+/// # let scratch = tempfile::tempdir()?;
+/// # let out = scratch.path().join("cache");
+/// # let damaged = scratch.path().join("damaged.jsonl");
+/// std::fs::write(&damaged, "{")?;
+/// let scenes = ["tests/fixtures/scene.jsonl".into(), damaged];
+/// let report = build_cache(scenes, &out, &CacheOptions::new().keep_going(true))?;
+///
+/// assert_eq!((report.passed(), report.scenes(), report.frames()), (false, 1, 2));
+/// assert_eq!(report.failures()[0].kind(), ProblemKind::Unreadable);
+/// assert!(report.require_readable().is_err());
+/// # Ok::<(), dualrate_data::Error>(())
+/// ```
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
 pub struct CacheReport {
     pub(super) scenes: u64,
@@ -25,38 +41,39 @@ pub struct CacheReport {
 }
 
 impl CacheReport {
-    /// The number of files written.
+    /// Returns the number of files written.
     pub fn scenes(&self) -> u64 {
         self.scenes
     }
 
-    /// The number of frames in them.
+    /// Returns the number of frames in the files that were written.
     pub fn frames(&self) -> u64 {
         self.frames
     }
 
-    /// The number of frames whose text from the cache is not the simulator's own, which it makes
-    /// from float64 and the record's `description`.
+    /// Returns the number of frames whose text, made from the cache, differs from the simulator's.
+    /// That happens with float32 states, or if a frame has a `description` of its own.
     pub fn text_mismatches(&self) -> u64 {
         self.text_mismatches
     }
 
-    /// The number of scenes that were passed over because their cache file exists.
+    /// Returns the number of scenes that were skipped because their cache file exists.
     pub fn skipped(&self) -> u64 {
         self.skipped.unwrap_or_default()
     }
 
-    /// Every input that was left out under [`keep_going`](crate::CacheOptions::keep_going).
+    /// Returns every input that was left out under [`keep_going`](crate::CacheOptions::keep_going).
     pub fn failures(&self) -> &[Problem] {
         self.failures.as_deref().unwrap_or_default()
     }
 
-    /// Whether there are no failures.
+    /// Returns whether there are no failures.
     pub fn passed(&self) -> bool {
         self.failures().is_empty()
     }
 
-    /// Makes sure that no failure is a damaged file, rather than a scene that is unfit for training.
+    /// Fails if an input could not be read. Use it to tell damaged files from scenes that are unfit
+    /// for training, since neither [passes](Self::passed).
     ///
     /// # Errors
     /// A failure is of the kind [`Unreadable`](crate::ProblemKind::Unreadable).
@@ -64,9 +81,9 @@ impl CacheReport {
         Ok(require_readable(self.failures())?)
     }
 
-    /// A sentence for each thing that the user should look into: inputs of both the training and the
-    /// validation split, cache files that held something else, an archive that gave no scenes, or a
-    /// link that leads nowhere.
+    /// Returns a sentence for each thing that the user should look into: inputs of both the
+    /// training and the validation split, cache files that held something else, an archive that
+    /// gave no scenes, or a link that leads nowhere.
     pub fn warnings(&self) -> &[String] {
         &self.warnings
     }

@@ -26,10 +26,11 @@ struct Body {
 struct Number(f64);
 
 impl Scene {
-    /// Writes the scene in the simulator's JSON Lines, whole or not at all. It reads back equal.
+    /// Writes the scene in the simulator's JSON Lines, whole or not at all. Reading the file gives
+    /// an equal scene.
     ///
-    /// A scene that came from such a file keeps its header record. For any other the header has the
-    /// objects, but its walls and joints only as text.
+    /// A scene that was read from such a file keeps its header record. For any other scene, the
+    /// header lists the objects, but has the walls and joints only as text.
     ///
     /// ```
     /// use dualrate_data::Scene;
@@ -50,7 +51,18 @@ impl Scene {
         Ok(file.commit()?)
     }
 
-    /// Writes what [`save_jsonl`](Self::save_jsonl) does to any destination.
+    /// Writes the scene in the simulator's JSON Lines to any destination, with the same bytes as
+    /// [`save_jsonl`](Self::save_jsonl).
+    ///
+    /// ```
+    /// use dualrate_data::Scene;
+    ///
+    /// let scene = Scene::open("tests/fixtures/scene.jsonl")?;
+    /// let mut bytes = Vec::new();
+    /// scene.write_jsonl(&mut bytes)?;
+    /// assert_eq!(Scene::from_reader(bytes.as_slice())?, scene);
+    /// # Ok::<(), dualrate_data::Error>(())
+    /// ```
     ///
     /// # Errors
     /// The writer fails, an id does not fit int64, or the static features are not the simulator's

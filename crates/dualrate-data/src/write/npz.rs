@@ -13,6 +13,17 @@ use crate::model::{FORMAT_VERSION, States};
 impl Scene {
     /// Writes the scene as a cache file (`.npz`), whole or not at all.
     ///
+    /// ```
+    /// use dualrate_data::Scene;
+    ///
+    /// # let scratch = tempfile::tempdir()?;
+    /// # let path = scratch.path().join("scene.npz");
+    /// let scene = Scene::open("tests/fixtures/scene.jsonl")?;
+    /// scene.save(&path)?;
+    /// assert_eq!(Scene::open(&path)?, scene);
+    /// # Ok::<(), dualrate_data::Error>(())
+    /// ```
+    ///
     /// # Errors
     /// The file cannot be written, or an id does not fit int64.
     pub fn save(&self, path: impl AsRef<Path>) -> crate::Result<()> {

@@ -24,12 +24,13 @@ use crate::{Dataset, Graph};
 ///
 /// ```
 /// use std::ops::ControlFlow;
-/// use graph_invariants::{DescribeOptions, Monitor};
+/// use graph_invariants::{Dataset, DescribeOptions, ErrorKind, Monitor, describe};
 ///
-/// let options = DescribeOptions::new().monitor(Monitor::new(|progress| {
-///     eprintln!("{} graphs", progress.done());
-///     ControlFlow::Continue(())
-/// }));
+/// let cancel = Monitor::new(|_progress| ControlFlow::Break(()));
+/// let options = DescribeOptions::new().monitor(cancel);
+/// let error = describe(&Dataset::open("tests/fixtures/list.pt")?, &options).unwrap_err();
+/// assert_eq!(error.kind(), ErrorKind::Cancelled);
+/// # Ok::<(), graph_invariants::Error>(())
 /// ```
 #[derive(Clone, Debug, Default)]
 pub struct DescribeOptions {
@@ -37,12 +38,13 @@ pub struct DescribeOptions {
 }
 
 impl DescribeOptions {
-    /// Options that report no progress.
+    /// Creates options that report no progress.
     pub fn new() -> Self {
         Self::default()
     }
 
-    /// Receives the number of graphs read, and can cancel.
+    /// Sets a callback that receives the number of graphs read, and can cancel. By default there is
+    /// none.
     #[must_use]
     pub fn monitor(mut self, monitor: Monitor) -> Self {
         self.monitor = monitor;
@@ -50,8 +52,8 @@ impl DescribeOptions {
     }
 }
 
-/// Reads every graph, and sums up the attributes, the numbers of nodes and edges, the degrees and
-/// the labels. The work runs on the current rayon pool.
+/// Reads every graph, and summarises the attributes, the numbers of nodes and edges, the degrees
+/// and the labels. The work runs on the current rayon pool.
 ///
 /// ```
 /// use graph_invariants::{DType, Dataset, DescribeOptions, Dim, describe};
@@ -65,7 +67,8 @@ impl DescribeOptions {
 ///
 /// # Errors
 /// A graph cannot be read, the graphs have more than 4,096 different attributes, or the monitor
-/// cancels. A damaged file in a folder with one for each graph is no error: it is in the report.
+/// cancels. In a folder with one file for each graph, a damaged file is not an error; see
+/// [`DescribeReport::require_readable`].
 pub fn describe(dataset: &Dataset, options: &DescribeOptions) -> crate::Result<DescribeReport> {
     let tracker = options
         .monitor

@@ -14,11 +14,20 @@ pub use self::report::{DuplicateGroup, DuplicatesReport, GraphPlace, Leak};
 use super::scan::scan_all;
 use crate::{Dataset, Graph};
 
-/// What makes two graphs the same for [`duplicates`].
+/// The settings of [`duplicates`], which decide when two graphs count as identical.
 ///
 /// ```
-/// // Each molecule of QM9 has its own `idx`, which would hide every repeat.
-/// let options = graph_invariants::DuplicatesOptions::new().ignore(["idx"]).labels(["y", "energy"]);
+/// use graph_invariants::{Dataset, DuplicatesOptions, Graph, Tensor, duplicates};
+///
+/// // As in QM9, each graph has a tensor `idx` of its own, which would hide every repeat.
+/// let graph = |idx: i64| {
+///     let (x, idx) = (Tensor::from(vec![0.5_f32]), Tensor::from(vec![idx]));
+///     Graph::new().with("x", x).with("idx", idx)
+/// };
+/// let datasets = [Dataset::from_graphs([graph(0), graph(1)])];
+/// assert!(duplicates(&datasets, &DuplicatesOptions::new())?.passed());
+/// assert!(!duplicates(&datasets, &DuplicatesOptions::new().ignore(["idx"]))?.passed());
+/// # Ok::<(), graph_invariants::Error>(())
 /// ```
 #[derive(Clone, Debug)]
 pub struct DuplicatesOptions {
@@ -29,9 +38,10 @@ pub struct DuplicatesOptions {
 
 impl DuplicatesOptions {
     /// The attributes that are labels unless others are named.
+    #[doc(hidden)]
     pub const DEFAULT_LABELS: [&str; 2] = ["y", "label"];
 
-    /// Options that compare every tensor but the [default labels](Self::DEFAULT_LABELS).
+    /// Creates options that compare every tensor but the labels `y` and `label`.
     pub fn new() -> Self {
         Self {
             labels: Self::DEFAULT_LABELS.map(str::to_owned).into(),
@@ -40,22 +50,26 @@ impl DuplicatesOptions {
         }
     }
 
-    /// Replaces the names of the labels. Graphs are the same whatever their labels, and conflict if
-    /// those differ. A name without a type stands for that attribute of every type.
+    /// Sets which attributes are labels. The default is `y` and `label`.
+    ///
+    /// Graphs that differ only in their labels count as identical, and as a conflict. In a
+    /// heterogeneous graph, a name such as `y` applies to the `y` of every type.
     #[must_use]
     pub fn labels(mut self, names: impl IntoIterator<Item = impl Into<String>>) -> Self {
         self.labels = names.into_iter().map(Into::into).collect();
         self
     }
 
-    /// Adds attributes to leave out, such as an identifier that is kept as a tensor.
+    /// Adds attributes to leave out, such as an identifier that is kept as a tensor. By default
+    /// none is left out.
     #[must_use]
     pub fn ignore(mut self, names: impl IntoIterator<Item = impl Into<String>>) -> Self {
         self.ignored.extend(names.into_iter().map(Into::into));
         self
     }
 
-    /// Receives the number of graphs read, and can cancel.
+    /// Sets a callback that receives the number of graphs read, and can cancel. By default there is
+    /// none.
     #[must_use]
     pub fn monitor(mut self, monitor: Monitor) -> Self {
         self.monitor = monitor;
@@ -90,8 +104,9 @@ impl Default for DuplicatesOptions {
 /// ```
 ///
 /// # Errors
-/// A graph cannot be read, a tensor that is not ignored was not decoded, or the monitor cancels. A
-/// damaged file in a folder with one for each graph is no error: it is in the report.
+/// A graph cannot be read, a tensor that is not ignored could not be decoded, or the monitor
+/// cancels. In a folder with one file for each graph, a damaged file is not an error; see
+/// [`DuplicatesReport::require_readable`].
 pub fn duplicates(
     datasets: &[Dataset],
     options: &DuplicatesOptions,

@@ -34,9 +34,10 @@ struct AnyReport {
     flagged: Option<Vec<Flagged>>,
 }
 
-/// Reads a stored report of [`validate`](crate::validate) or [`duplicates`](crate::duplicates), and
-/// gives every graph of `dataset` that it flags: those that fail or cannot be read, or those that
-/// repeat an earlier graph.
+/// Reads a saved report, and returns the index of every graph of `dataset` that it flags.
+///
+/// A report of [`validate`](crate::validate) flags the graphs that fail or cannot be read. A report
+/// of [`duplicates`](crate::duplicates) flags those that repeat an earlier graph.
 ///
 /// ```
 /// use graph_invariants::{ConvertOptions, Dataset, Selection, ValidateOptions, convert, flagged_graphs, validate};
@@ -53,7 +54,7 @@ struct AnyReport {
 /// ```
 ///
 /// # Errors
-/// The file cannot be read, is no such report, or was made from other data than `dataset`.
+/// The file cannot be read, is not such a report, or was made from other data than `dataset`.
 pub fn flagged_graphs(report: impl AsRef<Path>, dataset: &Dataset) -> crate::Result<Vec<usize>> {
     Ok(in_file(&report, || {
         let AnyReport { datasets, flagged } = parse_json(&read_report(report.as_ref())?, REPORT)?;

@@ -5,6 +5,16 @@ use core_tensor::Tensor;
 use super::{Nested, Sparse, Tree, Value};
 
 /// What a [`Graph`](crate::Graph) holds under one name.
+///
+/// ```
+/// use graph_invariants::{Attribute, Dataset, Value};
+///
+/// let graph = Dataset::open("tests/fixtures/everyday/nested.pt")?.get(0)?;
+/// assert!(matches!(graph.get("x"), Some(Attribute::Tensor(_))));
+/// assert!(matches!(graph.get("name"), Some(Attribute::Value(Value::Text(_)))));
+/// assert!(matches!(graph.get("conformers"), Some(Attribute::Nested(_))));
+/// # Ok::<(), graph_invariants::Error>(())
+/// ```
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub enum Attribute {
@@ -21,7 +31,7 @@ pub enum Attribute {
 }
 
 impl Attribute {
-    /// The tensor, if this is one.
+    /// Returns the tensor, if this is one.
     pub fn as_tensor(&self) -> Option<&Tensor> {
         match self {
             Self::Tensor(tensor) => Some(tensor),
@@ -29,7 +39,7 @@ impl Attribute {
         }
     }
 
-    /// The plain value, if this is one.
+    /// Returns the plain value, if this is one.
     pub fn as_value(&self) -> Option<&Value> {
         match self {
             Self::Value(value) => Some(value),

@@ -25,7 +25,8 @@ impl NodeCount {
 }
 
 impl Graph {
-    /// The node count, as PyG finds it. With node types, it is the sum of theirs.
+    /// Returns the number of nodes, as PyG infers it. In a heterogeneous graph it is the sum over
+    /// the node types.
     ///
     /// It is the first of these that exists:
     ///
@@ -35,6 +36,15 @@ impl Graph {
     /// 4. the rows of `adj`, or the columns of `adj_t`;
     /// 5. one more than the largest entry of `edge_index`, or of `face`;
     /// 6. 0.
+    ///
+    /// ```
+    /// use graph_invariants::{Graph, Tensor};
+    ///
+    /// let graph = Graph::new().with("edge_index", Tensor::from_vec([2, 1], vec![0_i64, 4])?);
+    /// assert_eq!(graph.num_nodes(), 5);
+    /// assert_eq!(graph.with_num_nodes(8).num_nodes(), 8);
+    /// # Ok::<(), graph_invariants::Error>(())
+    /// ```
     pub fn num_nodes(&self) -> usize {
         if !self.is_typed() {
             return self.node_count().or_zero();
@@ -44,9 +54,10 @@ impl Graph {
         node_types.fold(0, |sum, store| sum.saturating_add(store.graph.num_nodes()))
     }
 
-    /// The columns of `edge_index` if that is a tensor of two rows, the entries of a sparse `adj` or
-    /// `adj_t`, or the events of a `TemporalData`, and otherwise 0. With edge types, it is the sum
-    /// of theirs.
+    /// Returns the number of edges. In a heterogeneous graph it is the sum over the edge types.
+    ///
+    /// The edges are the columns of an `edge_index` with two rows, the entries of a sparse `adj` or
+    /// `adj_t`, or the events of a `TemporalData`. A graph with none of these has 0.
     pub fn num_edges(&self) -> usize {
         if self.is_typed() {
             let stores = self.stores();

@@ -6,7 +6,8 @@ use core_tensor::{Error, Tensor};
 
 use super::{Attribute, Key, Outline, Value};
 
-/// A graph of any schema, sound or broken: attributes in order, and perhaps a node count.
+/// A graph as PyG's `Data` holds it: named attributes in order, and perhaps a node count. It may
+/// have any attributes, and need not pass any check.
 ///
 /// The attributes of a `HeteroData` have their [type](Self::with_node_type) in their names, as in
 /// `author.x` and `author__writes__paper.edge_index`. Clones share their tensors' data.
@@ -30,66 +31,85 @@ pub struct Graph {
 }
 
 impl Graph {
-    /// A graph without attributes.
+    /// Creates a graph without attributes.
     pub fn new() -> Self {
         Self::default()
     }
 
-    /// Like [`insert`](Self::insert), for building a graph in one expression.
+    /// Sets an attribute as [`insert`](Self::insert) does, and returns the graph, so that calls can
+    /// be chained.
     #[must_use]
     pub fn with(mut self, name: impl Into<String>, attribute: impl Into<Attribute>) -> Self {
         self.insert(name, attribute);
         self
     }
 
-    /// States the node count, which is otherwise inferred.
+    /// Sets the number of nodes. By default it is [inferred](Self::num_nodes) from the attributes.
     #[must_use]
     pub fn with_num_nodes(mut self, count: usize) -> Self {
         self.num_nodes = Some(count);
         self
     }
 
-    /// Sets an attribute. One that is there already keeps its place in the order.
+    /// Sets an attribute. If the graph has one of that name, it is replaced and keeps its place in
+    /// the order.
+    ///
+    /// ```
+    /// use graph_invariants::{Graph, Value};
+    ///
+    /// let mut graph = Graph::new().with("name", "ozone");
+    /// graph.insert("name", "trioxygen");
+    /// assert_eq!(graph.value("name").and_then(Value::as_str), Some("trioxygen"));
+    /// assert!(graph.remove("name").is_some());
+    /// ```
     pub fn insert(&mut self, name: impl Into<String>, attribute: impl Into<Attribute>) {
         self.insert_key(Key::new(name), attribute.into());
     }
 
-    /// Takes an attribute out.
+    /// Removes an attribute and returns it, if the graph has one of that name.
     pub fn remove(&mut self, name: &str) -> Option<Attribute> {
         let place = self.position(name)?;
         self.outline_mut().keys.remove(place);
         Some(self.attributes.remove(place))
     }
 
-    /// The attribute of that name.
+    /// Returns the attribute of that name.
     pub fn get(&self, name: &str) -> Option<&Attribute> {
         Some(&self.attributes[self.position(name)?])
     }
 
-    /// The attribute of that name, if it is a tensor.
+    /// Returns the attribute of that name, if it is a tensor.
     pub fn tensor(&self, name: &str) -> Option<&Tensor> {
         self.get(name)?.as_tensor()
     }
 
-    /// The attribute of that name, if it is a plain value.
+    /// Returns the attribute of that name, if it is a plain value.
     pub fn value(&self, name: &str) -> Option<&Value> {
         self.get(name)?.as_value()
     }
 
-    /// Every attribute with its name, in order.
+    /// Returns every attribute with its name, in order.
     pub fn attributes(&self) -> impl ExactSizeIterator<Item = (&str, &Attribute)> {
         let names = self.outline.keys.iter().map(|key| key.name.as_str());
         names.zip(&self.attributes)
     }
 
-    /// The attributes that are tensors, in order.
+    /// Returns the attributes that are tensors, in order.
     pub fn tensors(&self) -> impl Iterator<Item = (&str, &Tensor)> {
         self.attributes()
             .filter_map(|(name, attribute)| Some((name, attribute.as_tensor()?)))
     }
 
-    /// The attributes that are tensors, and the tensors within [`Nested`](crate::Nested) ones under
-    /// names such as `adj_t.values`, in order.
+    /// Returns every tensor with its name, in order. Unlike [`tensors`](Self::tensors), it includes
+    /// those within [`Nested`](crate::Nested) attributes, under names such as `adj_t.values`.
+    ///
+    /// ```
+    /// use graph_invariants::Dataset;
+    ///
+    /// let graph = Dataset::open("tests/fixtures/everyday/nested.pt")?.get(0)?;
+    /// assert!(graph.all_tensors().any(|(name, _)| name == "conformers.1"));
+    /// # Ok::<(), graph_invariants::Error>(())
+    /// ```
     pub fn all_tensors(&self) -> impl Iterator<Item = (String, &Tensor)> {
         self.attributes().flat_map(|(name, attribute)| {
             let within = match attribute {
@@ -103,23 +123,23 @@ impl Graph {
         })
     }
 
-    /// The node count, if it was stated.
+    /// Returns the node count, if it was stated.
     pub fn explicit_num_nodes(&self) -> Option<usize> {
         self.num_nodes
     }
 
-    /// The Python class that the graph was saved as, with its module, unless that is PyG's `Data`
-    /// or `HeteroData`, or a dict. A subclass may have rules of its own for batching.
+    /// Returns the Python class that the graph was saved as, with its module, unless that is PyG's
+    /// `Data` or `HeteroData`, or a dict. A subclass may have rules of its own for batching.
     pub fn class(&self) -> Option<&str> {
         self.outline.class.as_deref()
     }
 
-    /// The split that the graph was saved in, such as the key `train` of a dict of lists.
+    /// Returns the split that the graph was saved in, such as the key `train` of a dict of lists.
     pub fn split(&self) -> Option<&str> {
         self.outline.split.as_deref()
     }
 
-    /// The name of the file that held only this graph, or its key in a dict of graphs.
+    /// Returns the name of the file that held only this graph, or its key in a dict of graphs.
     pub fn source(&self) -> Option<&str> {
         self.source.as_deref()
     }

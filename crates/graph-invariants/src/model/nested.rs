@@ -50,8 +50,10 @@ pub(crate) struct Sparse<T> {
 }
 
 impl Nested {
-    /// Each tensor within, in order, with the way to it: `.0` for the first item of a list, `.key`
-    /// for an entry of a dict, and `.values` or `.crow_indices` for a part of a sparse tensor.
+    /// Returns each tensor within the attribute, in order, with its path.
+    ///
+    /// The path is `.0` for the first item of a list, `.key` for an entry of a dict, and `.values`
+    /// or `.crow_indices` for a part of a sparse tensor.
     pub fn tensors(&self) -> Vec<(String, &Tensor)> {
         let mut found = Vec::new();
         self.0.collect_paths(String::new(), &mut found);

@@ -10,8 +10,10 @@ pub(crate) struct StoreGraph<'a> {
 }
 
 impl Graph {
-    /// Declares a node type. The attributes whose names begin with it and a dot belong to it, and
-    /// its `num_nodes` states its node count.
+    /// Declares a node type, which makes the graph heterogeneous.
+    ///
+    /// An attribute belongs to the type `author` if its name begins with `author.`. The plain value
+    /// `author.num_nodes` sets that type's number of nodes.
     ///
     /// ```
     /// use graph_invariants::{Graph, Tensor};
@@ -31,14 +33,16 @@ impl Graph {
         self.with_type(Store::Nodes(name.into()))
     }
 
-    /// Declares an edge type by its source's type, its relation and its target's type. The names of
-    /// its attributes begin with these three, joined by `__`, and a dot.
+    /// Declares an edge type as `[source type, relation, target type]`.
+    ///
+    /// An attribute belongs to the type `["author", "writes", "paper"]` if its name begins with
+    /// `author__writes__paper.`. [`with_node_type`](Self::with_node_type) has an example.
     #[must_use]
     pub fn with_edge_type(self, triple: [impl Into<String>; 3]) -> Self {
         self.with_type(Store::Edges(triple.map(Into::into)))
     }
 
-    /// The node types, in order. Only a `HeteroData` has any.
+    /// Returns the node types, in order. Only a `HeteroData` has any.
     pub fn node_types(&self) -> impl Iterator<Item = &str> {
         self.outline().types.iter().filter_map(|store| match store {
             Store::Nodes(name) => Some(name.as_str()),
@@ -46,7 +50,8 @@ impl Graph {
         })
     }
 
-    /// The edge types, in order, each as its source's type, its relation and its target's type.
+    /// Returns the edge types, in order, each as its source's type, its relation and its target's
+    /// type.
     pub fn edge_types(&self) -> impl Iterator<Item = [&str; 3]> {
         self.outline().types.iter().filter_map(|store| match store {
             Store::Edges(triple) => Some(triple.each_ref().map(String::as_str)),

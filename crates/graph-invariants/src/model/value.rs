@@ -6,6 +6,13 @@ use core_tensor::JsonFloat;
 use serde_json::{Value as Json, json};
 
 /// A plain Python value, such as an identifier or a docking score.
+///
+/// ```
+/// use graph_invariants::Value;
+///
+/// assert_eq!(Value::from(-7.5).as_f64(), Some(-7.5));
+/// assert_eq!(Value::from(vec!["CA", "CB"]).to_string(), r#"["CA","CB"]"#);
+/// ```
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Value {
@@ -28,7 +35,7 @@ pub enum Value {
 }
 
 impl Value {
-    /// The text, if this is one.
+    /// Returns the text, if this is a `str`.
     pub fn as_str(&self) -> Option<&str> {
         match self {
             Self::Text(text) => Some(text),
@@ -36,7 +43,7 @@ impl Value {
         }
     }
 
-    /// The number, if this is an integer or a float.
+    /// Returns the number, if this is an integer or a float.
     pub fn as_f64(&self) -> Option<f64> {
         match *self {
             Self::Int(number) => Some(number as f64),
@@ -45,8 +52,8 @@ impl Value {
         }
     }
 
-    /// The value as reports show it. Dict keys, integers beyond 64 bits and floats that are not
-    /// finite become strings.
+    /// Converts the value to JSON, as reports show it. Dict keys, integers beyond 64 bits and
+    /// floats that are not finite become strings.
     pub fn to_json(&self) -> Json {
         match self {
             Self::None => Json::Null,

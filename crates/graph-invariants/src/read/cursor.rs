@@ -23,6 +23,17 @@ pub(crate) struct Cursor<'a> {
 impl Dataset {
     /// Reads every graph in turn, which is faster than calling [`get`](Self::get) for each. Graphs
     /// that are read together may share their memory.
+    ///
+    /// ```
+    /// use graph_invariants::Dataset;
+    ///
+    /// let mut edges = 0;
+    /// for graph in Dataset::open("tests/fixtures/list.pt")?.iter() {
+    ///     edges += graph?.num_edges();
+    /// }
+    /// assert_eq!(edges, 38);
+    /// # Ok::<(), graph_invariants::Error>(())
+    /// ```
     pub fn iter(&self) -> impl ExactSizeIterator<Item = crate::Result<Graph>> {
         let mut cursor = self.cursor(self.len(), false);
         (0..self.len()).map(move |index| Ok(cursor.read(index, None)?))

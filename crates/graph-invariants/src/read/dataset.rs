@@ -19,6 +19,9 @@ use crate::{Graph, Result};
 /// Graphs that are read by index, on demand, from any number of threads.
 ///
 /// Opening keeps no tensor data and runs nothing from the file. Clones share the open files.
+///
+/// Get one from [`open`](Self::open), [`from_reader`](Self::from_reader) or
+/// [`from_graphs`](Self::from_graphs), which have examples.
 #[derive(Clone, Debug)]
 pub struct Dataset {
     source: Arc<dyn Source>,
@@ -26,7 +29,7 @@ pub struct Dataset {
 }
 
 impl Dataset {
-    /// Opens any of these:
+    /// Opens a dataset. The path may lead to any of these:
     ///
     /// - a compact folder, or its `manifest.json`;
     /// - a `.pt` file with one graph, a list of graphs or of `(graph, label)` pairs, the collated
@@ -62,7 +65,15 @@ impl Dataset {
         })
     }
 
-    /// Reads the contents of a `.pt` file or a pickle.
+    /// Opens the contents of a `.pt` file or a pickle from any source that can seek.
+    ///
+    /// ```
+    /// use graph_invariants::Dataset;
+    ///
+    /// let bytes = std::fs::read("tests/fixtures/list.pt")?;
+    /// assert_eq!(Dataset::from_reader(std::io::Cursor::new(bytes))?.len(), 3);
+    /// # Ok::<(), graph_invariants::Error>(())
+    /// ```
     ///
     /// # Errors
     /// The contents cannot be read, hold something other than graphs, or are damaged.
@@ -73,42 +84,60 @@ impl Dataset {
         )?))
     }
 
-    /// Graphs that are in memory already.
+    /// Creates a dataset of graphs that are in memory already.
+    ///
+    /// ```
+    /// use graph_invariants::{Dataset, Graph};
+    ///
+    /// let dataset = Dataset::from_graphs((1..=3).map(|size| Graph::new().with_num_nodes(size)));
+    /// assert_eq!(dataset.get(2)?.num_nodes(), 3);
+    /// # Ok::<(), graph_invariants::Error>(())
+    /// ```
     pub fn from_graphs(graphs: impl IntoIterator<Item = Graph>) -> Self {
         Self::without_path(Vec::from_iter(graphs))
     }
 
-    /// The number of graphs.
+    /// Returns the number of graphs.
     pub fn len(&self) -> usize {
         self.source.len()
     }
 
-    /// Whether there are no graphs.
+    /// Returns whether there are no graphs.
     pub fn is_empty(&self) -> bool {
         self.len() == 0
     }
 
-    /// The cutoff that a compact dataset records.
+    /// Returns the cutoff that a compact dataset records.
     pub fn cutoff(&self) -> Option<f64> {
         self.source.cutoff()
     }
 
-    /// What was found beside the graphs and is no part of the dataset, in words for people.
+    /// Returns a sentence for each thing in the dataset's files that is not a graph, and was left
+    /// out.
     pub fn warnings(&self) -> &[String] {
         self.source.warnings()
     }
 
-    /// The path that was opened.
+    /// Returns the path that was opened.
     pub fn path(&self) -> Option<&Path> {
         self.path.as_deref()
     }
 
-    /// Whether `path` leads to one of the dataset's own files, which output must not replace.
+    /// Returns whether `path` leads to one of the dataset's own files.
     pub fn has_file(&self, path: impl AsRef<Path>) -> bool {
         self.files().iter().any(|file| is_same_file(&path, file))
     }
 
-    /// Refuses an output file that would replace one of the dataset's own files.
+    /// Fails if writing to `output` would replace one of the dataset's own files.
+    ///
+    /// ```
+    /// use graph_invariants::Dataset;
+    ///
+    /// let dataset = Dataset::open("tests/fixtures/v1/docking")?;
+    /// assert!(dataset.check_output("tests/fixtures/v1/docking/manifest.json").is_err());
+    /// assert!(dataset.check_output("report.json").is_ok());
+    /// # Ok::<(), graph_invariants::Error>(())
+    /// ```
     ///
     /// # Errors
     /// `output` leads to such a file, by any name or link.
@@ -116,10 +145,18 @@ impl Dataset {
         Ok(refuse_to_overwrite(output, self.files())?)
     }
 
-    /// Reads one graph.
+    /// Reads the graph at `index`, counted from 0.
+    ///
+    /// ```
+    /// use graph_invariants::Dataset;
+    ///
+    /// let graph = Dataset::open("tests/fixtures/list.pt")?.get(1)?;
+    /// assert_eq!(graph.tensor("pos").unwrap().shape(), [8, 3]);
+    /// # Ok::<(), graph_invariants::Error>(())
+    /// ```
     ///
     /// # Errors
-    /// `index` is out of range, or the graph's bytes are unreadable, damaged or past a limit.
+    /// `index` is out of range, or the graph cannot be read, is damaged or exceeds a limit.
     pub fn get(&self, index: usize) -> Result<Graph> {
         let graph = self.view(index)?;
         if self.source.shares_memory(index) {

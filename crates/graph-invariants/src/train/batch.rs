@@ -41,28 +41,34 @@ pub struct Batch {
 }
 
 impl Batch {
-    /// Joins graphs, in order.
+    /// Joins graphs that you chose yourself into a batch, in their order. The example of [`Batch`]
+    /// shows it.
     ///
     /// # Errors
     /// There are no graphs, or they differ in their attributes, in a tensor's dtype or rank, or in
-    /// its lengths off the joined axis. PyG lets some of these pass, by dropping an attribute or by
-    /// changing a dtype. Sparse tensors are refused, and so is a [subclass](Graph::class), whose
-    /// rules only its Python code knows; see [`BatchOptions::ignore_class`](crate::BatchOptions::ignore_class).
+    /// its length along an axis that is not joined. PyG lets some of these pass, by dropping an
+    /// attribute or by changing a dtype.
+    ///
+    /// Sparse tensors are refused. So is a [subclass](Graph::class) of `Data`, since its Python
+    /// code may batch it differently; see
+    /// [`BatchOptions::ignore_class`](crate::BatchOptions::ignore_class).
     pub fn from_graphs(graphs: &[Graph]) -> crate::Result<Self> {
         Ok(Self::new(graphs, false)?)
     }
 
-    /// The joined attributes, with `batch` and `ptr`.
+    /// Returns the joined graph, which has the attributes of its parts and the tensors `batch` and
+    /// `ptr`.
     pub fn graph(&self) -> &Graph {
         &self.graph
     }
 
-    /// The number of graphs.
+    /// Returns the number of graphs.
     pub fn num_graphs(&self) -> usize {
         self.indices.len()
     }
 
-    /// Where each graph came from: its index in the dataset, or its place among the given graphs.
+    /// Returns each graph's index in the dataset. After [`from_graphs`](Self::from_graphs) these
+    /// are 0, 1, 2 and so on.
     pub fn indices(&self) -> &[usize] {
         &self.indices
     }

@@ -9,13 +9,16 @@ use core_tensor::{Error, Result};
 use super::Batch;
 use crate::Dataset;
 
-/// Which graphs go into [`batches`], in which order.
+/// The settings of [`batches`]: the batch size, and which graphs to take in which order.
 ///
 /// ```
-/// use graph_invariants::BatchOptions;
+/// use graph_invariants::{BatchOptions, Dataset, Graph, batches};
 ///
+/// let dataset = Dataset::from_graphs(vec![Graph::new().with_num_nodes(2); 200]);
 /// let epoch = 3;
 /// let options = BatchOptions::new(32).indices(0..150).shuffle(42 + epoch).drop_last(true);
+/// assert_eq!(batches(&dataset, &options)?.len(), 4);
+/// # Ok::<(), graph_invariants::Error>(())
 /// ```
 #[derive(Clone, Debug)]
 pub struct BatchOptions {
@@ -28,7 +31,8 @@ pub struct BatchOptions {
 }
 
 impl BatchOptions {
-    /// Every graph in order, `batch_size` at a time. The last batch may be shorter.
+    /// Creates options that take every graph in order, `batch_size` at a time. The last batch may
+    /// be shorter.
     pub fn new(batch_size: usize) -> Self {
         Self {
             batch_size,
@@ -40,7 +44,7 @@ impl BatchOptions {
         }
     }
 
-    /// Takes only these graphs, such as those of the training split.
+    /// Takes only these graphs, such as those of the training split. By default all are taken.
     #[must_use]
     pub fn indices(mut self, indices: impl IntoIterator<Item = usize>) -> Self {
         self.indices = Some(indices.into_iter().collect());
@@ -48,29 +52,30 @@ impl BatchOptions {
     }
 
     /// Shuffles the graphs into the order of `torch.randperm` after `torch.manual_seed(seed)`. Give
-    /// each epoch a seed of its own.
+    /// each epoch a seed of its own. By default the graphs are not shuffled.
     #[must_use]
     pub fn shuffle(mut self, seed: u64) -> Self {
         self.seed = Some(seed);
         self
     }
 
-    /// Whether to leave out a last batch that is shorter than the others.
+    /// Sets whether a last batch that is shorter than the others is left out. The default is
+    /// `false`.
     #[must_use]
     pub fn drop_last(mut self, drop_last: bool) -> Self {
         self.drops_last = drop_last;
         self
     }
 
-    /// Adds attributes to leave out.
+    /// Adds attributes to leave out of the batches. By default none is left out.
     #[must_use]
     pub fn ignore(mut self, names: impl IntoIterator<Item = impl Into<String>>) -> Self {
         self.ignored.extend(names.into_iter().map(Into::into));
         self
     }
 
-    /// Whether to batch a subclass as plain `Data`. That is right only if it overrides neither
-    /// `__inc__` nor `__cat_dim__`.
+    /// Sets whether a subclass is batched as plain `Data`. That is right only if it overrides
+    /// neither `__inc__` nor `__cat_dim__`. The default is `false`, which refuses a subclass.
     #[must_use]
     pub fn ignore_class(mut self, ignore_class: bool) -> Self {
         self.ignores_class = ignore_class;
@@ -78,7 +83,8 @@ impl BatchOptions {
     }
 }
 
-/// The iterator of [`batches`]. Each batch is read when it is asked for, on the current rayon pool.
+/// The iterator that [`batches`] returns. Each batch is read when it is asked for, on the current
+/// rayon pool.
 #[derive(Clone, Debug)]
 pub struct Batches {
     dataset: Dataset,
@@ -86,7 +92,8 @@ pub struct Batches {
     order: std::vec::IntoIter<usize>,
 }
 
-/// Goes once through a dataset, in batches. The same options always give the same batches.
+/// Returns an iterator over one epoch of a dataset's batches. The same options always give the same
+/// batches.
 ///
 /// ```
 /// use graph_invariants::{BatchOptions, Dataset, batches};
@@ -103,8 +110,9 @@ pub struct Batches {
 /// ```
 ///
 /// # Errors
-/// The batch size is 0, or an index is out of range. A graph that cannot be read or
-/// [batched](Batch::from_graphs) is an error of its batch, and the next batch can still be taken.
+/// The batch size is 0, or an index is out of range. If a graph cannot be read or
+/// [batched](Batch::from_graphs), the iterator yields an error in place of its batch, and then goes
+/// on.
 pub fn batches(dataset: &Dataset, options: &BatchOptions) -> crate::Result<Batches> {
     require_positive("the batch size", options.batch_size)?;
     let (mut options, len) = (options.clone(), dataset.len());

@@ -12,8 +12,8 @@ use crate::{CompactWriter, ConvertOptions, ConvertReport, Dataset, Graph};
 
 /// Writes every graph of `source` to a compact dataset in `folder`, which must be new or empty.
 ///
-/// No bit is lost, and the graphs are not judged. The source's checksums are checked on the way.
-/// Memory is bounded, and the work runs on the current rayon pool.
+/// No bit is lost. The source's checksums are verified, but the graphs are not checked against any
+/// schema. Memory is bounded, and the work runs on the current rayon pool.
 ///
 /// ```
 /// use graph_invariants::{ConvertOptions, Dataset, convert};
@@ -27,8 +27,8 @@ use crate::{CompactWriter, ConvertOptions, ConvertReport, Dataset, Graph};
 /// ```
 ///
 /// # Errors
-/// An option is impossible, the folder is not empty, the source is damaged, an attribute that is
-/// not ignored cannot be stored, writing fails, or the monitor cancels. Nothing is left behind.
+/// An option is invalid, the folder is not empty, the source is damaged, an attribute that is not
+/// ignored cannot be stored, writing fails, or the monitor cancels. Nothing is left behind.
 pub fn convert(
     source: &Dataset,
     folder: impl AsRef<Path>,

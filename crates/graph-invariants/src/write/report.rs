@@ -9,6 +9,17 @@ use crate::{DescribeReport, DuplicatesReport, Result, ValidateReport};
 impl ValidateReport {
     /// Writes the report as JSON, whole or not at all, and creates the folders above it.
     ///
+    /// ```
+    /// use graph_invariants::{Dataset, ValidateOptions, ValidateReport, validate};
+    ///
+    /// # let scratch = tempfile::tempdir()?;
+    /// # let path = scratch.path().join("report.json");
+    /// let dataset = Dataset::open("tests/fixtures/list.pt")?;
+    /// validate(&dataset, &ValidateOptions::new())?.save(&path)?;
+    /// assert!(ValidateReport::open(&path)?.passed());
+    /// # Ok::<(), graph_invariants::Error>(())
+    /// ```
+    ///
     /// # Errors
     /// The file cannot be written.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
@@ -19,6 +30,17 @@ impl ValidateReport {
 impl DuplicatesReport {
     /// Writes the report as JSON, whole or not at all, and creates the folders above it.
     ///
+    /// ```
+    /// use graph_invariants::{Dataset, DuplicatesOptions, duplicates, flagged_graphs};
+    ///
+    /// # let scratch = tempfile::tempdir()?;
+    /// # let path = scratch.path().join("repeats.json");
+    /// let datasets = [Dataset::open("tests/fixtures/everyday/splits.pt")?];
+    /// duplicates(&datasets, &DuplicatesOptions::new())?.save(&path)?;
+    /// assert_eq!(flagged_graphs(&path, &datasets[0])?, [3]);
+    /// # Ok::<(), graph_invariants::Error>(())
+    /// ```
+    ///
     /// # Errors
     /// The file cannot be written.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
@@ -27,11 +49,12 @@ impl DuplicatesReport {
 }
 
 impl DescribeReport {
-    /// Writes a file for [`Schema::open`](crate::Schema::open) that says what is true of this
-    /// dataset, for users to edit.
+    /// Writes a schema file that this dataset's tensors satisfy. You can edit it, and read it with
+    /// [`Schema::open`](crate::Schema::open) to check other data.
     ///
     /// It extends the `pyg` schema with each tensor's dtype and shape. Floats that are all finite
-    /// must stay so, and small integers other than indices must stay in their range.
+    /// must stay so. Integers between −1,000 and 1,000, other than indices, must stay in the range
+    /// that they have here.
     ///
     /// ```
     /// use graph_invariants::{Dataset, DescribeOptions, Schema, describe};

@@ -9,7 +9,20 @@ use super::tokenizer::{SUFFIX, Tokenizer};
 use crate::model::Frame;
 use crate::{ProblemKind, Scene};
 
-/// How [`Tokenizer::context`] fills a context.
+/// The settings of [`Tokenizer::context`].
+///
+/// ```
+/// use dualrate_data::{ContextOptions, Scene, Tokenizer};
+///
+/// let tokenizer = Tokenizer::open("tests/fixtures/tokenizers/qwen.json")?;
+/// let scene = Scene::open("tests/fixtures/scene.jsonl")?;
+/// let whole = tokenizer.context(&scene, 1, &ContextOptions::new())?;
+///
+/// // With one token less, the oldest frame is left out.
+/// let options = ContextOptions::new().max_ctx_tokens(whole.input_ids().len() - 1);
+/// assert_eq!((whole.frames(), tokenizer.context(&scene, 1, &options)?.frames()), (0..2, 1..2));
+/// # Ok::<(), dualrate_data::Error>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct ContextOptions {
     pub(crate) max_ctx_tokens: usize,
@@ -17,7 +30,10 @@ pub struct ContextOptions {
     allow_non_finite: bool,
 }
 
-/// The ids of a header, some consecutive frames and the closing prompt.
+/// The prompt for the language model: the token ids of a scene's header, of some consecutive
+/// frames, and of the closing `Predict next frame:`.
+///
+/// [`Tokenizer::context`] makes one, and has an example.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Context {
     input_ids: Vec<u32>,
@@ -35,13 +51,15 @@ pub(crate) struct Budget<'a> {
 
 impl ContextOptions {
     /// The token budget of a context, unless another is set.
+    #[doc(hidden)]
     pub const DEFAULT_MAX_CTX_TOKENS: usize = 4096;
 
     /// The fewest frames before a sample's current one, unless the loader or the check is given
     /// another number.
+    #[doc(hidden)]
     pub const DEFAULT_MIN_CTX_FRAMES: usize = 4;
 
-    /// A budget of 4096 tokens, in which at least the newest frame must fit.
+    /// Creates options with a budget of 4096 tokens, in which at least the newest frame must fit.
     pub fn new() -> Self {
         Self {
             max_ctx_tokens: Self::DEFAULT_MAX_CTX_TOKENS,
@@ -50,23 +68,25 @@ impl ContextOptions {
         }
     }
 
-    /// The most ids in a context. The default is 4096.
+    /// Sets the token budget, which is the greatest number of tokens in a context. The default is
+    /// 4096.
     #[must_use]
     pub fn max_ctx_tokens(mut self, tokens: usize) -> Self {
         self.max_ctx_tokens = tokens;
         self
     }
 
-    /// Whether a context may have no frames because the newest does not fit. By default that is
-    /// an error.
+    /// Sets whether a context may have no frames because the newest does not fit. By default that
+    /// is an error.
     #[must_use]
     pub fn allow_empty_context(mut self, allow: bool) -> Self {
         self.allow_empty_context = allow;
         self
     }
 
-    /// Whether a context may hold NaN or infinity, in order to look at it. By default that is an
-    /// error, since the text would call an object at rest whose velocity is NaN.
+    /// Sets whether a context may hold NaN or infinity, so that you can inspect a rollout that has
+    /// diverged. By default that is an error, since the text would say that an object with a
+    /// velocity of NaN is at rest.
     #[must_use]
     pub fn allow_non_finite(mut self, allow: bool) -> Self {
         self.allow_non_finite = allow;
@@ -81,17 +101,17 @@ impl Default for ContextOptions {
 }
 
 impl Context {
-    /// The token ids.
+    /// Returns the token ids.
     pub fn input_ids(&self) -> &[u32] {
         &self.input_ids
     }
 
-    /// The indices of the frames that fitted.
+    /// Returns the indices of the frames in the context.
     pub fn frames(&self) -> Range<usize> {
         self.frames.clone()
     }
 
-    /// The text behind the ids, given the scene that they were made from.
+    /// Returns the text that the ids encode. Give it the scene that the context was made from.
     ///
     /// # Errors
     /// The scene lacks one of the frames.
@@ -106,9 +126,21 @@ impl Context {
 }
 
 impl Tokenizer {
-    /// The context whose newest frame is the one at index `end`.
+    /// Builds the context whose newest frame is the one at index `end`.
     ///
-    /// Frames are taken from there backwards, up to the first that does not fit.
+    /// It holds the header, the closing prompt, and as many frames as fit the budget, counting back
+    /// from `end`.
+    ///
+    /// ```
+    /// use dualrate_data::{ContextOptions, Scene, Tokenizer};
+    ///
+    /// let tokenizer = Tokenizer::open("tests/fixtures/tokenizers/qwen.json")?;
+    /// let scene = Scene::open("tests/fixtures/scene.jsonl")?;
+    /// let context = tokenizer.context(&scene, 0, &ContextOptions::new())?;
+    /// assert_eq!(context.frames(), 0..1);
+    /// assert!(context.text(&scene)?.starts_with(scene.header_text()));
+    /// # Ok::<(), dualrate_data::Error>(())
+    /// ```
     ///
     /// # Errors
     /// There is no such frame, the tokenizer fails, or the budget is too small:

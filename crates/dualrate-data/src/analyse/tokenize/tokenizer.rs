@@ -23,9 +23,10 @@ pub(super) const SUFFIX: &str = "\nPredict next frame:";
 
 /// A Hugging Face `tokenizer.json`, ready to encode scenes.
 ///
-/// It adds no special tokens and ignores the file's truncation and padding, as `transformers`
-/// does. Where the pipeline proves that it gives the same ids, it assembles them from cached
-/// pieces, many times faster; [`slow_reason`](Self::slow_reason) tells when it does not.
+/// It adds no special tokens, and ignores the file's truncation and padding, as `transformers`
+/// does. For most tokenizers it assembles a frame's ids from cached pieces, which is many times
+/// faster. It takes this [fast path](crate::guide::tokenizers#the-fast-path) only where the ids are
+/// provably the same; [`slow_reason`](Self::slow_reason) says why it does not.
 ///
 /// Clones are cheap and share the cache.
 ///
@@ -55,6 +56,14 @@ struct Pieces {
 impl Tokenizer {
     /// Reads a `tokenizer.json`, or the one in a folder that `save_pretrained` wrote.
     ///
+    /// ```
+    /// use dualrate_data::Tokenizer;
+    ///
+    /// let tokenizer = Tokenizer::open("tests/fixtures/tokenizers/qwen.json")?;
+    /// assert_eq!(tokenizer.slow_reason(), None);
+    /// # Ok::<(), dualrate_data::Error>(())
+    /// ```
+    ///
     /// # Errors
     /// The file cannot be read or is not a tokenizer, or the tokenizer has BPE dropout.
     pub fn open(path: impl AsRef<Path>) -> crate::Result<Self> {
@@ -68,8 +77,16 @@ impl Tokenizer {
 
     /// Reads a `tokenizer.json` from any source.
     ///
+    /// ```
+    /// use dualrate_data::Tokenizer;
+    ///
+    /// let json = std::fs::read("tests/fixtures/tokenizers/qwen.json")?;
+    /// assert!(!Tokenizer::from_reader(json.as_slice())?.encode("Frame 1")?.is_empty());
+    /// # Ok::<(), dualrate_data::Error>(())
+    /// ```
+    ///
     /// # Errors
-    /// Reading fails, or [`open`](Self::open) would refuse the text.
+    /// Reading fails, the text is not a tokenizer, or the tokenizer has BPE dropout.
     pub fn from_reader(reader: impl Read) -> crate::Result<Self> {
         Ok(Self::parse(&read_text(reader, limits::TOKENIZER_BYTES)?)?)
     }
@@ -88,19 +105,20 @@ impl Tokenizer {
         })
     }
 
-    /// Turns the fast path off, so that all text goes through the general tokenizer.
+    /// Turns the fast path off, so that all text goes through the `tokenizers` library. The ids
+    /// stay the same. By default the fast path is used wherever it is exact.
     #[must_use]
     pub fn without_fast_path(mut self) -> Self {
         self.pieces = Err("the fast path is turned off".into());
         self
     }
 
-    /// Why whole frames go through the general tokenizer, or `None` if the fast path is in use.
+    /// Returns why the fast path is not in use, or `None` if it is.
     pub fn slow_reason(&self) -> Option<&str> {
         self.pieces.as_ref().err().map(|reason| &**reason)
     }
 
-    /// The ids of any text, from the general tokenizer.
+    /// Encodes any text with the `tokenizers` library, and adds no special tokens.
     ///
     /// # Errors
     /// The tokenizer cannot encode the text, as when its unknown token is not in its vocabulary.
@@ -110,7 +128,17 @@ impl Tokenizer {
         Ok(ids)
     }
 
-    /// The ids of a frame as a context holds it: its text and one more newline.
+    /// Encodes the frame at an index as a context holds it: its text and one more newline.
+    ///
+    /// ```
+    /// use dualrate_data::{Scene, Tokenizer};
+    ///
+    /// let tokenizer = Tokenizer::open("tests/fixtures/tokenizers/qwen.json")?;
+    /// let scene = Scene::open("tests/fixtures/scene.jsonl")?;
+    /// let text = scene.frame_text(0)? + "\n";
+    /// assert_eq!(tokenizer.encode_frame(&scene, 0)?, tokenizer.encode(&text)?);
+    /// # Ok::<(), dualrate_data::Error>(())
+    /// ```
     ///
     /// # Errors
     /// There is no such frame, or the tokenizer cannot encode its text.

@@ -19,7 +19,8 @@ pub enum Dim {
     Any,
 }
 
-/// One tensor of a [`Schema`](crate::Schema). Each statement about it becomes a named check.
+/// What a [`Schema`](crate::Schema) requires of one tensor. Each requirement becomes a check with a
+/// name of its own.
 ///
 /// ```
 /// use graph_invariants::{DType, Dim, Field, Schema};
@@ -47,8 +48,11 @@ pub(super) enum Extent {
 }
 
 impl Field {
-    /// A tensor that must be there. Unless its shape or rows are stated, the check for that is
-    /// called `NAME_is_tensor`.
+    /// Creates a field that every graph must have as a tensor, of any shape and dtype and with any
+    /// values.
+    ///
+    /// Unless you require a shape or a number of rows, the check for its presence is called
+    /// `NAME_is_tensor`.
     pub fn new(name: impl Into<String>) -> Self {
         Self {
             name: name.into(),
@@ -61,52 +65,60 @@ impl Field {
         }
     }
 
-    /// States the whole shape, in a check named like `pos_Nx3`.
+    /// Requires this shape, in a check named like `pos_Nx3`. By default any shape passes.
     #[must_use]
     pub fn shape(mut self, shape: impl Into<Vec<Dim>>) -> Self {
         self.extent = Extent::Shape(shape.into());
         self
     }
 
-    /// States only the first axis. All fields with N rows share the check `node_rows`, and those
-    /// with E rows `edge_rows`.
+    /// Requires this length of the first axis, in place of a whole shape. By default any length
+    /// passes.
+    ///
+    /// All fields with N rows share the check `node_rows`, and all with E rows share `edge_rows`.
     #[must_use]
     pub fn rows(mut self, rows: Dim) -> Self {
         self.extent = Extent::Rows(rows);
         self
     }
 
-    /// States the dtype, in a check named like `pos_float32`.
+    /// Requires this dtype, in a check named like `pos_float32`. By default any dtype passes.
     #[must_use]
     pub fn dtype(mut self, dtype: DType) -> Self {
         self.dtype = Some(dtype);
         self
     }
 
-    /// Names the dtype check after a group of fields, as in `coordinates_float32`.
+    /// Names the dtype check after a group of fields, as in `coordinates_float32`. By default it is
+    /// named after the field.
     #[must_use]
     pub fn dtype_group(mut self, group: impl Into<String>) -> Self {
         self.dtype_group = Some(group.into());
         self
     }
 
-    /// Forbids NaN and infinity, in the check `finite_values` that all such fields share.
+    /// Forbids NaN and infinity, which pass by default. All such fields share the check
+    /// `finite_values`.
     #[must_use]
     pub fn finite(mut self) -> Self {
         self.is_finite = true;
         self
     }
 
-    /// States the least and the greatest value, in a check named like `y_in_range`. Either may be
-    /// infinite. A NaN passes, unless the field is also [`finite`](Self::finite).
+    /// Requires every value to lie in this range, in a check named like `y_in_range`. By default
+    /// there are no bounds.
+    ///
+    /// Either bound may be infinite. A NaN passes, unless the field is also
+    /// [`finite`](Self::finite).
     #[must_use]
     pub fn range(mut self, range: RangeInclusive<f64>) -> Self {
         self.range = Some(range);
         self
     }
 
-    /// Lets a graph do without the field. In a graph with types, an optional field whose name has no
-    /// type stands for that attribute of every type.
+    /// Lets a graph lack the field, which is required by default.
+    ///
+    /// In a heterogeneous graph, an optional field such as `x` applies to the `x` of every type.
     #[must_use]
     pub fn optional(mut self) -> Self {
         self.is_optional = true;

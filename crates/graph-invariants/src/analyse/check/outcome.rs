@@ -8,6 +8,15 @@ use serde::{Deserialize, Serialize};
 use crate::model::Store;
 
 /// The result of one check. A graph passes only if every check holds.
+///
+/// ```
+/// use graph_invariants::{Failure, Outcome};
+///
+/// let self_loops = [false, true, false];
+/// let first = self_loops.iter().position(|&is_loop| is_loop);
+/// let outcome = Outcome::from(first.map(|edge| Failure::new("a loop", "none").at_edge(edge)));
+/// assert_eq!(outcome.holds(), Some(false));
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Outcome {
@@ -40,7 +49,8 @@ pub struct Failure {
 }
 
 impl Outcome {
-    /// `true` if the check holds, `false` if it fails, and `None` if it cannot be made.
+    /// Returns `Some(true)` if the check holds, `Some(false)` if it fails, and `None` if it cannot
+    /// be made.
     pub fn holds(&self) -> Option<bool> {
         match self {
             Self::Holds => Some(true),
@@ -73,7 +83,8 @@ impl From<Option<Failure>> for Outcome {
 }
 
 impl Failure {
-    /// A failure of the graph as a whole.
+    /// Creates a failure from what was found and what was expected. It concerns the whole graph
+    /// until you name a field, a node or an edge.
     pub fn new(found: impl Display, expected: impl Display) -> Self {
         Self {
             field: None,
@@ -84,21 +95,21 @@ impl Failure {
         }
     }
 
-    /// Names the field.
+    /// Names the field in which the check fails.
     #[must_use]
     pub fn in_field(mut self, name: impl Into<String>) -> Self {
         self.field = Some(name.into());
         self
     }
 
-    /// Names the node.
+    /// Names the node at which the check fails.
     #[must_use]
     pub fn at_node(mut self, node: usize) -> Self {
         self.node = Some(node);
         self
     }
 
-    /// Names the edge, by its column in `edge_index`.
+    /// Names the edge at which the check fails, by its column in `edge_index`.
     #[must_use]
     pub fn at_edge(mut self, edge: usize) -> Self {
         self.edge = Some(edge);
@@ -114,27 +125,27 @@ impl Failure {
         self.in_field(field)
     }
 
-    /// The offending field, if the check names one.
+    /// Returns the offending field, if the check names one.
     pub fn field(&self) -> Option<&str> {
         self.field.as_deref()
     }
 
-    /// The lowest offending node, if the check is about nodes.
+    /// Returns the lowest offending node, if the check is about nodes.
     pub fn node(&self) -> Option<usize> {
         self.node
     }
 
-    /// The lowest offending edge, if the check is about edges.
+    /// Returns the lowest offending edge, if the check is about edges.
     pub fn edge(&self) -> Option<usize> {
         self.edge
     }
 
-    /// What was found, in words for people.
+    /// Returns what was found, in words for people.
     pub fn found(&self) -> &str {
         &self.found
     }
 
-    /// What was expected, in words for people.
+    /// Returns what was expected, in words for people.
     pub fn expected(&self) -> &str {
         &self.expected
     }

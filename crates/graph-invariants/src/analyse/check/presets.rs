@@ -107,20 +107,35 @@ const DOCKING: [Builtin; 12] = [
 
 impl Schema {
     /// The number of columns of `x` in [`docking`](Self::docking).
+    #[doc(hidden)]
     pub const DEFAULT_NODE_FEATURES: usize = 82;
 
-    /// Protein-ligand docking poses with 82 features for each atom.
+    /// Creates the schema of protein-ligand docking poses with 82 features for each atom.
     ///
     /// The fields are `x`, `pos`, `is_protein`, `y_true`, `y_pred`, `y_grt`, `edge_index` and
     /// `edge_attr`. Beyond their shapes and dtypes, it checks that the edges are sorted, symmetric
     /// and within the cutoff, that `edge_attr` holds their scaled lengths and the kinds of their
     /// ends, that the protein comes first, and that `y_true` is each atom's distance from its true
     /// place.
+    ///
+    /// ```
+    /// use graph_invariants::{Dataset, Schema, ValidateOptions, check_graph};
+    ///
+    /// let pose = Dataset::open("tests/fixtures/list.pt")?.get(0)?;
+    /// assert!(check_graph(&pose, &ValidateOptions::new().schema(Schema::docking()))?.passed());
+    /// # Ok::<(), graph_invariants::Error>(())
+    /// ```
     pub fn docking() -> Self {
         Self::docking_with_features(Self::DEFAULT_NODE_FEATURES)
     }
 
-    /// Like [`docking`](Self::docking), with another number of columns in `x`.
+    /// Creates the [`docking`](Self::docking) schema for an `x` with `count` columns.
+    ///
+    /// ```
+    /// use graph_invariants::Schema;
+    ///
+    /// assert!(Schema::docking_with_features(40).check_names().any(|name| name == "x_Nx40"));
+    /// ```
     pub fn docking_with_features(count: usize) -> Self {
         let per_node = |name: &str, width| Field::new(name).shape([Nodes, Fixed(width)]).finite();
         let coordinates = |name| per_node(name, 3).dtype(F32).dtype_group("coordinates");
@@ -137,12 +152,20 @@ impl Schema {
             .with_builtins(&DOCKING)
     }
 
-    /// Any PyG dataset. Every field is optional.
+    /// Creates a schema that suits any PyG dataset. Every field is optional.
     ///
-    /// `edge_index` must be int64 `[2, E]` and within bounds, `x` and `pos` must have N rows,
-    /// `edge_attr` and `edge_weight` E rows, and those four must be finite. The graph must have a node
-    /// count. Labels are left alone,
-    /// since they are often NaN on purpose.
+    /// `edge_index` must be int64 `[2, E]` and within bounds. `x` and `pos` must have N rows,
+    /// `edge_attr` and `edge_weight` must have E rows, and those four must be finite. The graph
+    /// must have a node count. Labels are not checked, since they are often NaN on purpose.
+    ///
+    /// ```
+    /// use graph_invariants::{Graph, Schema, Tensor, ValidateOptions, check_graph};
+    ///
+    /// let graph = Graph::new().with("x", Tensor::from(vec![0.5, f32::NAN]));
+    /// let invariants = check_graph(&graph, &ValidateOptions::new().schema(Schema::pyg()))?;
+    /// assert_eq!(invariants.failure("finite_values").unwrap().node(), Some(1));
+    /// # Ok::<(), graph_invariants::Error>(())
+    /// ```
     pub fn pyg() -> Self {
         let with_rows = |name: &str, rows| Field::new(name).rows(rows).finite().optional();
         Self::new()
@@ -157,9 +180,9 @@ impl Schema {
             ])
     }
 
-    /// The checks of [`pyg`](Self::pyg), and those of the faults that most often break training:
-    /// `batchable`, `has_nodes`, `index_bounds` and `masks`. [`require`](Self::require) says what
-    /// each demands.
+    /// Creates the [`pyg`](Self::pyg) schema with four more checks, for the faults that most often
+    /// break training: `batchable`, `has_nodes`, `index_bounds` and `masks`.
+    /// [`require`](Self::require) says what each of them demands.
     ///
     /// ```
     /// use graph_invariants::{Dataset, Graph, Schema, Selection, Tensor, ValidateOptions, validate};

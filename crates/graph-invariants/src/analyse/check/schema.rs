@@ -11,8 +11,10 @@ use super::subject::{Context, Subject};
 use super::{Field, Outcome, field_checks, typed};
 use crate::{Graph, Result};
 
-/// What a sound graph looks like. Start from [`docking`](Self::docking), [`pyg`](Self::pyg),
-/// [`training`](Self::training), a [file](Self::open) or [nothing](Self::new), and add fields and checks.
+/// The checks that a graph must pass.
+///
+/// Start from [`docking`](Self::docking), [`pyg`](Self::pyg), [`training`](Self::training), a
+/// [file](Self::open) or an [empty schema](Self::new), and add fields and checks.
 ///
 /// ```
 /// use graph_invariants::{Failure, Outcome, Schema};
@@ -41,12 +43,22 @@ struct Check {
 }
 
 impl Schema {
-    /// A schema that says nothing yet.
+    /// Creates a schema with no fields and no checks.
     pub fn new() -> Self {
         Self::default()
     }
 
-    /// Adds a field and the checks that follow from it.
+    /// Adds a field, with a check for each of its requirements.
+    ///
+    /// ```
+    /// use graph_invariants::{Field, Graph, Schema, Tensor, ValidateOptions, check_graph};
+    ///
+    /// let schema = Schema::new().field(Field::new("y").range(0.0..=6.0));
+    /// let graph = Graph::new().with("y", Tensor::from(vec![7_i64]));
+    /// let invariants = check_graph(&graph, &ValidateOptions::new().schema(schema))?;
+    /// assert!(invariants.failure("y_in_range").is_some());
+    /// # Ok::<(), graph_invariants::Error>(())
+    /// ```
     #[must_use]
     pub fn field(mut self, field: Field) -> Self {
         self.add(
@@ -73,7 +85,8 @@ impl Schema {
         self
     }
 
-    /// Adds one of these checks by its name. With d the length of an edge, from `pos`:
+    /// Adds one of the built-in checks by its name. In this table, d is the distance between the
+    /// `pos` of two nodes.
     ///
     /// | name | holds when |
     /// | --- | --- |
@@ -95,8 +108,19 @@ impl Schema {
     /// The edges are `edge_index`, or else those of `adj`, `adj_t` or a `TemporalData`. A check of
     /// edges that finds none of these to read is [`Unknown`](Outcome::Unknown).
     ///
+    /// ```
+    /// use graph_invariants::{Graph, Schema, Tensor, ValidateOptions, check_graph};
+    ///
+    /// let edge_index = Tensor::from_vec([2, 2], vec![0_i64, 1, 1, 1])?;
+    /// let graph = Graph::new().with("edge_index", edge_index);
+    /// let options = ValidateOptions::new().schema(Schema::new().require("no_self_edges")?);
+    /// let invariants = check_graph(&graph, &options)?;
+    /// assert_eq!(invariants.failure("no_self_edges").unwrap().edge(), Some(1));
+    /// # Ok::<(), graph_invariants::Error>(())
+    /// ```
+    ///
     /// # Errors
-    /// The name is none of these.
+    /// The table has no check of that name.
     pub fn require(self, name: &str) -> Result<Self> {
         match REQUIRABLE.iter().find(|(known, _)| *known == name) {
             Some(builtin) => Ok(self.with_builtins(&[*builtin])),
@@ -108,9 +132,21 @@ impl Schema {
         }
     }
 
-    /// Adds a check of your own. If the name is taken, both conditions must hold.
+    /// Adds a check of your own. If the schema has a check of that name already, both must hold.
     ///
-    /// It runs on every graph, broken ones too, and on several threads at once.
+    /// The function is called for every graph, broken ones too, and on several threads at once.
+    ///
+    /// ```
+    /// use graph_invariants::{Failure, Graph, Outcome, Schema, ValidateOptions, check_graph};
+    ///
+    /// let schema = Schema::new().check("small", |graph| match graph.num_nodes() {
+    ///     ..=100 => Outcome::Holds,
+    ///     nodes => Outcome::Fails(Failure::new(nodes, "at most 100 nodes")),
+    /// });
+    /// let options = ValidateOptions::new().schema(schema);
+    /// assert!(!check_graph(&Graph::new().with_num_nodes(101), &options)?.passed());
+    /// # Ok::<(), graph_invariants::Error>(())
+    /// ```
     #[must_use]
     pub fn check(
         mut self,
@@ -121,7 +157,7 @@ impl Schema {
         self
     }
 
-    /// The names of the checks, in the order in which they were added.
+    /// Returns the names of the checks, in the order in which they were added.
     pub fn check_names(&self) -> impl ExactSizeIterator<Item = &str> {
         self.checks.iter().map(|check| check.name.as_str())
     }

@@ -16,7 +16,27 @@ use crate::analyse::scan::Unreadable;
 /// mostly identifiers or measurements, which new data would exceed.
 const MAX_CATEGORY: i64 = 1000;
 
-/// What [`describe`](crate::describe) found. It prints as one line.
+/// The overview of a dataset that [`describe`](crate::describe) returns. It prints as one line, and
+/// serialises as the JSON of `graph-invariants describe`.
+///
+/// ```
+/// use graph_invariants::{DType, Dataset, DescribeOptions, describe};
+///
+/// let dataset = Dataset::open("tests/fixtures/everyday/splits.pt")?;
+/// let report = describe(&dataset, &DescribeOptions::new())?;
+/// report.require_readable()?;
+/// assert_eq!(report.to_string(), "5 graphs with 3 attributes");
+/// assert_eq!(report.splits()["train"], 3);
+///
+/// let nodes = &report.sizes()[0];
+/// let [min, _, median, _, max] = nodes.quantiles();
+/// assert_eq!((nodes.name(), min, median, max), ("nodes", 2.0, 3.0, 5.0));
+///
+/// let y = report.attribute("y").unwrap();
+/// assert_eq!(y.dtype(), Some(DType::I64));
+/// assert_eq!(y.label_counts().unwrap()[&1], 3);
+/// # Ok::<(), graph_invariants::Error>(())
+/// ```
 #[derive(Clone, Debug, Serialize)]
 pub struct DescribeReport {
     pub(super) version: u8,
@@ -32,44 +52,46 @@ pub struct DescribeReport {
 }
 
 impl DescribeReport {
-    /// The length of the dataset.
+    /// Returns the length of the dataset.
     pub fn num_graphs(&self) -> usize {
         self.num_graphs
     }
 
-    /// The number of graphs of each [class](crate::Graph::class) that is not PyG's own.
+    /// Returns the number of graphs of each [class](crate::Graph::class) that is not PyG's own.
     pub fn classes(&self) -> &BTreeMap<String, usize> {
         &self.classes
     }
 
-    /// The number of graphs in each [split](crate::Graph::split).
+    /// Returns the number of graphs in each [split](crate::Graph::split).
     pub fn splits(&self) -> &BTreeMap<String, usize> {
         &self.splits
     }
 
-    /// The nodes, the edges and the degrees, and then those of each type.
+    /// Returns the distributions of the numbers of nodes and edges, and of the degrees. In a
+    /// heterogeneous dataset, those of each type follow the totals.
     pub fn sizes(&self) -> &[SizeSummary] {
         &self.sizes
     }
 
-    /// Every attribute, in the order in which the graphs first have it.
+    /// Returns every attribute, in the order in which the graphs first have it.
     pub fn attributes(&self) -> &[AttributeSummary] {
         &self.attributes
     }
 
-    /// The attribute of that name.
+    /// Returns the attribute of that name.
     pub fn attribute(&self, name: &str) -> Option<&AttributeSummary> {
         self.attributes
             .iter()
             .find(|attribute| attribute.name == name)
     }
 
-    /// What the dataset's files hold besides graphs, in words for people.
+    /// Returns a sentence for each thing in the dataset's files that is not a graph, and was left
+    /// out.
     pub fn warnings(&self) -> &[String] {
         &self.warnings
     }
 
-    /// Turns files that could not be read, and are left out of the figures, into an error.
+    /// Fails if a file could not be read. The figures then leave out that file's graph.
     ///
     /// # Errors
     /// A file of a folder could not be read. The message names the first few.

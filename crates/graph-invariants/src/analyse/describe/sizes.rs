@@ -12,6 +12,8 @@ use crate::model::Store;
 /// The distribution of one count: the nodes or the edges of a graph, or the degree of a node.
 ///
 /// The figures are exact. Quantiles are interpolated as NumPy's `quantile` does by default.
+///
+/// [`DescribeReport`](crate::DescribeReport) has an example.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct SizeSummary {
     name: String,
@@ -22,28 +24,29 @@ pub struct SizeSummary {
 }
 
 impl SizeSummary {
-    /// `nodes`, `edges` or `degree`, and for one type such as `author.nodes`. A node's degree is
-    /// the number of edges that start at it.
+    /// Returns what was counted: `nodes`, `edges` or `degree`, or for one type a name such as
+    /// `author.nodes`. A node's degree is the number of edges that start at it.
     pub fn name(&self) -> &str {
         &self.name
     }
 
-    /// The number of graphs, or for a degree the number of nodes.
+    /// Returns the number of graphs, or for a degree the number of nodes.
     pub fn count(&self) -> u64 {
         self.count
     }
 
-    /// The mean.
+    /// Returns the mean.
     pub fn mean(&self) -> f64 {
         self.mean
     }
 
-    /// The standard deviation of the whole population, as NumPy's `std` gives it.
+    /// Returns the standard deviation of the whole population, as NumPy's `std` gives it.
     pub fn std(&self) -> f64 {
         self.std
     }
 
-    /// The least value, the lower quartile, the median, the upper quartile and the greatest value.
+    /// Returns the least value, the lower quartile, the median, the upper quartile and the greatest
+    /// value.
     pub fn quantiles(&self) -> [f64; 5] {
         self.quantiles
     }

@@ -8,7 +8,17 @@ use serde::Serialize;
 use crate::Dim;
 use crate::analyse::check::Length;
 
-/// One attribute over all graphs.
+/// The dtype, shape and values of one attribute over all graphs of a dataset.
+///
+/// ```
+/// use graph_invariants::{Dataset, DescribeOptions, describe};
+///
+/// let report = describe(&Dataset::open("tests/fixtures/v1/docking")?, &DescribeOptions::new())?;
+/// let x = report.attribute("x").unwrap();
+/// assert_eq!(x.kinds(), ["float32"]);
+/// assert_eq!((x.graphs(), x.non_finite()), (9, 1));
+/// # Ok::<(), graph_invariants::Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct AttributeSummary {
     pub(super) name: String,
@@ -31,44 +41,45 @@ pub struct AttributeSummary {
 }
 
 impl AttributeSummary {
-    /// The attribute's name.
+    /// Returns the attribute's name.
     pub fn name(&self) -> &str {
         &self.name
     }
 
-    /// The number of graphs that have it.
+    /// Returns the number of graphs that have the attribute.
     pub fn graphs(&self) -> usize {
         self.graphs
     }
 
-    /// Everything that it is in some graph, for people: a dtype such as `float32`, or words such
-    /// as `text`, `NumPy int64` and `list of tensors`.
+    /// Returns each type that the attribute has in some graph: a dtype such as `float32`, or words
+    /// such as `text`, `NumPy int64` and `list of tensors`. The wording is for people, and may
+    /// change.
     pub fn kinds(&self) -> &[String] {
         &self.kinds
     }
 
-    /// The dtype, if it is always a tensor of the same one.
+    /// Returns the dtype, if it is always a tensor of the same one.
     pub fn dtype(&self) -> Option<DType> {
         self.dtype
     }
 
-    /// The shape, if it is always a tensor of the same rank.
+    /// Returns the shape, if it is always a tensor of the same rank.
     pub fn shape(&self) -> Option<Vec<Dim>> {
         Some(self.shape.as_ref()?.iter().map(|length| length.0).collect())
     }
 
-    /// The least and the greatest of its finite numbers, if it has any.
+    /// Returns the least and the greatest of its finite numbers, if it has any.
     pub fn range(&self) -> Option<[&Scalar; 2]> {
         Some([self.min.as_ref()?, self.max.as_ref()?])
     }
 
-    /// The number of its elements that are NaN or infinite.
+    /// Returns the number of its elements that are NaN or infinite.
     pub fn non_finite(&self) -> u64 {
         self.non_finite
     }
 
-    /// How often each value occurs, if this is a `y` or a `label` with at most 1,000 different
-    /// finite values that are all whole numbers.
+    /// Returns how often each value occurs, if this is a `y` or a `label` with at most 1,000
+    /// different finite values that are all whole numbers.
     pub fn label_counts(&self) -> Option<&BTreeMap<i64, u64>> {
         self.label_counts.as_ref()
     }

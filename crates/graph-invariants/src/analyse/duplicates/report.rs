@@ -11,7 +11,26 @@ use crate::Result;
 use crate::analyse::flagged::{Flagged, REPORT_VERSION};
 use crate::analyse::scan::Unreadable;
 
-/// What [`duplicates`](crate::duplicates) found. It prints as one line.
+/// The identical graphs that [`duplicates`](crate::duplicates) found. It prints as one line, and
+/// serialises as the JSON of `graph-invariants duplicates`.
+///
+/// ```
+/// use graph_invariants::{Dataset, DuplicatesOptions, duplicates};
+///
+/// let splits = Dataset::open("tests/fixtures/everyday/splits.pt")?;
+/// let report = duplicates(&[splits], &DuplicatesOptions::new())?;
+/// report.require_readable()?;
+/// assert!(!report.passed());
+///
+/// // Graph 3, the first of `test`, repeats graph 1 of `train`.
+/// let group = &report.groups()[0];
+/// assert!(group.graphs().iter().map(|graph| graph.index()).eq([1, 3]));
+/// assert!(report.repeats(0).eq([3]));
+///
+/// let leak = &report.leaks()[0];
+/// assert_eq!((leak.split(), leak.also_in(), leak.num_leaked()), ("test", "train", 1));
+/// # Ok::<(), graph_invariants::Error>(())
+/// ```
 #[derive(Clone, Debug, Serialize)]
 pub struct DuplicatesReport {
     version: u8,
@@ -32,7 +51,7 @@ pub struct DuplicatesReport {
     pub(super) unreadable: Unreadable,
 }
 
-/// Graphs that are identical to each other.
+/// Graphs that are identical to each other. [`DuplicatesReport`] has an example.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct DuplicateGroup {
     pub(super) size: usize,
@@ -51,7 +70,7 @@ pub struct GraphPlace {
     pub(super) source: Option<String>,
 }
 
-/// The graphs of one split or dataset that an earlier one has too. It prints as one line.
+/// The graphs of one split or dataset that are also in an earlier one. It prints as one line.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Leak {
     pub(super) split: String,
@@ -61,65 +80,68 @@ pub struct Leak {
 }
 
 impl DuplicatesReport {
-    /// Whether there are graphs, all of them were compared, and no two are identical.
+    /// Returns whether there are graphs, all of them were compared, and no two are identical.
     pub fn passed(&self) -> bool {
         self.passed
     }
 
-    /// The number of graphs in all datasets.
+    /// Returns the number of graphs in all datasets.
     pub fn num_graphs(&self) -> usize {
         self.num_graphs
     }
 
-    /// The names of the attributes that were compared, without the labels.
+    /// Returns the names of the attributes that were compared, without the labels.
     pub fn compared(&self) -> &BTreeSet<String> {
         &self.compared
     }
 
-    /// The names of the labels that the graphs have.
+    /// Returns the names of the labels that the graphs have.
     pub fn labels(&self) -> &BTreeSet<String> {
         &self.labels
     }
 
-    /// The number of groups of identical graphs.
+    /// Returns the number of groups of identical graphs.
     pub fn num_groups(&self) -> usize {
         self.num_groups
     }
 
-    /// The number of graphs that are identical to an earlier one.
+    /// Returns the number of graphs that are identical to an earlier one.
     pub fn num_repeats(&self) -> usize {
         self.num_repeats
     }
 
-    /// The number of groups whose labels differ.
+    /// Returns the number of groups whose labels differ.
     pub fn num_conflicts(&self) -> usize {
         self.num_conflicts
     }
 
-    /// The first 1,000 groups: those whose labels conflict, and then the largest.
+    /// Returns the first 1,000 groups: those whose labels conflict, and then the largest.
     pub fn groups(&self) -> &[DuplicateGroup] {
         &self.groups
     }
 
-    /// Each two splits or datasets that share graphs, with the largest leak first.
+    /// Returns a leak for each pair of splits or datasets that share graphs, the largest first.
     pub fn leaks(&self) -> &[Leak] {
         &self.leaks
     }
 
-    /// The index of every graph of one dataset that is identical to an earlier graph, there or in an
-    /// earlier dataset. The datasets are counted from 0, in the order in which they were given.
+    /// Returns the indices of one dataset's graphs that repeat an earlier graph, there or in an
+    /// earlier dataset. Give them to [`ConvertOptions::exclude`](crate::ConvertOptions::exclude) to
+    /// leave them out.
+    ///
+    /// The datasets are counted from 0, in the order in which they were given.
     pub fn repeats(&self, dataset: usize) -> impl Iterator<Item = usize> {
         let flagged = self.flagged.get(dataset).into_iter();
         flagged.flat_map(|own| own.graphs.iter())
     }
 
-    /// What was left out of the comparison, in words for people.
+    /// Returns a sentence for each thing that was left out of the comparison.
     pub fn warnings(&self) -> &[String] {
         &self.warnings
     }
 
-    /// Turns files that could not be read into an error, for callers that tell damaged files from
-    /// repeated graphs.
+    /// Fails if a file could not be read. Use it to tell damaged files from repeated graphs, since
+    /// neither [passes](Self::passed).
     ///
     /// # Errors
     /// A file of a folder could not be read. The message names the first few.
@@ -161,46 +183,48 @@ impl DuplicatesReport {
 }
 
 impl DuplicateGroup {
-    /// The number of graphs, which is 2 or more.
+    /// Returns the number of graphs, which is 2 or more.
     pub fn size(&self) -> usize {
         self.size
     }
 
-    /// Whether two of the graphs have different labels.
+    /// Returns whether two of the graphs have different labels.
     pub fn labels_conflict(&self) -> bool {
         self.labels_conflict
     }
 
-    /// The first 100 graphs, in order.
+    /// Returns the first 100 graphs, in order.
     pub fn graphs(&self) -> &[GraphPlace] {
         &self.graphs
     }
 }
 
 impl GraphPlace {
-    /// The dataset, counted from 0 in the order in which they were given.
+    /// Returns the number of the graph's dataset. The datasets are counted from 0, in the order in
+    /// which they were given.
     pub fn dataset(&self) -> usize {
         self.dataset
     }
 
-    /// The graph's index in that dataset.
+    /// Returns the graph's index in that dataset.
     pub fn index(&self) -> usize {
         self.index
     }
 }
 
 impl Leak {
-    /// The name of the later split. Among several datasets it begins with the dataset's path.
+    /// Returns the name of the later split. Among several datasets it begins with the dataset's
+    /// path.
     pub fn split(&self) -> &str {
         &self.split
     }
 
-    /// The name of the earlier one.
+    /// Returns the name of the earlier split.
     pub fn also_in(&self) -> &str {
         &self.also_in
     }
 
-    /// The number of the later split's graphs that the earlier one has too.
+    /// Returns the number of the later split's graphs that the earlier one has too.
     pub fn num_leaked(&self) -> usize {
         self.num_leaked
     }

@@ -13,7 +13,26 @@ use super::{Finding, Run, Sample, Tally};
 use crate::Result;
 use crate::analyse::scan::require_readable;
 
-/// What [`validate`](crate::validate) found. It serialises with the Python script's keys, and more.
+/// The verdict of [`validate`](crate::validate) on a dataset.
+///
+/// It prints as one line. Its JSON has the Python script's keys, and further ones that the
+/// [guide](crate::guide#the-report) lists.
+///
+/// ```
+/// use graph_invariants::{Dataset, Selection, ValidateOptions, validate};
+///
+/// let poses = Dataset::open("tests/fixtures/v1/docking")?;
+/// let report = validate(&poses, &ValidateOptions::new().selection(Selection::all()))?;
+/// report.require_readable()?;
+/// assert_eq!((report.passed(), report.num_checked()), (false, 9));
+/// assert!(report.failed_graphs().eq([4, 7]));
+///
+/// // A finding sums up one check over all graphs.
+/// let finding = &report.findings()[1];
+/// assert_eq!((finding.name(), finding.graphs(), finding.first_graph()), ("finite_values", 1, 7));
+/// assert_eq!(finding.detail(), "x: node 5: found NaN, expected a finite number");
+/// # Ok::<(), graph_invariants::Error>(())
+/// ```
 #[derive(Clone, Debug, Serialize)]
 #[serde(transparent)]
 pub struct ValidateReport(pub(super) Document);
@@ -21,8 +40,16 @@ pub struct ValidateReport(pub(super) Document);
 impl ValidateReport {
     /// Reads a report that [`save`](Self::save) wrote.
     ///
+    /// ```
+    /// use graph_invariants::{Shard, ValidateReport};
+    ///
+    /// let report = ValidateReport::open("tests/fixtures/v1/report-0.json")?;
+    /// assert_eq!(report.shard(), Some(Shard::new(0, 2)?));
+    /// # Ok::<(), graph_invariants::Error>(())
+    /// ```
+    ///
     /// # Errors
-    /// The file cannot be read, is no such report, or comes from a later release.
+    /// The file cannot be read, is not such a report, or comes from a later release.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
         let mut report = in_file(path, || Document::open(path))?;
@@ -30,65 +57,68 @@ impl ValidateReport {
         Ok(Self(report))
     }
 
-    /// Whether the dataset has graphs, as many as the legacy one, and none of those checked fails.
+    /// Returns whether the dataset has graphs and every checked graph passes. With a legacy
+    /// dataset, the two must also have the same length.
     pub fn passed(&self) -> bool {
         self.0.passed
     }
 
-    /// The length of the dataset.
+    /// Returns the length of the dataset.
     pub fn num_graphs(&self) -> usize {
         self.0.num_graphs
     }
 
-    /// The length of the legacy dataset, if there is one.
+    /// Returns the length of the legacy dataset, if there is one.
     pub fn legacy_num_graphs(&self) -> Option<usize> {
         self.0.legacy_num_graphs
     }
 
-    /// The part of the graphs that was checked, if this is one job's report.
+    /// Returns the part of the graphs that was checked, if this is one job's report.
     pub fn shard(&self) -> Option<Shard> {
         self.0.shard.as_ref().map(|part| part.part)
     }
 
-    /// The graphs that were sampled or listed. `None` for all graphs, or a shard of them.
+    /// Returns the indices of the graphs that were sampled or listed, or `None` if all graphs or a
+    /// shard of them were checked.
     pub fn indices(&self) -> Option<&[usize]> {
         self.0.indices.as_deref()
     }
 
-    /// The cutoff that the checks used.
+    /// Returns the cutoff that the checks used.
     pub fn cutoff(&self) -> f64 {
         self.0.settings.cutoff
     }
 
-    /// The number of graphs that were checked.
+    /// Returns the number of graphs that were checked.
     pub fn num_checked(&self) -> usize {
         self.0.num_checked
     }
 
-    /// The number of them that fail a check or parity.
+    /// Returns the number of checked graphs that fail a check or parity.
     pub fn num_failed(&self) -> usize {
         self.0.num_failed
     }
 
-    /// With a legacy dataset, the number of compared graphs that are not the same bit for bit.
+    /// Returns the number of graphs that differ from their legacy graph in any bit, or `None` if
+    /// there is no legacy dataset.
     pub fn num_inexact(&self) -> Option<usize> {
         self.0.num_inexact
     }
 
-    /// The number of compared graphs that are of another [class](crate::Graph::class) than their
-    /// legacy graph, or have a NumPy array where it has a tensor. PyG batches them differently, but
-    /// they do not fail parity.
+    /// Returns the number of compared graphs that are of another [class](crate::Graph::class) than
+    /// their legacy graph, or have a NumPy array where it has a tensor. PyG batches them
+    /// differently, but they do not fail parity.
     pub fn num_other_class(&self) -> usize {
         self.0.num_other_class
     }
 
-    /// The number of a folder's files that could not be read. Their graphs count as failed.
+    /// Returns the number of a folder's files that could not be read. Their graphs count as failed.
     pub fn num_unreadable(&self) -> usize {
         self.0.num_unreadable
     }
 
-    /// Turns files that could not be read into an error, for callers that tell damaged files from
-    /// broken graphs.
+    /// Fails if a file could not be read. Use it to tell damaged files from broken graphs, since
+    /// neither [passes](Self::passed).
     ///
     /// # Errors
     /// A file of a folder could not be read. The message names the first few.
@@ -103,7 +133,7 @@ impl ValidateReport {
         )?)
     }
 
-    /// The index of every graph that failed, in ascending order, however many there are.
+    /// Returns the index of every graph that failed, in ascending order, however many there are.
     pub fn failed_graphs(&self) -> impl Iterator<Item = usize> {
         let flagged = self
             .0
@@ -119,33 +149,38 @@ impl ValidateReport {
         flagged.chain(samples.map(Sample::index))
     }
 
-    /// What the dataset's files hold besides graphs, in words for people.
+    /// Returns a sentence for each thing in the dataset's files that is not a graph, and was left
+    /// out.
     pub fn warnings(&self) -> &[String] {
         &self.0.warnings
     }
 
-    /// The nodes of all checked graphs.
+    /// Returns the number of nodes in all checked graphs.
     pub fn total_nodes(&self) -> u64 {
         self.0.total_nodes
     }
 
-    /// The edges of all checked graphs.
+    /// Returns the number of edges in all checked graphs.
     pub fn total_edges(&self) -> u64 {
         self.0.total_edges
     }
 
-    /// For each check, the number of graphs in which it is false.
+    /// Returns the name of each check, with the number of graphs that fail it.
     pub fn failure_counts(&self) -> &BTreeMap<String, usize> {
         &self.0.failure_counts
     }
 
-    /// A summary: each check that fails, each that cannot be made, each attribute that fails
-    /// parity, and `unreadable` for damaged files, in that order and then by name.
+    /// Returns a finding for each way in which graphs fail.
+    ///
+    /// The checks that fail come first, then those that could not be made, then the attributes that
+    /// fail parity, and last `unreadable` for damaged files. Each of these groups is sorted by
+    /// name.
     pub fn findings(&self) -> &[Finding] {
         &self.0.findings
     }
 
-    /// Each graph that was sampled or listed. Of all graphs, only the first 1,000 that fail.
+    /// Returns the details of each graph that was sampled or listed. If all graphs were checked, it
+    /// returns those of the first 1,000 that fail.
     pub fn samples(&self) -> &[Sample] {
         &self.0.samples
     }

@@ -12,7 +12,9 @@ use crate::Value;
 const BITS_DIFFER: &str = "bits_differ";
 const FIRST_DIFFERENCE: &str = "first_difference";
 
-/// How one attribute compares. It prints as a short sentence.
+/// How one attribute of two graphs compares. It prints as a short sentence.
+///
+/// [`Parity`](crate::Parity) and [`compare_graphs`](crate::compare_graphs) have examples.
 #[derive(Clone, Debug, PartialEq)]
 pub struct ParityRecord(Kind);
 
@@ -38,7 +40,7 @@ struct Other {
 }
 
 impl ParityRecord {
-    /// Whether the attribute passes.
+    /// Returns whether the attribute passes.
     pub fn passed(&self) -> bool {
         match &self.0 {
             Kind::Tensors {
@@ -49,9 +51,12 @@ impl ParityRecord {
         }
     }
 
-    /// Why it fails, unless the cause is a dtype or a value beyond the tolerance:
-    /// `shape_mismatch`, `bits_differ`, `value_mismatch`, `missing_in_legacy_graph`,
-    /// `missing_in_compact_graph`, `field_is_not_tensor`, `structure_mismatch` or `opaque_object`.
+    /// Returns why the attribute fails: `shape_mismatch`, `bits_differ`, `value_mismatch`,
+    /// `missing_in_legacy_graph`, `missing_in_compact_graph`, `field_is_not_tensor`,
+    /// `structure_mismatch` or `opaque_object`.
+    ///
+    /// It is `None` if the attribute passes. It is also `None` if two tensors differ in their dtype
+    /// or beyond the tolerance, which [`comparison`](Self::comparison) describes.
     pub fn reason(&self) -> Option<&str> {
         match &self.0 {
             Kind::Tensors {
@@ -65,7 +70,7 @@ impl ParityRecord {
         }
     }
 
-    /// If both sides are tensors, how they compare within the tolerance.
+    /// Returns the comparison within the tolerance, if the attribute is a tensor in both graphs.
     pub fn comparison(&self) -> Option<&Comparison> {
         match &self.0 {
             Kind::Tensors { comparison, .. } => Some(comparison),

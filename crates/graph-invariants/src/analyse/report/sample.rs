@@ -9,7 +9,20 @@ use super::excerpt::Room;
 use super::{Invariants, Parity};
 use crate::{Graph, Value};
 
-/// Everything that was found out about one graph.
+/// The results for one graph in a [`ValidateReport`](crate::ValidateReport).
+///
+/// ```
+/// use graph_invariants::{Dataset, Selection, ValidateOptions, validate};
+///
+/// let poses = Dataset::open("tests/fixtures/v1/docking")?;
+/// let report = validate(&poses, &ValidateOptions::new().selection(Selection::indices([7])))?;
+///
+/// let sample = &report.samples()[0];
+/// assert_eq!((sample.index(), sample.passed()), (7, false));
+/// assert!(sample.metadata().contains_key("complex_id"));
+/// assert_eq!(sample.invariants().failure("finite_values").unwrap().node(), Some(5));
+/// # Ok::<(), graph_invariants::Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Sample {
     index: usize,
@@ -73,48 +86,48 @@ impl Sample {
         }
     }
 
-    /// The name of the graph's own file, or its key in a dict of graphs.
+    /// Returns the name of the graph's own file, or its key in a dict of graphs.
     pub fn source(&self) -> Option<&str> {
         self.source.as_deref()
     }
 
-    /// The split that the graph was saved in.
+    /// Returns the split that the graph was saved in.
     pub fn split(&self) -> Option<&str> {
         self.split.as_deref()
     }
 
-    /// Why the graph's file could not be read, if it could not.
+    /// Returns why the graph's file could not be read, if it could not.
     pub fn error(&self) -> Option<&str> {
         self.error.as_deref()
     }
 
-    /// The graph's index in the dataset.
+    /// Returns the graph's index in the dataset.
     pub fn index(&self) -> usize {
         self.index
     }
 
-    /// Whether the graph passes its checks, and parity if it was compared.
+    /// Returns whether the graph passes its checks, and parity if it was compared.
     pub fn passed(&self) -> bool {
         self.passed
     }
 
-    /// The graph's plain values, such as identifiers and scores, by name.
+    /// Returns the graph's plain values, such as identifiers and scores, by name.
     pub fn metadata(&self) -> &BTreeMap<String, serde_json::Value> {
         &self.metadata
     }
 
-    /// The names of the values of which [`metadata`](Self::metadata) holds only the start, as
-    /// text. One sample has room for 32 KiB.
+    /// Returns the names of the values that were truncated, since a sample holds at most 32 KiB.
+    /// [`metadata`](Self::metadata) has the start of each, as text.
     pub fn metadata_cut(&self) -> &[String] {
         &self.metadata_cut
     }
 
-    /// The results of the schema's checks.
+    /// Returns the results of the schema's checks.
     pub fn invariants(&self) -> &Invariants {
         &self.invariants
     }
 
-    /// The comparison with the legacy graph, if there is one of this index.
+    /// Returns the comparison with the legacy graph, if there is one of this index.
     pub fn parity(&self) -> Option<&Parity> {
         self.parity.as_ref()
     }

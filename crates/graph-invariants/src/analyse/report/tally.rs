@@ -32,9 +32,9 @@ pub(crate) struct Tally {
 #[derive(Debug, Default)]
 pub(super) struct Findings(BTreeMap<(Problem, String), Finding>);
 
-/// One way in which graphs fail, with how many do and which is the first.
+/// One way in which graphs fail, with the number of such graphs and the first of them.
 ///
-/// It prints as one line.
+/// It prints as one line. [`ValidateReport`](crate::ValidateReport) has an example.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Finding {
     problem: Problem,
@@ -125,32 +125,32 @@ impl Findings {
 }
 
 impl Finding {
-    /// The name of the check, or of the attribute that fails parity.
+    /// Returns the name of the check, or of the attribute that fails parity.
     pub fn name(&self) -> &str {
         &self.name
     }
 
-    /// Whether this is about parity, as opposed to a check that fails or cannot be made.
+    /// Returns whether this is about parity, as opposed to a check that fails or cannot be made.
     pub fn is_parity(&self) -> bool {
         self.problem == Problem::ParityFailed
     }
 
-    /// The number of graphs concerned.
+    /// Returns the number of graphs that fail in this way.
     pub fn graphs(&self) -> usize {
         self.graphs
     }
 
-    /// The index of the first of them, in the order of checking.
+    /// Returns the index of the first such graph, in the order in which they were checked.
     pub fn first_graph(&self) -> usize {
         self.first_graph
     }
 
-    /// The name of that graph's own file, or its key in a dict of graphs.
+    /// Returns the name of the first graph's own file, or its key in a dict of graphs.
     pub fn first_source(&self) -> Option<&str> {
         self.first_source.as_deref()
     }
 
-    /// What is wrong in that graph and where, in words for people.
+    /// Returns a description of what is wrong in the first graph, and where.
     pub fn detail(&self) -> &str {
         &self.detail
     }

@@ -11,8 +11,10 @@ use crate::analyse::report::Tally;
 use crate::read::Cursor;
 use crate::{Dataset, Graph, Invariants, Outcome, Parity, Sample};
 
-/// Makes the schema's checks of a graph in memory. Of the options, the schema, the cutoff, `atol`
-/// and the ignored names apply. `batchable` always holds, as there is no other graph.
+/// Checks one graph in memory against the schema of the options.
+///
+/// It also uses their cutoff, `atol` and ignored names, and no other setting. The check `batchable`
+/// always holds, since there is no other graph to compare with.
 ///
 /// ```
 /// use graph_invariants::{Graph, Schema, Tensor, ValidateOptions, check_graph};
@@ -26,18 +28,33 @@ use crate::{Dataset, Graph, Invariants, Outcome, Parity, Sample};
 /// ```
 ///
 /// # Errors
-/// An option is impossible, or a field of the schema is a tensor that was not decoded.
+/// The cutoff or a tolerance is invalid, or a field of the schema is a tensor that could not be
+/// decoded.
 pub fn check_graph(graph: &Graph, options: &ValidateOptions) -> crate::Result<Invariants> {
     let cutoff = options.checked_cutoff(None)?;
     let outcomes = options.schema.run(graph, options.context(cutoff, None))?;
     Ok(Invariants::new(options.schema.check_names().zip(outcomes)))
 }
 
-/// Compares every attribute of two graphs in memory. Of the options, the tolerances, `exact` and
-/// the ignored names apply.
+/// Compares every attribute of two graphs in memory.
+///
+/// It uses the tolerances, `exact` and the ignored names of the options, and no other setting. In
+/// the records, `actual` is called the compact graph and `expected` the legacy graph.
+///
+/// ```
+/// use graph_invariants::{Graph, Tensor, ValidateOptions, compare_graphs};
+///
+/// let actual = Graph::new().with("x", Tensor::from(vec![1.0_f32, 2.0]));
+/// let expected = Graph::new().with("x", Tensor::from(vec![1.0_f32, 2.001]));
+///
+/// let parity = compare_graphs(&actual, &expected, &ValidateOptions::new())?;
+/// assert_eq!(parity.get("x").unwrap().comparison().unwrap().mismatches(), Some(1));
+/// assert!(compare_graphs(&actual, &expected, &ValidateOptions::new().atol(0.01))?.passed());
+/// # Ok::<(), graph_invariants::Error>(())
+/// ```
 ///
 /// # Errors
-/// A tolerance is impossible, or a tensor that is not ignored was not decoded.
+/// A tolerance is invalid, or a tensor that is not ignored could not be decoded.
 pub fn compare_graphs(
     actual: &Graph,
     expected: &Graph,

@@ -9,7 +9,21 @@ use crate::analyse::check::Context;
 use crate::model::{DEFAULT_CUTOFF, check_cutoff};
 use crate::{Dataset, Graph, Schema, Selection};
 
-/// What to check, in which graphs, and how strictly.
+/// The settings of [`validate`](crate::validate): what to check, in which graphs, and how strictly.
+///
+/// ```
+/// use graph_invariants::{Dataset, Schema, Selection, ValidateOptions, validate};
+///
+/// // Proves that two files hold the same graphs, bit for bit.
+/// let options = ValidateOptions::new()
+///     .schema(Schema::pyg())
+///     .selection(Selection::all())
+///     .legacy(Dataset::open("tests/fixtures/list.pt")?)
+///     .exact(true);
+/// let report = validate(&Dataset::open("tests/fixtures/collated.pt")?, &options)?;
+/// assert_eq!((report.passed(), report.num_inexact()), (true, Some(0)));
+/// # Ok::<(), graph_invariants::Error>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct ValidateOptions {
     pub(super) schema: Schema,
@@ -25,9 +39,11 @@ pub struct ValidateOptions {
 
 impl ValidateOptions {
     /// The default of both [`atol`](Self::atol) and [`rtol`](Self::rtol).
+    #[doc(hidden)]
     pub const DEFAULT_TOLERANCE: f64 = 1e-6;
 
-    /// The docking schema on a sample of 8 graphs, with both tolerances at 1e-6.
+    /// Creates options that check a sample of 8 graphs against the docking schema, with both
+    /// tolerances at 1e-6.
     pub fn new() -> Self {
         Self {
             schema: Schema::docking(),
@@ -42,50 +58,53 @@ impl ValidateOptions {
         }
     }
 
-    /// What a sound graph looks like.
+    /// Sets the checks that each graph must pass. The default is [`Schema::docking`].
     #[must_use]
     pub fn schema(mut self, schema: Schema) -> Self {
         self.schema = schema;
         self
     }
 
-    /// Which graphs to check.
+    /// Sets which graphs are checked. The default is a sample of 8, so use [`Selection::all`] for a
+    /// verdict on the whole dataset.
     #[must_use]
     pub fn selection(mut self, selection: Selection) -> Self {
         self.selection = selection;
         self
     }
 
-    /// Also compares each graph with the one of the same index here, which counts as expected.
+    /// Compares each graph with the graph of the same index in `legacy`, which holds the expected
+    /// values. This comparison is called parity. By default there is none.
     #[must_use]
     pub fn legacy(mut self, legacy: Dataset) -> Self {
         self.legacy = Some(legacy);
         self
     }
 
-    /// The longest edge. The default is the cutoff of a compact dataset, or else 6.
+    /// Sets the greatest length of an edge. The default is the cutoff that a compact dataset
+    /// records, or else 6.
     #[must_use]
     pub fn cutoff(mut self, cutoff: f64) -> Self {
         self.cutoff = Some(cutoff);
         self
     }
 
-    /// The absolute tolerance, of the schema's checks and of parity.
+    /// Sets the absolute tolerance of the schema's checks and of parity. The default is 1e-6.
     #[must_use]
     pub fn atol(mut self, atol: f64) -> Self {
         self.atol = atol;
         self
     }
 
-    /// The relative tolerance of parity.
+    /// Sets the relative tolerance of parity. The default is 1e-6.
     #[must_use]
     pub fn rtol(mut self, rtol: f64) -> Self {
         self.rtol = rtol;
         self
     }
 
-    /// Whether parity demands identical bits, so that even −0 differs from 0. The schema's checks
-    /// keep their tolerance.
+    /// Sets whether parity demands identical bits, so that even −0 differs from 0. The schema's
+    /// checks keep their tolerance. The default is `false`.
     #[must_use]
     pub fn exact(mut self, exact: bool) -> Self {
         self.exact = exact;
@@ -93,14 +112,15 @@ impl ValidateOptions {
     }
 
     /// Adds attributes to leave out of parity, of the samples' metadata, and of the checks
-    /// `batchable`, `index_bounds`, `masks` and `all_finite`.
+    /// `batchable`, `index_bounds`, `masks` and `all_finite`. By default none is left out.
     #[must_use]
     pub fn ignore(mut self, names: impl IntoIterator<Item = impl Into<String>>) -> Self {
         self.ignored.extend(names.into_iter().map(Into::into));
         self
     }
 
-    /// Receives the number of graphs checked, and can cancel.
+    /// Sets a callback that receives the number of graphs checked, and can cancel. By default there
+    /// is none.
     #[must_use]
     pub fn monitor(mut self, monitor: Monitor) -> Self {
         self.monitor = monitor;

@@ -27,8 +27,9 @@ use crate::{Dataset, Graph, ValidateReport};
 /// ```
 ///
 /// # Errors
-/// An option is impossible, a graph cannot be read, or the monitor cancels. Broken graphs are no
-/// error, and nor is a damaged file in a folder with one for each graph: they are in the report.
+/// An option is invalid, a graph cannot be read, or the monitor cancels. A graph that fails a check
+/// is not an error, but a finding in the report. So is a damaged file in a folder with one file for
+/// each graph.
 pub fn validate(dataset: &Dataset, options: &ValidateOptions) -> crate::Result<ValidateReport> {
     let cutoff = options.checked_cutoff(dataset.cutoff())?;
     let legacy = options.legacy.as_ref();

@@ -11,9 +11,10 @@ use core_tensor::{Error, Result};
 
 /// Which graphs of a dataset to check. The default is a sample of 8 with seed 0.
 ///
-/// It parses from comma-separated items, each an index or `start:stop[:step]`. A range counts as
-/// Python's `range` does, not as a slice, from 0 to the length by default. Then negative indices
-/// count from the end, and repeats are dropped.
+/// A selection can be parsed from comma-separated items, each an index or `start:stop[:step]`. A
+/// range counts as Python's `range` does, and not as a slice. Its start is 0 and its stop the
+/// dataset's length unless you give them. Negative indices count from the end, and repeated ones
+/// are dropped.
 ///
 /// ```
 /// use graph_invariants::Selection;
@@ -45,34 +46,64 @@ enum Item {
 
 impl Selection {
     /// The number of graphs in the default sample.
+    #[doc(hidden)]
     pub const DEFAULT_SAMPLE_SIZE: usize = 8;
 
-    /// Every graph. The report then lists only the graphs that fail.
+    /// Selects every graph. The report then gives details only of the graphs that fail.
+    ///
+    /// ```
+    /// use graph_invariants::Selection;
+    ///
+    /// assert_eq!(Selection::all().resolve(3)?, [0, 1, 2]);
+    /// # Ok::<(), graph_invariants::Error>(())
+    /// ```
     pub fn all() -> Self {
         Self(Kind::All(None))
     }
 
-    /// One job's consecutive part of [`all`](Self::all). [`merge`](crate::merge) joins the reports.
+    /// Selects one of several consecutive parts of the graphs, for one job of an array.
+    /// [`merge`](crate::merge) joins the jobs' reports.
+    ///
+    /// ```
+    /// use graph_invariants::{Selection, Shard};
+    ///
+    /// assert_eq!(Selection::shard(Shard::new(1, 2)?).resolve(6)?, [3, 4, 5]);
+    /// # Ok::<(), graph_invariants::Error>(())
+    /// ```
     pub fn shard(shard: Shard) -> Self {
         Self(Kind::All(Some(shard)))
     }
 
-    /// The first and the last graph, and others that Python's `random.Random(seed)` draws, until
-    /// there are `count`. A count of 0 or 1 gives the first graph.
+    /// Selects `count` graphs: the first, the last, and others that Python's `random.Random(seed)`
+    /// draws. A count of 0 or 1 selects the first graph.
+    ///
+    /// ```
+    /// use graph_invariants::Selection;
+    ///
+    /// assert_eq!(Selection::sample(2, 0).resolve(1000)?, [0, 999]);
+    /// # Ok::<(), graph_invariants::Error>(())
+    /// ```
     pub fn sample(count: usize, seed: i128) -> Self {
         Self(Kind::Sample { count, seed })
     }
 
-    /// These graphs, in this order.
+    /// Selects these graphs, in this order. A repeated index counts once.
+    ///
+    /// ```
+    /// use graph_invariants::Selection;
+    ///
+    /// assert_eq!(Selection::indices([7, 2, 7]).resolve(10)?, [7, 2]);
+    /// # Ok::<(), graph_invariants::Error>(())
+    /// ```
     pub fn indices(indices: impl IntoIterator<Item = usize>) -> Self {
         let items = indices.into_iter().map(|index| Item::One(index as i128));
         Self(Kind::Listed(items.collect()))
     }
 
-    /// The indices that this selects among `len` graphs.
+    /// Returns the indices that this selects in a dataset of `len` graphs.
     ///
     /// # Errors
-    /// Listed indices are out of range, or there are none.
+    /// A listed index is out of range, or the list is empty.
     pub fn resolve(&self, len: usize) -> crate::Result<Vec<usize>> {
         Ok(match &self.0 {
             Kind::Sample { count, seed } => sample(len, *count, *seed)?,

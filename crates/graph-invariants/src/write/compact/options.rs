@@ -15,7 +15,7 @@ use crate::read::compact::MAX_SHARD_GRAPHS;
 /// Format 1 has a row for each graph in a shard's index, which a reader loads whole.
 const FORMAT_1_SHARD_GRAPHS: usize = 4096;
 
-/// How to write a compact dataset.
+/// The settings of [`convert`](crate::convert) and of a [`CompactWriter`](crate::CompactWriter).
 ///
 /// ```
 /// use graph_invariants::{ConvertOptions, Dataset, convert};
@@ -39,9 +39,10 @@ pub struct ConvertOptions {
 
 impl ConvertOptions {
     /// The version of the format that is written unless another is chosen.
+    #[doc(hidden)]
     pub const DEFAULT_FORMAT: u8 = VERSION;
 
-    /// Options that keep every graph and every attribute, in the newest format.
+    /// Creates options that keep every graph and every attribute, in the newest format.
     pub fn new() -> Self {
         Self {
             cutoff: None,
@@ -53,46 +54,52 @@ impl ConvertOptions {
         }
     }
 
-    /// The cutoff to record. The default is that of a compact source, or else 6.
+    /// Sets the greatest length of an edge, which the dataset records for validation. The default
+    /// is that of a compact source, or else 6.
     ///
-    /// A wrong one loses no data: it makes the dataset larger, and validation will use it.
+    /// A wrong cutoff loses no data, but makes a dataset of docking poses larger.
     #[must_use]
     pub fn cutoff(mut self, cutoff: f64) -> Self {
         self.cutoff = Some(cutoff);
         self
     }
 
-    /// The version of the format. Version 1 is for loaders that know no other: it is larger, and
-    /// holds neither classes, names, splits, types nor [`Nested`](crate::Nested) attributes.
+    /// Sets the version of the format. The default is 2.
+    ///
+    /// Version 1 is for loaders that cannot read version 2. It is larger, and drops the graphs'
+    /// classes, sources and splits with a warning. It refuses heterogeneous graphs and
+    /// [`Nested`](crate::Nested) attributes.
     #[must_use]
     pub fn format(mut self, version: u8) -> Self {
         self.format = version;
         self
     }
 
-    /// Adds graphs for [`convert`](crate::convert) to leave out, by their indices in the source.
+    /// Adds graphs for [`convert`](crate::convert) to leave out, by their indices in the source. By
+    /// default none is left out.
     #[must_use]
     pub fn exclude(mut self, indices: impl IntoIterator<Item = usize>) -> Self {
         self.excluded.extend(indices);
         self
     }
 
-    /// The most graphs in one shard. A shard also ends once it holds 256 MiB, and by default after
-    /// 4,096 graphs in format 1.
+    /// Sets the greatest number of graphs in one shard file. The default is 4,194,304 in format 2,
+    /// and 4,096 in format 1. A shard also ends once it holds 256 MiB.
     #[must_use]
     pub fn shard_graphs(mut self, count: usize) -> Self {
         self.shard_graphs = Some(count);
         self
     }
 
-    /// Adds attributes to leave out.
+    /// Adds attributes to leave out. By default none is left out.
     #[must_use]
     pub fn ignore(mut self, names: impl IntoIterator<Item = impl Into<String>>) -> Self {
         self.ignored.extend(names.into_iter().map(Into::into));
         self
     }
 
-    /// Receives the number of graphs written, and can cancel.
+    /// Sets a callback that receives the number of graphs written, and can cancel. By default there
+    /// is none.
     #[must_use]
     pub fn monitor(mut self, monitor: Monitor) -> Self {
         self.monitor = monitor;
@@ -127,7 +134,20 @@ impl Default for ConvertOptions {
     }
 }
 
-/// What was written.
+/// What [`convert`](crate::convert) or a [`CompactWriter`](crate::CompactWriter) wrote. It prints
+/// as one line, and serialises as the JSON of `graph-invariants convert`.
+///
+/// ```
+/// use graph_invariants::{ConvertOptions, Dataset, convert};
+///
+/// # let scratch = tempfile::tempdir()?;
+/// # let folder = scratch.path().join("splits");
+/// let source = Dataset::open("tests/fixtures/everyday/splits.pt")?;
+/// let report = convert(&source, &folder, &ConvertOptions::new().shard_graphs(2))?;
+/// assert_eq!((report.num_graphs(), report.num_shards()), (5, 3));
+/// assert_eq!(report.warnings(), ["left out `names`, a list of 2 items, which holds no graph"]);
+/// # Ok::<(), graph_invariants::Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct ConvertReport {
     pub(super) format: u8,
@@ -142,42 +162,42 @@ pub struct ConvertReport {
 }
 
 impl ConvertReport {
-    /// The number of graphs.
+    /// Returns the number of graphs that were written.
     pub fn num_graphs(&self) -> usize {
         self.num_graphs
     }
 
-    /// The number of the source's graphs that were [left out](ConvertOptions::exclude).
+    /// Returns the number of the source's graphs that were [left out](ConvertOptions::exclude).
     pub fn num_excluded(&self) -> usize {
         self.num_excluded
     }
 
-    /// The number of graphs of each [class](crate::Graph::class) that is not PyG's own.
+    /// Returns the number of graphs of each [class](crate::Graph::class) that is not PyG's own.
     pub fn classes(&self) -> &BTreeMap<String, usize> {
         &self.classes
     }
 
-    /// What the source holds and the compact dataset does not, in words for people.
+    /// Returns a sentence for each thing that the source holds and the compact dataset does not.
     pub fn warnings(&self) -> &[String] {
         &self.warnings
     }
 
-    /// The number of shard files.
+    /// Returns the number of shard files.
     pub fn num_shards(&self) -> usize {
         self.num_shards
     }
 
-    /// The cutoff in the manifest.
+    /// Returns the cutoff in the manifest.
     pub fn cutoff(&self) -> f64 {
         self.cutoff
     }
 
-    /// The size of all the graphs' tensors in memory.
+    /// Returns the number of bytes that all the graphs' tensors take in memory.
     pub fn tensor_bytes(&self) -> u64 {
         self.tensor_bytes
     }
 
-    /// The size of the shard files.
+    /// Returns the number of bytes in the shard files.
     pub fn stored_bytes(&self) -> u64 {
         self.stored_bytes
     }

@@ -58,20 +58,22 @@ pub struct CompactWriter {
 }
 
 impl CompactWriter {
-    /// Starts a dataset in a folder that is new or empty.
+    /// Starts a dataset in a folder that is new or empty. The example of [`CompactWriter`] shows
+    /// the whole sequence.
     ///
     /// # Errors
-    /// An option is impossible, or the folder is not empty or cannot be created.
+    /// An option is invalid, or the folder is not empty or cannot be created.
     pub fn create(folder: impl AsRef<Path>, options: &ConvertOptions) -> crate::Result<Self> {
         Ok(Self::start(folder.as_ref(), options, None)?)
     }
 
-    /// Adds a graph, sound or not.
+    /// Adds a graph at the end of the dataset. It is not checked against any schema.
     ///
     /// # Errors
-    /// The graph passes a limit or has an attribute that cannot be stored and is not ignored; it is
-    /// then left out, and the writer can go on. After a failure to write or a cancellation it
-    /// cannot.
+    /// The graph exceeds a limit, or has an attribute that cannot be stored and is not ignored. The
+    /// graph is then left out, and you can go on pushing others.
+    ///
+    /// Writing fails, or the monitor cancels. The dataset can then not be finished.
     pub fn push(&mut self, graph: Graph) -> crate::Result<()> {
         let index = self.planner.len();
         let graph = prepare(graph, &self.options)
@@ -84,7 +86,8 @@ impl CompactWriter {
         Ok(())
     }
 
-    /// Completes the dataset, and waits until the disk has it.
+    /// Writes the remaining graphs and the manifest, waits until they are on the disk, and reports
+    /// what was written.
     ///
     /// # Errors
     /// This or an earlier write failed.
