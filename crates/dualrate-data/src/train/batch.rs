@@ -105,8 +105,9 @@ impl Batch {
     /// # let statistics = Statistics::open("tests/fixtures/stats.json")?;
     /// let options = LoaderOptions::new().tick_k(4).tick_targets(true);
     /// let batch = Loader::new(dataset, tokenizer, statistics, 0, &options)?.batch(0, &[0])?;
-    /// let (_, targets) = batch.tensors().find(|&(name, _)| name == "tick_delta").unwrap();
-    /// assert_eq!(targets.shape(), [1, 4, 3, 6]);
+    /// assert_eq!(batch.tensors().count(), 7 + 3);
+    /// assert_eq!(batch.tensor("tick_delta").unwrap().shape(), [1, 4, 3, 6]);
+    /// assert!(batch.tensor("position_ids").is_none());
     /// # Ok::<(), dualrate_data::Error>(())
     /// ```
     pub fn tensors(&self) -> impl Iterator<Item = (&'static str, &Tensor)> {
@@ -116,6 +117,12 @@ impl Batch {
             .into_iter()
             .chain(optional)
             .chain(tick)
+    }
+
+    /// Returns the tensor of that name, if it is among the batch's [`tensors`](Self::tensors).
+    pub fn tensor(&self, name: &str) -> Option<&Tensor> {
+        let found = self.tensors().find(|&(own, _)| own == name);
+        found.map(|(_, tensor)| tensor)
     }
 
     pub(super) fn standard_tensors(&self) -> [(&'static str, &Tensor); 7] {

@@ -77,6 +77,28 @@ impl Loader {
         &self.0.collator.statistics
     }
 
+    /// Returns the collator that makes this loader's batches. Use it for rollouts, so that they have
+    /// the tokenizer, statistics, pad id and options of training.
+    ///
+    /// ```
+    /// use dualrate_data::Moment;
+    ///
+    /// # use dualrate_data::{Dataset, Loader, LoaderOptions, Statistics, Tokenizer};
+    /// # let dataset = Dataset::open("tests/fixtures/cache")?;
+    /// # let tokenizer = Tokenizer::open("tests/fixtures/tokenizers/qwen.json")?;
+    /// # let statistics = Statistics::open("tests/fixtures/stats.json")?;
+    /// # let loader = Loader::new(dataset, tokenizer, statistics, 0, &LoaderOptions::new())?;
+    /// let drawn = loader.batch(0, &[0])?;
+    /// let (scene, sample) = (loader.dataset().scene(0)?, &drawn.samples()[0]);
+    /// let moment = Moment::new(&scene).frame(sample.t()).staleness(sample.staleness());
+    /// let chosen = loader.collator().batch(&[moment])?;
+    /// assert!(chosen.input_ids().is_identical(drawn.input_ids()));
+    /// # Ok::<(), dualrate_data::Error>(())
+    /// ```
+    pub fn collator(&self) -> &Collator {
+        &self.0.collator
+    }
+
     /// Builds one batch from the scenes at `indices`, with the samples that they have in that
     /// epoch. The work runs on the current rayon pool.
     ///

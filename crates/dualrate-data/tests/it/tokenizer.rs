@@ -40,6 +40,27 @@ fn truncation_padding_and_the_older_layout_change_nothing() {
 }
 
 #[test]
+fn the_vocabulary_size_covers_added_tokens_and_gaps() {
+    // The file numbers its tokens from 0 to 324.
+    let with_added_token = edited(|file| {
+        let mut token = file["added_tokens"][0].clone();
+        (token["id"], token["content"]) = (325.into(), "<|tool|>".into());
+        file["added_tokens"].as_array_mut().unwrap().push(token);
+    });
+    assert_eq!(with_added_token.unwrap().vocabulary_size(), 326);
+
+    let with_gap = edited(|file| file["model"]["vocab"]["unused"] = 999.into());
+    assert_eq!(with_gap.unwrap().vocabulary_size(), 1000);
+
+    let of_words = edited(|file| {
+        let vocabulary = json!({"<|endoftext|>": 0, "Frame": 7});
+        file["model"] =
+            json!({"type": "WordLevel", "vocab": vocabulary, "unk_token": "<|endoftext|>"});
+    });
+    assert_eq!(of_words.unwrap().vocabulary_size(), 8);
+}
+
+#[test]
 fn dropout_is_refused_unless_it_is_zero() {
     let with_dropout = |dropout: f64| edited(|file| file["model"]["dropout"] = dropout.into());
     assert_fails(with_dropout(0.1), ErrorKind::Unsupported, "dropout");

@@ -111,6 +111,14 @@ impl Engine {
         self.added.get_added_tokens_decoder().values()
     }
 
+    pub(super) fn largest_id(&self) -> Option<u32> {
+        let of_model = match &self.model {
+            Model::Bpe(bpe) => bpe.vocabulary.largest_id(),
+            Model::Other(model) => model.get_vocab().into_values().max(),
+        };
+        self.added_ids.iter().copied().chain(of_model).max()
+    }
+
     pub(super) fn has_id(&self, id: u32) -> bool {
         self.added_ids.contains(&id)
             || match &self.model {

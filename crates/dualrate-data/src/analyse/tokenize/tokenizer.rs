@@ -118,6 +118,18 @@ impl Tokenizer {
         self.pieces.as_ref().err().map(|reason| &**reason)
     }
 
+    /// Returns the number of rows that an embedding table needs: one more than the largest id,
+    /// added tokens included.
+    ///
+    /// ```
+    /// let tokenizer = dualrate_data::Tokenizer::open("tests/fixtures/tokenizers/qwen.json")?;
+    /// assert_eq!(tokenizer.vocabulary_size(), 325);
+    /// # Ok::<(), dualrate_data::Error>(())
+    /// ```
+    pub fn vocabulary_size(&self) -> usize {
+        self.engine.largest_id().map_or(0, |id| id as usize + 1)
+    }
+
     /// Encodes any text with the `tokenizers` library, and adds no special tokens.
     ///
     /// # Errors

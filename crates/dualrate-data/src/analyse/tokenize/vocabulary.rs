@@ -50,6 +50,10 @@ impl Vocabulary {
         self.tokens.iter().any(|token| token.id == id)
     }
 
+    pub(super) fn largest_id(&self) -> Option<u32> {
+        self.tokens.iter().map(|token| token.id).max()
+    }
+
     pub(super) fn len(&self) -> usize {
         self.tokens.len()
     }
