@@ -1,6 +1,7 @@
 //! How to get from simulated scenes to training batches, and from a model to scored rollouts.
 //!
 //! [cache-format]: crate::guide::formats#cache
+//! [candle]: crate::guide#in-the-repository
 //! [file-formats]: crate::guide::formats
 //! [job-array]: crate::guide#in-the-repository
 //! [limits]: ../../core_tensor/guide/limits/index.html
@@ -18,6 +19,7 @@
 //!
 //! | File | Content |
 //! | --- | --- |
+//! | `docs/candle.md` | programs that train a model in Rust |
 //! | `docs/performance.md` | the measured speeds, and their method |
 //! | `examples/python/dualrate_batches.py` | the Python loader |
 //! | `examples/slurm/dualrate-cache.sbatch` | a Slurm job array that builds a cache |

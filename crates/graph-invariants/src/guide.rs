@@ -20,6 +20,7 @@
 //!
 //! | File | Content |
 //! | --- | --- |
+//! | `docs/candle.md` | programs that train a model in Rust |
 //! | `docs/cluster.md` | running on a cluster |
 //! | `docs/performance.md` | the measured speeds, and their method |
 //! | `examples/python/compact_graphs.py` | the Python reader of compact datasets |
@@ -34,6 +35,7 @@ pub mod exploring {}
 
 /// How to train on a dataset, in PyTorch Geometric or in Rust.
 ///
+/// [candle]: crate::guide#in-the-repository
 /// [convert-and-export]: crate::guide#convert-and-export
 /// [python-reader]: crate::guide#in-the-repository
 /// [timing-method]: crate::guide#in-the-repository
