@@ -56,10 +56,11 @@ impl TensorFile {
     /// or a folder holds no model, or several.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
-        if path.is_dir() {
-            return folder::open(path).map(Self);
+        // Asking first would cost each of a million small files another call to the file system.
+        match Source::open(path) {
+            Err(_) if path.is_dir() => folder::open(path).map(Self),
+            source => Self::from_source(source?),
         }
-        Self::from_source(Source::open(path)?)
     }
 
     /// Opens a file whose bytes are in memory.

@@ -3,8 +3,9 @@
 use std::borrow::Cow;
 
 use core_tensor::ndarray::{ArrayRef2, Axis};
-use core_tensor::support::require_positive;
+use core_tensor::support::{require_positive, try_map};
 use core_tensor::{Error, Result};
+use rayon::prelude::*;
 
 use super::table::Table;
 use crate::read::BLOCK;
@@ -62,18 +63,32 @@ pub(super) fn fit(
     )?)
 }
 
-/// Each column adds its rows in order.
+/// Each column adds its rows in order, so threads can share only the columns.
 fn column_sums(targets: &(impl Table + ?Sized), fields: usize, points: usize) -> Result<Vec<f64>> {
+    /// Fewer columns are not worth a read for each row.
+    const MIN_BAND: usize = 2048;
+
     let mut sums = vec![0.0; points];
-    let step = BLOCK.div_ceil(points);
-    for first in (0..fields).step_by(step) {
-        let block = targets.fetch(first * points..fields.min(first + step) * points)?;
-        for row in block.chunks_exact(points) {
-            for (sum, &value) in sums.iter_mut().zip(row) {
-                *sum += value.into();
+    let bands = (points / MIN_BAND).clamp(1, rayon::current_num_threads());
+    let width = points.div_ceil(bands);
+    // Only whole rows follow each other, so that several can be fetched at once.
+    let step = if bands == 1 {
+        BLOCK.div_ceil(points)
+    } else {
+        1
+    };
+    try_map(sums.par_chunks_mut(width).enumerate(), |(band, sums)| {
+        for first in (0..fields).step_by(step) {
+            let start = first * points + band * width;
+            let block = targets.fetch(start..start + step.min(fields - first) * sums.len())?;
+            for row in block.chunks_exact(sums.len()) {
+                for (sum, &value) in sums.iter_mut().zip(row) {
+                    *sum += value.into();
+                }
             }
         }
-    }
+        Ok::<_, Error>(())
+    })?;
     Ok(sums)
 }
 

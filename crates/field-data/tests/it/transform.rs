@@ -125,3 +125,11 @@ fn features_equal_numpy() {
     }
     assert_fails(coordinate_features(0, 1), InvalidArgument, "grid");
 }
+
+#[test]
+fn each_point_of_a_wide_field_has_its_own_mean() {
+    let targets = Array2::from_shape_fn((3, 10_007), |(field, point)| (field + point) as f32);
+    let transform = on_any_threads(|| TargetTransform::fit(&targets).unwrap());
+    let expected = (1..=10_007_u16).map(f32::from);
+    assert!(transform.mean().iter().copied().eq(expected));
+}
