@@ -1,11 +1,12 @@
-//! Docking graphs: shrink a PyG dataset, prove that no bit changed, and locate the broken graphs.
+//! Shrinks a PyG dataset, proves that no bit changed, and locates its broken graphs. Then asks of
+//! another whether it is fit for training.
 
 use std::path::Path;
 
 use core_tensor::Result;
 use graph_invariants::{
-    ConvertOptions, Dataset, Failure, Graph, Outcome, Schema, Selection, ValidateOptions, convert,
-    validate,
+    ConvertOptions, Dataset, DuplicatesOptions, Failure, Graph, Outcome, Schema, Selection,
+    ValidateOptions, convert, duplicates, validate,
 };
 
 pub(crate) fn run(data: &Path, scratch: &Path) -> Result<()> {
@@ -44,6 +45,22 @@ pub(crate) fn run(data: &Path, scratch: &Path) -> Result<()> {
         for (check, failure) in sample.invariants().failures() {
             println!("    graph {index} ({complex}) fails {check}: {failure}");
         }
+    }
+    check_before_training(&Dataset::open(data.join("molecules.pt"))?)
+}
+
+fn check_before_training(molecules: &Dataset) -> Result<()> {
+    // This schema suits any PyG dataset.
+    let options = ValidateOptions::new()
+        .schema(Schema::training())
+        .selection(Selection::all());
+    println!("  molecules: {}", validate(molecules, &options)?);
+
+    // A careless split: both halves have molecule 3.
+    let graphs = molecules.iter().collect::<Result<Vec<_>, _>>()?;
+    let splits = [&graphs[..4], &graphs[3..]].map(|graphs| Dataset::from_graphs(graphs.to_vec()));
+    for leak in duplicates(&splits, &DuplicatesOptions::new())?.leaks() {
+        println!("  a leak between splits: {leak}");
     }
     Ok(())
 }
