@@ -33,7 +33,9 @@ fn main() -> Result<(), Box<dyn Error>> {
             .is_some_and(|parent| trait_impls.contains(&parent))
             && item.to_string().starts_with("pub fn ")
     };
-    let items = api.items().filter(|item| !is_trait_method(item));
+    let items = api
+        .items()
+        .filter(|item| !is_trait_method(item) && !is_guide(item));
     let lines: BTreeSet<_> = items.map(line_of).collect();
     for line in lines {
         if !NO_PROMISES.iter().any(|name| line.contains(name)) {
@@ -41,6 +43,12 @@ fn main() -> Result<(), Box<dyn Error>> {
         }
     }
     Ok(())
+}
+
+/// The pages of a crate's guide are modules that only rustdoc sees.
+fn is_guide(item: &PublicItem) -> bool {
+    let text = item.to_string();
+    text.starts_with("pub mod ") && text.split("::").nth(1) == Some("guide")
 }
 
 fn is_trait_impl(item: &PublicItem) -> bool {
