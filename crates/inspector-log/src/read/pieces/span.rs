@@ -18,6 +18,11 @@ const SPAN_LEN: u64 = 256 << 10;
 /// How much is read beyond a span at first, in the hope of finding the end of its last line.
 const OVERHANG: usize = 4 << 10;
 
+/// The unused bytes at the start of the buffer. AMD's processors copy five times slower to a place
+/// that is 1 to 31 bytes further into its page than the source. Spans start at a page's start, and
+/// glibc puts large buffers 16 bytes after one.
+const LEAD: usize = 64;
+
 thread_local! {
     static BUFFER: RefCell<Vec<u8>> = const { RefCell::new(Vec::new()) };
 }
@@ -50,7 +55,7 @@ impl Span {
     pub(super) fn parse(&self, require_trace: bool) -> Result<Block> {
         BUFFER.with_borrow_mut(|buffer| {
             let lines = self.read_lines(buffer);
-            let block = lines.map(|lines| Block::parse(&buffer[lines], require_trace));
+            let block = lines.map(|lines| Block::parse(&buffer[LEAD..][lines], require_trace));
             if buffer.len() > 2 * SPAN_LEN as usize {
                 *buffer = Vec::new();
             }
@@ -58,38 +63,41 @@ impl Span {
         })
     }
 
-    /// Returns where the lines are in `buffer`. The last is cut if it is certainly too long.
+    /// Returns where the lines are in the span. The last is cut if it is certainly too long.
     fn read_lines(&self, buffer: &mut Vec<u8>) -> Result<Range<usize>> {
         let len = self.len() as usize;
-        let mut filled = self.fill(buffer, 0..len + OVERHANG)?;
+        let mut text = self.fill(buffer, 0..len + OVERHANG)?;
         let start = if self.is_first {
             0
-        } else if memchr2(b'\n', b'\r', &buffer[..len]).is_some() {
-            after_break(&buffer[..filled], 0)
+        } else if memchr2(b'\n', b'\r', &text[..len]).is_some() {
+            after_break(text, 0)
         } else {
             return Ok(0..0);
         };
         loop {
+            let filled = text.len();
             // A break at the very end might be the first half of a CRLF.
-            let end = after_break(&buffer[..filled], len);
+            let end = after_break(text, len);
             let is_whole_rest = self.bytes.start + filled as u64 == self.file_len;
             if end < filled || is_whole_rest || filled - len > MAX_LINE_LEN + 2 {
                 return Ok(start..end);
             }
             let overhang = (2 * (filled - len)).min(MAX_LINE_LEN + 3);
-            filled = self.fill(buffer, filled..len + overhang)?;
+            text = self.fill(buffer, filled..len + overhang)?;
         }
     }
 
-    /// Reads these bytes, counted from the span's start, as far as the file has them.
-    fn fill(&self, buffer: &mut Vec<u8>, wanted: Range<usize>) -> Result<usize> {
+    /// Reads these bytes, counted from the span's start, as far as the file has them. Returns all
+    /// that has been read so far.
+    fn fill<'b>(&self, buffer: &'b mut Vec<u8>, wanted: Range<usize>) -> Result<&'b [u8]> {
         let end = (self.file_len - self.bytes.start).min(wanted.end as u64) as usize;
-        if buffer.len() < end {
-            buffer.resize(end, 0);
+        if buffer.len() < LEAD + end {
+            buffer.resize(LEAD + end, 0);
         }
+        let text = &mut buffer[LEAD..LEAD + end];
         let offset = self.bytes.start + wanted.start as u64;
-        read_exact_at(&self.file, &mut buffer[wanted.start..end], offset)?;
-        Ok(end)
+        read_exact_at(&self.file, &mut text[wanted.start..], offset)?;
+        Ok(text)
     }
 }
 
