@@ -13,8 +13,8 @@ use assay_candle::check_loss_fell;
 use candle_core::Device;
 use core_tensor::{DiffOptions, TensorFile, Tolerance, diff};
 use dualrate_data::{
-    CacheOptions, Collator, Dataset, FitOptions, Loader, LoaderOptions, Moment, Scene,
-    ScoreOptions, Tokenizer, build_cache, fit, score,
+    CacheOptions, Dataset, FitOptions, Loader, LoaderOptions, Moment, Scene, ScoreOptions,
+    Tokenizer, build_cache, fit, score,
 };
 
 use crate::model::{MAX_TOKENS, Model, summarise};
@@ -42,6 +42,7 @@ fn main() -> Result<()> {
     let dataset = Dataset::open(&cache)?.without([HELD_OUT])?;
     let statistics = fit(&dataset, &FitOptions::new())?;
     let tokenizer = Tokenizer::open(DATA)?;
+    let vocabulary = tokenizer.vocabulary_size();
     let options = LoaderOptions::new()
         .seed(SEED)
         .samples_per_scene(8)
@@ -52,34 +53,30 @@ fn main() -> Result<()> {
     let loader = Loader::new(dataset, tokenizer, statistics, PAD_ID, &options)?;
 
     println!("An unbroken run");
-    let mut unbroken = Run::new(SEED, &device)?;
+    let mut unbroken = Run::new(vocabulary, SEED, &device)?;
     unbroken.train(&loader, STEPS)?;
 
     println!("A run that stops after step {STOP_AT}");
     let checkpoint = out.path().join("checkpoint.safetensors");
-    let mut stopped = Run::new(SEED, &device)?;
+    let mut stopped = Run::new(vocabulary, SEED, &device)?;
     stopped.train(&loader, STOP_AT)?;
     stopped.save(&checkpoint)?;
     drop(stopped);
 
     println!("The same run, resumed from its checkpoint");
-    let mut resumed = Run::open(&checkpoint, &device)?;
+    let mut resumed = Run::open(&checkpoint, vocabulary, &device)?;
     resumed.train(&loader, STEPS)?;
     println!("Every weight had a gradient at every step.");
     check_same_state(&resumed, &unbroken, out.path())?;
 
-    let untrained = Run::new(SEED, &device)?.model;
+    let untrained = Run::new(vocabulary, SEED, &device)?.model;
     check_losses_fell(&untrained, &resumed.model, &loader)?;
 
     let truth = Scene::open(cache.join(HELD_OUT))?;
     let scoring = ScoreOptions::new().start_frame(PROMPT_FRAMES);
-    let before = score(
-        &roll_out(&untrained, &truth, &loader, &options)?,
-        &truth,
-        &scoring,
-    )?;
+    let before = score(&roll_out(&untrained, &truth, &loader)?, &truth, &scoring)?;
     let after = score(
-        &roll_out(&resumed.model, &truth, &loader, &options)?,
+        &roll_out(&resumed.model, &truth, &loader)?,
         &truth,
         &scoring,
     )?;
@@ -125,19 +122,8 @@ fn check_losses_fell(untrained: &Model, trained: &Model, loader: &Loader) -> Res
 }
 
 /// Continues the first frames of `truth` to its length, with the model's own predictions.
-fn roll_out(
-    model: &Model,
-    truth: &Scene,
-    loader: &Loader,
-    options: &LoaderOptions,
-) -> Result<Scene> {
-    let statistics = loader.statistics();
-    let collator = Collator::new(
-        loader.tokenizer().clone(),
-        statistics.clone(),
-        PAD_ID,
-        options,
-    )?;
+fn roll_out(model: &Model, truth: &Scene, loader: &Loader) -> Result<Scene> {
+    let (collator, statistics) = (loader.collator(), loader.statistics());
     let mut rollout = truth.prefix(PROMPT_FRAMES)?;
     while rollout.frame_count() < truth.frame_count() {
         // The language model reads the scene once, and the head takes several steps from that.

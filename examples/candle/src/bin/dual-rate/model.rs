@@ -9,8 +9,6 @@ use candle_core::{D, DType, Device, IndexOp, Tensor};
 use candle_nn::{Activation, Embedding, Linear, Sequential, VarBuilder, embedding, linear, seq};
 use dualrate_data::Batch;
 
-/// The number of ids in the sample tokenizer.
-const VOCABULARY: usize = 355;
 /// The most tokens in a context. One frame of the largest sample scene needs about 360.
 pub const MAX_TOKENS: usize = 384;
 const WIDTH: usize = 16;
@@ -36,12 +34,12 @@ pub struct Losses {
 }
 
 impl Model {
-    pub fn new(builder: VarBuilder) -> Result<Self> {
+    pub fn new(vocabulary: usize, builder: VarBuilder) -> Result<Self> {
         Ok(Self {
-            tokens: embedding(VOCABULARY, WIDTH, builder.pp("tokens"))?,
+            tokens: embedding(vocabulary, WIDTH, builder.pp("tokens"))?,
             positions: embedding(MAX_TOKENS, WIDTH, builder.pp("positions"))?,
             block: Block::new(WIDTH, HEADS, Activation::Gelu, builder.pp("block"))?,
-            next_token: linear(WIDTH, VOCABULARY, builder.pp("next_token"))?,
+            next_token: linear(WIDTH, vocabulary, builder.pp("next_token"))?,
             head: seq()
                 .add(linear(HEAD_INPUTS, HEAD_WIDTH, builder.pp("head.hidden"))?)
                 .add(Activation::Silu)
@@ -123,9 +121,8 @@ impl Model {
 
     /// One of the batch's tensors, on the model's device.
     pub fn tensor(&self, batch: &Batch, name: &str) -> Result<Tensor> {
-        let (_, tensor) = batch
-            .tensors()
-            .find(|&(key, _)| key == name)
+        let tensor = batch
+            .tensor(name)
             .with_context(|| format!("the batch has no `{name}`"))?;
         to_candle(tensor, &self.device)
     }

@@ -26,9 +26,10 @@ pub struct Run {
 }
 
 impl Run {
-    pub fn new(seed: u64, device: &Device) -> Result<Self> {
+    pub fn new(vocabulary: usize, seed: u64, device: &Device) -> Result<Self> {
         let variables = VarMap::new();
-        let model = Model::new(VarBuilder::from_varmap(&variables, DType::F32, device))?;
+        let builder = VarBuilder::from_varmap(&variables, DType::F32, device);
+        let model = Model::new(vocabulary, builder)?;
         let weights = named_weights(&variables);
         seed_weights(&weights, seed)?;
         Ok(Self {
@@ -90,13 +91,13 @@ impl Run {
     }
 
     /// Reads what [`save`](Self::save) wrote.
-    pub fn open(path: &Path, device: &Device) -> Result<Self> {
+    pub fn open(path: &Path, vocabulary: usize, device: &Device) -> Result<Self> {
         let file = TensorFile::open(path)?;
         let metadata = |key| {
             file.metadata(key)
                 .with_context(|| format!("{} has no `{key}`", path.display()))
         };
-        let mut run = Self::new(0, device)?;
+        let mut run = Self::new(vocabulary, 0, device)?;
         load_weights(&run.weights, &file)?;
         load_weights(&run.optimiser.moments, &file)?;
         run.optimiser.steps = metadata("steps")?.parse()?;
