@@ -38,7 +38,6 @@ pub mod exploring {}
 /// [candle]: crate::guide#in-the-repository
 /// [convert-and-export]: crate::guide#convert-and-export
 /// [python-reader]: crate::guide#in-the-repository
-/// [timing-method]: crate::guide#in-the-repository
 ///
 #[doc = include_str!("../guide/graph-training.md")]
 pub mod training {}
