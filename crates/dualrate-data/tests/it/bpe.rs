@@ -79,3 +79,16 @@ proptest! {
         prop_assert_eq!(ours.encode(&text).unwrap(), expected.get_ids());
     }
 }
+
+/// The library panics on a merge that is longer than every token.
+#[test]
+fn a_damaged_model_is_refused_with_its_flaw() {
+    let rest = r#""vocab": 0, "vocab": {"a": 0, "b": 1}, "merges": [["a", "b"]]"#;
+    for kind in [r#""type": "BPE","#, ""] {
+        let file = format!("{{\"model\": {{{kind}\n{rest}}}}}");
+        let error = Tokenizer::from_reader(file.as_bytes()).unwrap_err();
+        let message = error.to_string();
+        assert!(message.contains("line 2"), "{message}");
+        assert!(message.contains("tokens with their ids"), "{message}");
+    }
+}

@@ -6,10 +6,10 @@ use core_tensor::support::parse_json;
 use core_tensor::{Error, Result};
 use crc32fast::Hasher;
 use serde::Deserialize;
-use serde::de::DeserializeOwned;
+use serde::de::{DeserializeOwned, IgnoredAny};
 use serde_json::Value;
 use serde_json::value::RawValue;
-use tokenizers::{AddedToken, ModelWrapper};
+use tokenizers::AddedToken;
 
 use super::bpe::Bpe;
 use super::bpe_file::BpeFile;
@@ -30,6 +30,14 @@ struct TokenizerFile<'a, M> {
     model: Option<M>,
 }
 
+/// What tells a BPE from the other models. Older files have no type.
+#[derive(Deserialize)]
+#[serde(expecting = "a model")]
+struct ModelKind {
+    r#type: Option<String>,
+    merges: Option<IgnoredAny>,
+}
+
 /// CRC-32s of the file, by which a resume point knows its tokenizer.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Checksums {
@@ -42,18 +50,34 @@ pub(crate) struct Checksums {
 pub(super) fn parse(text: &str) -> Result<(Engine, Checksums)> {
     // Most models are BPE, and trying that first reads their text only once.
     let is_bpe = |model: &BpeFile| matches!(model.r#type.as_deref(), None | Some("BPE"));
+    let build_bpe = |model| Ok(Model::Bpe(Box::new(Bpe::new(model)?)));
     if let Ok(file) = serde_json::from_str::<TokenizerFile<'_, BpeFile>>(text)
         && file.model.as_ref().is_some_and(is_bpe)
     {
-        return file.build(text, |model| Ok(Model::Bpe(Box::new(Bpe::new(model)?))));
+        return file.build(text, build_bpe);
     }
-    let file: TokenizerFile<'_, &RawValue> = parse_json(text.as_bytes(), "tokenizer.json")?;
-    file.build(text, |model| {
-        match parse_part(model.get()).map_err(|error| error.context("model"))? {
-            ModelWrapper::BPE(_) => Err(Error::malformed("model: not a valid BPE")),
-            other => Ok(Model::Other(Box::new(other))),
-        }
+    // Our reader names the flaw of a damaged BPE, on which the library may panic.
+    let model = parse_with::<ModelKind>(text)?.model;
+    if model.is_some_and(|model| model.is_bpe()) {
+        return parse_with(text)?.build(text, build_bpe);
+    }
+    parse_with::<&RawValue>(text)?.build(text, |model| {
+        let model = parse_part(model.get()).map_err(|error| error.context("model"))?;
+        Ok(Model::Other(Box::new(model)))
     })
+}
+
+fn parse_with<'a, M: Deserialize<'a>>(text: &'a str) -> Result<TokenizerFile<'a, M>> {
+    parse_json(text.as_bytes(), "tokenizer.json")
+}
+
+impl ModelKind {
+    fn is_bpe(&self) -> bool {
+        match &self.r#type {
+            Some(name) => name == "BPE",
+            None => self.merges.is_some(),
+        }
+    }
 }
 
 impl<M> TokenizerFile<'_, M> {
